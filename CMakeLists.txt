@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.25)
+project(ttt VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Networked tic-tac-toe on an emulated LC-2 computer")
+
+option(TTT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TTT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${TTT_WARNINGS_AS_ERRORS})
+# Assertions stay on: a server that has lost an invariant should stop, not store it.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# GCC 12 reports missing-field-initializers for designated initialisers, whose point that is, and
+# gives false restrict warnings inside std::string.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+
+find_program(CCACHE ccache)
+if(CCACHE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+find_package(Boost 1.81 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+
+# A program that users run. `programs` builds them all, without the tests.
+add_custom_target(programs)
+function(ttt_add_program name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_compile_definitions(${name} PRIVATE TTT_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${name} PRIVATE CLI11::CLI11)
+  add_dependencies(programs ${name})
+endfunction()
+
+add_subdirectory(emu)
+
+if(TTT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,23 @@
+# Each part exports only its own include/, so using a part without linking it fails to compile.
+function(lc2_add_library part)
+  list(TRANSFORM ARGN PREPEND ${part}/)
+  add_library(lc2_${part} ${ARGN})
+  target_include_directories(lc2_${part} PUBLIC ${part}/include)
+  target_link_libraries(lc2_${part} PRIVATE fmt::fmt)
+endfunction()
+
+lc2_add_library(support files.cpp key_decoder.cpp raw_terminal.cpp text.cpp)
+target_link_libraries(lc2_support PRIVATE Boost::headers)
+
+lc2_add_library(machine image.cpp interpreter.cpp isa.cpp machine.cpp workspace.cpp)
+
+lc2_add_library(assembler assembler.cpp diagnostic.cpp disassembler.cpp lexer.cpp listing.cpp
+                parser.cpp program_file.cpp tokens.cpp vocabulary.cpp)
+target_link_libraries(lc2_assembler PUBLIC lc2_machine PRIVATE lc2_support)
+
+lc2_add_library(rules board.cpp classic_model.cpp)
+
+add_subdirectory(programs)
+
+ttt_add_program(lc2 cli/main.cpp cli/run.cpp)
+target_link_libraries(lc2 PRIVATE lc2_assembler lc2_programs lc2_support fmt::fmt)

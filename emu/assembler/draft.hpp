@@ -1,0 +1,42 @@
+// What the first pass leaves for the second: every word in place, less the labels it refers to.
+#pragma once
+
+#include <deque>
+#include <string_view>
+#include <vector>
+
+#include "lc2/assembler.hpp"
+#include "source.hpp"
+
+namespace lc2 {
+
+struct Label {
+  std::string_view name;
+  Place place;
+  Word address;
+  bool stands_alone;  // On its line, with no colon: it may be a misspelt instruction.
+};
+
+struct Reference {
+  enum class Kind { kWholeAddress, kPageOffset };
+
+  Kind kind;
+  std::string_view name;
+  Place place;
+  std::size_t first_word;
+  std::size_t word_count = 1;
+};
+
+struct Draft {
+  std::deque<SourceFile> files;  // Names and places point into these.
+  Word origin = 0;
+  std::vector<Word> words;
+  std::vector<WordSource> sources;
+  std::vector<Label> labels;
+  std::vector<Reference> references;
+};
+
+// The first pass, over the draft's one file and whatever that includes.
+void parse(Draft& draft, Report& report);
+
+}  // namespace lc2

@@ -1,0 +1,36 @@
+// The LC-2 assembler. It takes the syntax of both original assemblers, and `.INCLUDE "file"`,
+// which is looked for beside the file that names it. docs/lc2.md describes the language.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lc2/diagnostic.hpp"
+#include "lc2/image.hpp"
+
+namespace lc2 {
+
+// Where a word of the program came from.
+struct WordSource {
+  std::size_t line = 0;
+  std::string text;  // The statement as a listing shows it, without its label.
+};
+
+struct Assembly {
+  Program program;
+  std::vector<WordSource> sources;      // One for each of the program's words.
+  std::vector<Diagnostic> diagnostics;  // In the order of the source.
+
+  bool has_errors() const;
+};
+
+// `bytes` are the contents of `file`, in any encoding that an editor saves.
+Assembly assemble(std::string_view bytes, const std::filesystem::path& file = "source");
+
+// The contents of a .lst and a .sym file.
+std::string format_listing(const Assembly& assembly);
+std::string format_symbols(const Symbols& symbols);
+
+}  // namespace lc2

@@ -1,0 +1,302 @@
+// The first pass: turns statements into words, and notes where labels are defined and used.
+#include <algorithm>
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "draft.hpp"
+#include "lc2/files.hpp"
+#include "lc2/text.hpp"
+#include "tokens.hpp"
+#include "vocabulary.hpp"
+
+namespace lc2 {
+namespace {
+
+using enum Token::Kind;
+
+constexpr std::size_t kMostFiles = 256;
+
+constexpr Range kOrigin{"an address", 0, 0xFFFF};
+constexpr Range kValue{"a word's value", -0x8000, 0xFFFF};
+constexpr Range kCount{"a count of words", 0, 0xFFFF};
+constexpr Range kImmediate{"an immediate", -16, 15};
+constexpr Range kIndex{"an index", 0, 63};
+constexpr Range kPageOffset{"an offset in the page", 0, kPageWords - 1};
+constexpr Range kTrapVector{"a trap vector", 0, 255};
+
+// Ends the whole pass, where going on could only repeat the error.
+struct FatalError : SyntaxError {};
+
+// Reads one file. An include starts another Parser on the same draft.
+class Parser {
+ public:
+  Parser(const SourceFile& file, Draft& draft, Report& report)
+      : tokens_(file),
+        draft_(draft),
+        report_(report),
+        is_included_(file.included_at.file != nullptr) {}
+
+  void parse_file() {
+    if (!is_included_) recovering([&] { parse_origin(); });
+    while (!has_ended_ && !tokens_.next_is(kEnd) && !report_.is_full()) {
+      recovering([&] { parse_statement(); });
+    }
+    if (!is_included_ && !has_ended_ && !report_.has_errors()) {
+      recovering([&] { tokens_.expected(".END, which closes every program,"); });
+    }
+  }
+
+ private:
+  void recovering(const auto& parse_part) {
+    try {
+      parse_part();
+    } catch (const FatalError&) {
+      throw;
+    } catch (const SyntaxError& error) {
+      report_.error(error.place, error.message);
+      tokens_.skip_line(error.place.line);
+    }
+  }
+
+  void parse_origin() {
+    if (!tokens_.next_is(kDirective) || find_directive(tokens_.peek().text) != Directive::kOrig) {
+      report_.error(tokens_.peek().place, "a program must start with .ORIG, as in '.ORIG x3000'");
+      lacks_origin_ = true;
+      return;
+    }
+    tokens_.take();
+    draft_.origin = static_cast<Word>(tokens_.take_number(kOrigin));
+  }
+
+  void parse_statement() {
+    if (next_is_label()) return parse_labels();
+    const Token token = tokens_.take();
+    if (token.kind == kWord) return parse_instruction(token, *find_mnemonic(token.text));
+    if (token.kind == kDirective) return parse_directive(token);
+    if (token.kind == kInvalid) throw SyntaxError{token.place, token.value};
+    const bool looks_like_label = token.kind == kNumber && token.text.front() >= 'A';
+    throw SyntaxError{
+        token.place,
+        in_quotes(token.text) + (looks_like_label ? " reads as a number, so it cannot be a label"
+                                                  : " cannot start a statement")};
+  }
+
+  bool next_is_label() const {
+    return tokens_.next_is(kWord) && find_mnemonic(tokens_.peek().text) == nullptr;
+  }
+
+  // Any unknown word is a label, until what follows shows that it was meant as an instruction.
+  void parse_labels() {
+    const Token first = tokens_.take();
+    const bool has_colon = tokens_.take_sign(':');
+    const bool is_alone = !tokens_.next_is_on_same_line();
+    if (has_colon || is_alone) return define(first, is_alone && !has_colon);
+    if (next_is_label()) {
+      const Token second = tokens_.take();
+      if (closest_keyword(first.text) && !closest_keyword(second.text)) reject_instruction(first);
+      define(first, false);
+      reject_instruction(second);
+    }
+    if (!tokens_.next_is(kWord) && !tokens_.next_is(kDirective)) reject_instruction(first);
+    define(first, false);
+  }
+
+  [[noreturn]] static void reject_instruction(const Token& word) {
+    throw SyntaxError{word.place, in_quotes(word.text) + " is not an LC-2 instruction" +
+                                      suggest(closest_keyword(word.text))};
+  }
+
+  void define(const Token& label, bool stands_alone) {
+    draft_.labels.push_back(
+        {label.text, label.place, static_cast<Word>(next_address()), stands_alone});
+  }
+
+  void parse_instruction(const Token& token, const Mnemonic& mnemonic) {
+    // Emitted first, so that a mistake in an operand does not move every later label.
+    emit(token, mnemonic.bits, fmt::format("{:<5}", mnemonic.name));
+    for (const Operand operand : mnemonic.operands) {
+      if (operand != mnemonic.operands.front()) tokens_.take_sign(',');
+      draft_.words.back() |= static_cast<Word>(parse_operand(operand));
+    }
+    if (tokens_.next_is_on_same_line() && !tokens_.next_is(kWord) && !tokens_.next_is(kDirective)) {
+      tokens_.expected(fmt::format("nothing more after {}", mnemonic.name));
+    }
+  }
+
+  std::int64_t parse_operand(Operand operand) {
+    switch (operand) {
+      case Operand::kFirstRegister: return parse_register() << 9;
+      case Operand::kSecondRegister: return parse_register() << 6;
+      case Operand::kRegisterOrImmediate:
+        return tokens_.next_is(kRegister) ? parse_register() : 0x20 | (parse_immediate() & 0x1F);
+      case Operand::kIndex: return listed("#{}", tokens_.take_number(kIndex));
+      case Operand::kTrapVector: return listed("x{:02X}", tokens_.take_number(kTrapVector));
+      case Operand::kAddress: return parse_address();
+    }
+    return 0;
+  }
+
+  std::int64_t parse_register() {
+    if (!tokens_.next_is(kRegister)) tokens_.expected("a register (R0 to R7)");
+    return listed("R{}", tokens_.take().number);
+  }
+
+  std::int64_t parse_immediate() {
+    const Place place = tokens_.peek().place;
+    std::int64_t value = tokens_.take_number("a register or a number");
+    if (value >= 0x10000 + kImmediate.min && value <= 0xFFFF) value -= 0x10000;  // xFFFF is -1.
+    check_range(place, value, kImmediate);
+    return listed("#{}", value);
+  }
+
+  std::int64_t parse_address() {
+    if (tokens_.next_is_number()) return listed("x{:03X}", tokens_.take_number(kPageOffset));
+    if (tokens_.next_is(kRegister)) {
+      tokens_.expected("a label (the LC-2 goes through a register with JMPR, JSRR, LDR or STR)");
+    }
+    if (!next_is_label()) tokens_.expected("a label");
+    const Token label = tokens_.take();
+    draft_.references.push_back(
+        {Reference::Kind::kPageOffset, label.text, label.place, draft_.words.size() - 1});
+    listed("{}", label.text);
+    return 0;
+  }
+
+  template <typename Value>
+  Value listed(fmt::format_string<Value&> format, Value value) {
+    draft_.sources.back().text += ' ' + fmt::format(format, value);
+    return value;
+  }
+
+  void parse_directive(const Token& token) {
+    const std::optional<Directive> directive = find_directive(token.text);
+    if (!directive) {
+      throw SyntaxError{token.place, in_quotes(token.text) + " is not a directive" +
+                                         suggest(closest_keyword(token.text))};
+    }
+    switch (*directive) {
+      case Directive::kOrig:
+        if (lacks_origin_) return tokens_.skip_line(token.place.line);  // Already reported.
+        throw SyntaxError{token.place, "a program has only one .ORIG, at its start"};
+      case Directive::kEnd:
+        if (is_included_) throw SyntaxError{token.place, "an included file has no .END"};
+        has_ended_ = true;
+        return;
+      case Directive::kFill:
+        return tokens_.next_is(kString) ? parse_string(token, 1) : parse_values(token, 1);
+      case Directive::kPacked:
+        return tokens_.next_is(kString) ? parse_string(token, 2) : parse_values(token, 1);
+      case Directive::kBlock: return parse_block(token);
+      case Directive::kInclude: return parse_include(token);
+    }
+  }
+
+  void parse_string(const Token& directive, std::size_t bytes_per_word) {
+    const std::string text = tokens_.take().value + '\0';
+    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(text[at]); };
+    for (std::size_t at = 0; at < text.size(); at += bytes_per_word) {
+      emit_data(directive, byte(at) | (bytes_per_word == 2 ? byte(at + 1) << 8 : 0));
+    }
+  }
+
+  void parse_block(const Token& directive) {
+    const std::size_t count = tokens_.take_number(kCount);
+    // A word that follows with no comma is the next statement's label.
+    if (tokens_.take_sign(',') || tokens_.next_is_number()) return parse_values(directive, count);
+    for (std::size_t done = 0; done < count; ++done) emit_data(directive, 0);
+  }
+
+  void parse_values(const Token& directive, std::size_t count) {
+    if (!next_is_label()) {
+      const std::int64_t value = tokens_.take_number(kValue);
+      for (std::size_t done = 0; done < count; ++done) emit_data(directive, value);
+      return;
+    }
+    const Token label = tokens_.take();
+    draft_.references.push_back(
+        {Reference::Kind::kWholeAddress, label.text, label.place, draft_.words.size(), count});
+    const std::string text = fmt::format(".FILL {:.60}", label.text);
+    for (std::size_t done = 0; done < count; ++done) emit(directive, 0, text);
+  }
+
+  void parse_include(const Token& directive) {
+    if (!tokens_.next_is(kString)) tokens_.expected("a file name in quotes");
+    const Token name = tokens_.take();
+    const auto path = (directive.place.file->path.parent_path() / name.value).lexically_normal();
+    for (Place outer = directive.place; outer.file != nullptr; outer = outer.file->included_at) {
+      if (outer.file->path.lexically_normal() == path) {
+        throw FatalError{{name.place, in_quotes(name.value) + " includes itself"}};
+      }
+    }
+    if (draft_.files.size() >= kMostFiles) {
+      throw FatalError{
+          {name.place, fmt::format("a program may have at most {} files", kMostFiles)}};
+    }
+    draft_.files.push_back({path, read_included(path, name.place), directive.place});
+    Parser(draft_.files.back(), draft_, report_).parse_file();
+  }
+
+  std::string read_included(const std::filesystem::path& path, Place place) const {
+    std::string text;
+    try {
+      if (exists(path) && !is_regular_file(path))
+        throw std::runtime_error("only a regular file can be included");
+      text = decode_text(read_file(path));
+    } catch (const std::runtime_error& error) {
+      throw FatalError{{place, printable(error.what())}};
+    }
+    std::size_t total_bytes = text.size();
+    for (const SourceFile& file : draft_.files) total_bytes += file.text.size();
+    if (total_bytes > kMaxFileBytes) {
+      throw FatalError{
+          {place, fmt::format("a program's files may total at most {} MiB", kMaxFileBytes >> 20)}};
+    }
+    return text;
+  }
+
+  std::size_t next_address() const { return draft_.origin + draft_.words.size(); }
+
+  void emit_data(const Token& directive, std::int64_t value) {
+    const auto word = static_cast<Word>(value);
+    emit(directive, word, fmt::format(".FILL x{:04X}", word));
+  }
+
+  void emit(const Token& token, Word word, std::string text) {
+    if (next_address() >= kMemoryWords) {
+      throw FatalError{{token.place, "the program runs past xFFFF, the end of memory"}};
+    }
+    // Data may lie anywhere, but an instruction on the far side cannot name what is on the near
+    // one.
+    const auto address = static_cast<Word>(next_address());
+    const bool is_code = token.kind == kWord;
+    if (is_code && !draft_.words.empty() && address % kPageWords == 0) {
+      report_.warn(
+          token.place,
+          fmt::format("the code crosses from page x{:02X} to page x{:02X} here, at x{:04X}",
+                      page_of(address) - 1, page_of(address), address));
+    }
+    draft_.words.push_back(word);
+    draft_.sources.push_back({token.place.line, std::move(text)});
+  }
+
+  Tokens tokens_;
+  Draft& draft_;
+  Report& report_;
+  bool is_included_;
+  bool lacks_origin_ = false;
+  bool has_ended_ = false;
+};
+
+}  // namespace
+
+void parse(Draft& draft, Report& report) {
+  try {
+    Parser(draft.files.front(), draft, report).parse_file();
+  } catch (const FatalError& error) {
+    report.error(error.place, error.message);
+    draft.references.clear();  // Their labels may lie in what was not read.
+  }
+}
+
+}  // namespace lc2

@@ -1,0 +1,132 @@
+// lc2: assembles, runs and disassembles LC-2 programs.
+#include <unistd.h>
+
+#include <filesystem>
+#include <vector>
+
+#include "lc2/command_line.hpp"
+#include "lc2/disassembler.hpp"
+#include "lc2/files.hpp"
+#include "lc2/program_file.hpp"
+#include "lc2/programs.hpp"
+#include "run.hpp"
+
+namespace lc2::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct AssembleOptions {
+  std::string source;
+  std::string output;
+  bool hex = false;
+  bool bin = false;
+};
+
+Program load(const std::string& name) {
+  if (const BundledGame* game = find_bundled_game(name)) return game->program;
+  Assembly assembly = load_program(name);
+  std::fputs(render(assembly.diagnostics).c_str(), stderr);
+  return std::move(assembly.program);
+}
+
+void assemble_to_files(const AssembleOptions& options) {
+  const Assembly assembly = assemble_file(options.source);
+  std::fputs(render(assembly.diagnostics).c_str(), stderr);
+
+  const Program& program = assembly.program;
+  const fs::path object = options.output.empty()
+                              ? fs::path(options.source).replace_extension(".obj")
+                              : fs::path(options.output);
+  const auto beside = [&](const char* ending) {
+    return fs::path(object).replace_extension(ending);
+  };
+  std::vector<std::pair<fs::path, std::string>> files{
+      {beside(".lst"), format_listing(assembly)},
+      {beside(".sym"), format_symbols(program.symbols)}};
+  if (options.hex) files.emplace_back(beside(".hex"), format_words(program, WordFormat::kHex));
+  if (options.bin) files.emplace_back(beside(".bin"), format_words(program, WordFormat::kBinary));
+  for (const auto& file : files) {
+    if (file.first == object) {
+      throw std::runtime_error("the object file cannot be named " + object.native() +
+                               "; end it in .obj");
+    }
+  }
+  files.emplace(files.begin(), object, format_words(program, WordFormat::kObject));
+
+  for (const auto& file : files) {
+    if (std::error_code absent; fs::equivalent(file.first, options.source, absent)) {
+      throw std::runtime_error(file.first.native() + " is the source; choose another name with -o");
+    }
+  }
+  for (const auto& [path, bytes] : files) write_file(path, bytes);
+}
+
+int run_command_line(int argc, char** argv) {
+  CLI::App app("Assembles, runs and disassembles programs for the LC-2 computer.", "lc2");
+  app.require_subcommand(1);
+  app.footer(R"(A PROGRAM is an .asm, .obj, .hex or .bin file, or a bundled one: classic.
+
+Examples:
+  lc2 run classic
+  lc2 asm game.asm && lc2 run game.obj
+  lc2 dis game.obj)");
+
+  AssembleOptions assemble;
+  CLI::App* asm_command = app.add_subcommand("asm", "Assemble FILE into .obj, .lst and .sym files");
+  asm_command->add_option("FILE", assemble.source, "The source")->required();
+  asm_command
+      ->add_option("-o,--output", assemble.output, "The object file; the others go beside it")
+      ->type_name("OUT.obj");
+  asm_command->add_flag("--hex", assemble.hex, "Also write a .hex file");
+  asm_command->add_flag("--bin", assemble.bin, "Also write a .bin file");
+  asm_command->footer("Example:\n  lc2 asm game.asm -o out/game.obj --hex");
+
+  std::vector<std::string> names;
+  RunOptions options;
+  CLI::App* run_command =
+      app.add_subcommand("run", "Run with stdin as the keyboard and stdout as the display");
+  run_command->add_option("PROGRAM", names, "What to load, in order; the first is started")
+      ->required();
+  run_command->add_option("--max-instructions", options.max_instructions, "Stop after this many")
+      ->transform(whole_number(0, UINT64_MAX));
+  run_command->add_flag("--trace", options.trace,
+                        "Print each instruction, then R0 to R7, on stderr");
+  run_command->add_flag("--stats", options.stats,
+                        "Print the instruction count and speed on stderr");
+  run_command->footer(
+      R"(Exit codes: 0 halted, 3 wanted a key after the input ended, 4 reached the limit.
+
+Examples:
+  lc2 run classic
+  printf 54317 | lc2 run classic --stats)");
+
+  std::string name;
+  CLI::App* dis_command =
+      app.add_subcommand("dis", "Print source that assembles to the same words");
+  dis_command->add_option("PROGRAM", name, "What to disassemble")->required();
+  dis_command->footer("Example:\n  lc2 dis game.obj > game.asm");
+
+  if (const auto exit_code = parse_command_line(app, argc, argv)) return *exit_code;
+
+  if (*run_command) {
+    std::vector<Program> programs(names.size());
+    std::ranges::transform(names, programs.begin(), load);
+    return run(programs, options);
+  }
+  if (*asm_command) assemble_to_files(assemble);
+  if (*dis_command) write_all(STDOUT_FILENO, disassemble(load(name)), "the output");
+  return 0;
+}
+
+}  // namespace
+}  // namespace lc2::cli
+
+int main(int argc, char** argv) try {
+  return lc2::cli::run_command_line(argc, argv);
+} catch (const lc2::SourceError& error) {
+  std::fputs(error.what(), stderr);
+  return lc2::kExitFailed;
+} catch (const std::exception& error) {
+  return lc2::report_failure("lc2", error);
+}

@@ -1,0 +1,74 @@
+// What loads and stores reach: memory, and the five device registers.
+#pragma once
+
+#include <string>
+
+#include "lc2/machine.hpp"
+#include "workspace.hpp"
+
+namespace lc2 {
+
+class Bus {
+ public:
+  Bus(Processor& processor, Workspace& memory, std::string& display)
+      : processor_(processor), memory_(memory), display_(display) {}
+
+  Word load(Word address) {
+    switch (address) {
+      case kDisplayStatus: return kReady;
+      case kDisplayData: return 0;
+      case kKeyboardStatus: return poll_keyboard();
+      case kKeyboardData: return take_key();
+      case kMachineControl: return processor_.control;
+      default: return memory_.read(address);
+    }
+  }
+
+  void store(Word address, Word value) {
+    switch (address) {
+      case kDisplayStatus:
+      case kKeyboardData: break;
+      case kDisplayData: print(value); break;
+      case kKeyboardStatus: enable_interrupts((value & kInterruptsEnabled) != 0); break;
+      case kMachineControl: processor_.control = value; break;
+      default: memory_.write(address, value);
+    }
+  }
+
+ private:
+  static constexpr Word kReady = 0x8000;
+  static constexpr Word kInterruptsEnabled = 0x4000;
+
+  Word poll_keyboard() {
+    Keyboard& keyboard = processor_.keyboard;
+    keyboard.wants_key = !keyboard.has_key;
+    return (keyboard.has_key ? kReady : 0) | (keyboard.interrupts_enabled ? kInterruptsEnabled : 0);
+  }
+
+  Word take_key() {
+    Keyboard& keyboard = processor_.keyboard;
+    if (keyboard.has_key) restart_wait();
+    keyboard.has_key = false;
+    return keyboard.key;
+  }
+
+  void enable_interrupts(bool enabled) {
+    if (!processor_.keyboard.interrupts_enabled) restart_wait();
+    processor_.keyboard.interrupts_enabled = enabled;
+  }
+
+  void restart_wait() {
+    processor_.keyboard.interrupt_due_at = processor_.instructions + kInstructionsBeforeInterrupt;
+  }
+
+  void print(Word value) {
+    display_ += static_cast<char>(value & 0xFF);
+    if (value > 0xFF) display_ += static_cast<char>(value >> 8);
+  }
+
+  Processor& processor_;
+  Workspace& memory_;
+  std::string& display_;
+};
+
+}  // namespace lc2

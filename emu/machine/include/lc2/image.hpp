@@ -1,0 +1,39 @@
+// A Program is what the assembler makes. An Image is the memory that a machine powers on with:
+// programs laid over one another. Any number of machines share one image.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lc2/isa.hpp"
+
+namespace lc2 {
+
+using Symbols = std::map<std::string, Word, std::less<>>;
+
+struct Program {
+  Word origin = 0;
+  std::vector<Word> words;
+  Symbols symbols;
+
+  bool operator==(const Program&) const = default;
+};
+
+class Image {
+ public:
+  // Later programs overwrite earlier ones, and the machine starts at the last one's origin.
+  // Throws std::invalid_argument if one runs past the end of memory.
+  explicit Image(std::span<const Program> programs);
+
+  Word start() const { return start_; }
+  std::span<const Word> words() const { return words_; }
+
+ private:
+  Word start_ = 0;
+  std::vector<Word> words_;
+};
+
+}  // namespace lc2

@@ -1,0 +1,101 @@
+// A whole LC-2 computer as one copyable value.
+//
+//   Machine machine(image);
+//   std::string display;
+//   while (machine.run({}, display) == Stop::kWantsKey) machine.press(next_key());
+//
+// A machine takes a key only when it has asked for one. What it does therefore depends on its
+// image and its keys alone: never on timing, on how a run was sliced, or on being copied.
+// It shares the image and owns only the words that it changed.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "lc2/image.hpp"
+#include "lc2/isa.hpp"
+
+namespace lc2 {
+
+// Changes whenever the same image and keys could give another result.
+inline constexpr std::uint32_t kSemanticsVersion = 1;
+
+// A program that waits for keyboard interrupts never polls, so it is taken to want a key this many
+// instructions after it enabled them or last read one.
+inline constexpr std::uint64_t kInstructionsBeforeInterrupt = 100'000;
+
+enum class Stop : std::uint8_t { kWantsKey, kHalted, kBudgetSpent };
+
+struct Budget {
+  std::uint64_t instructions = std::numeric_limits<std::uint64_t>::max();
+  // One write can print two bytes, so a run may pass this by one.
+  std::size_t display_bytes = std::numeric_limits<std::size_t>::max();
+};
+
+struct Registers {
+  std::array<Word, 8> r{};
+  Word pc = 0;
+  std::uint8_t condition = kZero;
+
+  bool operator==(const Registers&) const = default;
+};
+
+struct Keyboard {
+  std::uint64_t interrupt_due_at = 0;  // As a count of instructions.
+  std::uint8_t key = 0;
+  bool has_key = false;
+  bool wants_key = false;
+  bool interrupts_enabled = false;
+
+  bool operator==(const Keyboard&) const = default;
+};
+
+// Everything but memory.
+struct Processor {
+  Registers registers;
+  Keyboard keyboard;
+  std::uint64_t instructions = 0;
+  Word control = 0x8000;  // MCR
+  bool in_handler = false;
+
+  bool halted() const { return (control & 0x8000) == 0; }
+  bool operator==(const Processor&) const = default;
+};
+
+struct ChangedWord {
+  Word address;
+  Word value;
+};
+
+class Machine {
+ public:
+  explicit Machine(std::shared_ptr<const Image> image);
+
+  // Appends what the machine prints to `display`. A machine that has halted, or still wants a
+  // key, executes nothing.
+  Stop run(Budget budget, std::string& display);
+
+  // Throws std::logic_error unless the last run stopped for a key.
+  void press(char key);
+
+  Registers& registers() { return processor_.registers; }
+  const Registers& registers() const { return processor_.registers; }
+  std::uint64_t instructions() const { return processor_.instructions; }
+
+  // Memory as a debugger sees it: device registers are not behind these.
+  Word peek(Word address) const;
+  void poke(Word address, Word value);
+
+  bool operator==(const Machine& other) const;
+
+ private:
+  std::shared_ptr<const Image> image_;
+  std::vector<ChangedWord> changes_;  // In no order; each address at most once.
+  Processor processor_;
+};
+
+}  // namespace lc2

@@ -1,0 +1,94 @@
+#include "interpreter.hpp"
+
+#include "bus.hpp"
+
+namespace lc2 {
+namespace {
+
+void execute(Instruction instruction, Processor& processor, Bus& bus) {
+  auto& [r, pc, condition] = processor.registers;
+  const auto set = [&](unsigned value) {
+    r[instruction.first()] = static_cast<Word>(value);
+    condition = condition_of(static_cast<Word>(value));
+  };
+  const auto operand = [&] {
+    return instruction.has_immediate() ? static_cast<Word>(instruction.immediate())
+                                       : r[instruction.third()];
+  };
+  const auto indexed = [&] {
+    return static_cast<Word>(r[instruction.second()] + instruction.index());
+  };
+  const Word direct = instruction.address(pc);
+
+  switch (instruction.opcode()) {
+    using enum Opcode;
+    case kAdd: set(r[instruction.second()] + operand()); break;
+    case kAnd: set(r[instruction.second()] & operand()); break;
+    case kNot: set(~r[instruction.second()]); break;
+    case kLea: set(direct); break;
+    case kLd: set(bus.load(direct)); break;
+    case kLdi: set(bus.load(bus.load(direct))); break;
+    case kLdr: set(bus.load(indexed())); break;
+    case kSt: bus.store(direct, r[instruction.first()]); break;
+    case kSti: bus.store(bus.load(direct), r[instruction.first()]); break;
+    case kStr: bus.store(indexed(), r[instruction.first()]); break;
+    case kRet: pc = r[7]; break;
+    case kBr:
+      if ((instruction.first() & condition) != 0) pc = direct;
+      break;
+    case kJsr:
+      if (instruction.links()) r[7] = pc;
+      pc = direct;
+      break;
+    case kJsrr:
+      if (instruction.links()) r[7] = pc;  // Before the base is read: JSRR R7, #0 falls through.
+      pc = indexed();
+      break;
+    case kTrap:
+      r[7] = pc;
+      pc = bus.load(instruction.trap_vector());
+      break;
+    case kRti:
+      condition = bus.load(r[6]--) & 7;
+      pc = bus.load(r[6]--);
+      processor.in_handler = false;
+      break;
+  }
+}
+
+void interrupt(Processor& processor, Bus& bus) {
+  Registers& registers = processor.registers;
+  bus.store(++registers.r[6], registers.pc);
+  bus.store(++registers.r[6], registers.condition);
+  registers.pc = bus.load(kInterruptVector);
+  processor.in_handler = true;
+}
+
+}  // namespace
+
+Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::string& display) {
+  Bus bus(processor, memory, display);
+  Keyboard& keyboard = processor.keyboard;
+  const std::uint64_t first_instruction = processor.instructions;
+  const std::size_t first_byte = display.size();
+  while (!processor.halted()) {
+    if (keyboard.interrupts_enabled) {
+      if (keyboard.has_key && !processor.in_handler) {
+        interrupt(processor, bus);
+        continue;
+      }
+      keyboard.wants_key |=
+          !keyboard.has_key && processor.instructions >= keyboard.interrupt_due_at;
+    }
+    if (keyboard.wants_key) return Stop::kWantsKey;
+    if (processor.instructions - first_instruction >= budget.instructions ||
+        display.size() - first_byte >= budget.display_bytes) {
+      return Stop::kBudgetSpent;
+    }
+    ++processor.instructions;
+    execute({memory.read(processor.registers.pc++)}, processor, bus);
+  }
+  return Stop::kHalted;
+}
+
+}  // namespace lc2

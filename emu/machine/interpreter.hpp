@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "lc2/machine.hpp"
+#include "workspace.hpp"
+
+namespace lc2 {
+
+Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::string& display);
+
+}  // namespace lc2

@@ -1,0 +1,45 @@
+#include "workspace.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace lc2 {
+
+Workspace& Workspace::for_image(const std::shared_ptr<const Image>& image) {
+  constexpr std::size_t kMostKept = 16;
+  thread_local std::vector<std::unique_ptr<Workspace>> recent;  // The latest first.
+
+  auto found =
+      std::ranges::find(recent, image, [](const auto& kept) -> auto& { return kept->image_; });
+  if (found == recent.end()) {
+    if (recent.size() == kMostKept) recent.pop_back();
+    found = recent.insert(recent.end(), std::make_unique<Workspace>(image));
+  }
+  std::rotate(recent.begin(), found, found + 1);
+  return *recent.front();
+}
+
+Workspace::Workspace(std::shared_ptr<const Image> image) : image_(std::move(image)) {
+  std::ranges::copy(image_->words(), words_.begin());
+}
+
+void Workspace::lay_over(std::span<const ChangedWord> changes) {
+  const std::span<const Word> original = image_->words();
+  for (const Word address : written_) {
+    words_[address] = original[address];
+    is_written_[address] = false;
+  }
+  written_.clear();
+  for (const auto [address, value] : changes) write(address, value);
+}
+
+void Workspace::collect(std::vector<ChangedWord>& changes) const {
+  const std::span<const Word> original = image_->words();
+  changes.clear();
+  changes.reserve(written_.size());
+  for (const Word address : written_) {
+    if (words_[address] != original[address]) changes.push_back({address, words_[address]});
+  }
+}
+
+}  // namespace lc2

@@ -1,0 +1,18 @@
+# The bundled programs are assembled by our own assembler during the build, and compiled in.
+add_executable(lc2_embed embed.cpp)
+target_link_libraries(lc2_embed PRIVATE lc2_assembler lc2_support fmt::fmt)
+
+file(GLOB system_sources CONFIGURE_DEPENDS system/*.asm)
+file(GLOB game_sources CONFIGURE_DEPENDS *.asm)
+file(GLOB other_inputs CONFIGURE_DEPENDS lib/*.asm *.game)
+
+add_custom_command(
+  OUTPUT embedded.cpp
+  COMMAND lc2_embed embedded.cpp ${system_sources} ${game_sources}
+  DEPENDS lc2_embed ${system_sources} ${game_sources} ${other_inputs}
+  COMMENT "Assembling the bundled LC-2 programs"
+  VERBATIM)
+
+add_library(lc2_programs programs.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+target_include_directories(lc2_programs PUBLIC include)
+target_link_libraries(lc2_programs PUBLIC lc2_machine)

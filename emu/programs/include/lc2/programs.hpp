@@ -1,0 +1,30 @@
+// The LC-2 programs that are built in: the trap routines, and the games.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "lc2/image.hpp"
+
+namespace lc2 {
+
+struct BundledGame {
+  std::string_view name;
+  Program program;
+  std::string_view manifest;  // How a server hosts it, in Protobuf text format.
+};
+
+std::span<const Program> system_programs();
+std::span<const BundledGame> bundled_games();
+
+// Null if there is none of that name.
+const BundledGame* find_bundled_game(std::string_view name);
+
+// The trap routines, then `program`: what an Image is made from.
+std::vector<Program> with_system(const Program& program);
+
+std::shared_ptr<const Image> boot_image(const Program& program);
+
+}  // namespace lc2

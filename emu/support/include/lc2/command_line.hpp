@@ -1,0 +1,61 @@
+// What all of our programs do alike with their command line and exit code.
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <cstdio>
+#include <optional>
+#include <string>
+
+#include <CLI/CLI.hpp>
+
+#include "lc2/text.hpp"
+
+namespace lc2 {
+
+inline constexpr int kExitFailed = 1;
+inline constexpr int kExitUsage = 2;
+
+// Adds --version and parses. Returns the exit code if that is all there is to do.
+inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {
+  const std::string version = app.get_name() + " " TTT_VERSION;
+  app.set_version_flag("--version", version);
+  for (CLI::App* command : app.get_subcommands({})) command->set_version_flag("--version", version);
+  try {
+    app.parse(argc, argv);
+    return std::nullopt;
+  } catch (const CLI::Success& help_or_version) {
+    return app.exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    // CLI11 would complain of a missing command, when the trouble is an unknown one.
+    const auto unknown = app.remaining(true);
+    const std::string cause =
+        unknown.empty() ? error.what() : "unexpected argument '" + unknown.front() + "'";
+    std::fprintf(stderr, "%s: %s; see '%s --help'\n", app.get_name().c_str(),
+                 printable(cause).c_str(), app.get_name().c_str());
+    return kExitUsage;
+  }
+}
+
+inline int report_failure(const char* program, const std::exception& error) {
+  std::fprintf(stderr, "%s: %s\n", program, printable(error.what()).c_str());
+  return kExitFailed;
+}
+
+// For counts. CLI11 alone reads "-1" into an unsigned number as its largest value, and "010" as 8.
+inline CLI::Validator whole_number(std::uint64_t min, std::uint64_t max) {
+  const auto check = [=](std::string& text) -> std::string {
+    std::uint64_t value = 0;
+    const char* end = text.data() + text.size();
+    const auto result = std::from_chars(text.data(), end, value);
+    if (result.ec != std::errc() || result.ptr != end || value < min || value > max) {
+      return "'" + text + "' is not a whole number from " + std::to_string(min) + " to " +
+             std::to_string(max);
+    }
+    text = std::to_string(value);
+    return {};
+  };
+  return {check, ""};
+}
+
+}  // namespace lc2

@@ -1,0 +1,24 @@
+// Whole-file reading and writing. Failures throw std::runtime_error, naming the file and the cause.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace lc2 {
+
+inline constexpr std::size_t kMaxFileBytes = std::size_t{8} << 20;
+
+std::string read_file(const std::filesystem::path& path);
+
+// Replaces a regular file in one step, so a failure leaves the old contents.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+// Writes all of `bytes` to an open descriptor; `name` is for the error message.
+void write_all(int descriptor, std::string_view bytes, std::string_view name);
+
+// This project's folder under XDG_STATE_HOME, created private to the user if it is missing.
+std::filesystem::path state_directory();
+
+}  // namespace lc2

@@ -1,0 +1,88 @@
+#include "lc2/raw_terminal.hpp"
+
+#include <termios.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <string_view>
+#include <system_error>
+#include <tuple>
+
+namespace lc2 {
+namespace {
+
+// Global because signal handlers need it.
+struct {
+  termios original;
+  termios raw;
+  std::string_view on_enter;
+  std::string_view on_leave;
+} terminal;
+
+void enter() {
+  tcsetattr(STDIN_FILENO, TCSANOW, &terminal.raw);
+  std::ignore = write(STDOUT_FILENO, terminal.on_enter.data(), terminal.on_enter.size());
+}
+
+void leave() {
+  std::ignore = write(STDOUT_FILENO, terminal.on_leave.data(), terminal.on_leave.size());
+  tcsetattr(STDIN_FILENO, TCSANOW, &terminal.original);
+}
+
+void handle(int signal_number, void (*handler)(int)) {
+  struct sigaction action{};
+  action.sa_handler = handler;
+  action.sa_flags = SA_NODEFER | SA_RESTART;
+  sigaction(signal_number, &action, nullptr);
+}
+
+// Lets the signal do what it does by default. Only a stop comes back from that.
+void restore_around_signal(int signal_number) {
+  const int saved_errno = errno;
+  leave();
+  handle(signal_number, SIG_DFL);
+  raise(signal_number);
+  handle(signal_number, restore_around_signal);
+  enter();
+  raise(SIGWINCH);  // Asks for a redraw.
+  errno = saved_errno;
+}
+
+}  // namespace
+
+RawTerminal::RawTerminal(Screen screen) {
+  if (tcgetattr(STDIN_FILENO, &terminal.original) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot set up the terminal");
+  }
+  terminal.raw = terminal.original;
+  terminal.raw.c_lflag &= ~(ICANON | ECHO | IEXTEN);
+  terminal.raw.c_cc[VMIN] = 1;
+  terminal.raw.c_cc[VTIME] = 0;
+  const bool alternate = screen == Screen::kAlternate;
+  terminal.on_enter = alternate ? "\x1B[?1049h\x1B[?25l" : "";
+  terminal.on_leave = alternate ? "\x1B[?25h\x1B[?1049l" : "";
+
+  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGABRT, SIGSEGV, SIGPIPE, SIGTERM, SIGTSTP}) {
+    struct sigaction current{};
+    sigaction(number, nullptr, &current);
+    if (current.sa_handler != SIG_DFL) continue;
+    handle(number, restore_around_signal);
+    handled_signals_.push_back(number);
+  }
+  enter();
+}
+
+RawTerminal::~RawTerminal() {
+  leave();
+  for (const int number : handled_signals_) handle(number, SIG_DFL);
+}
+
+bool wants_colour(int descriptor) {
+  const char* no_colour = std::getenv("NO_COLOR");
+  const char* kind = std::getenv("TERM");
+  return isatty(descriptor) != 0 && (no_colour == nullptr || *no_colour == '\0') &&
+         (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+}  // namespace lc2

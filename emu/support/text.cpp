@@ -1,0 +1,135 @@
+#include "lc2/text.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include <boost/locale/encoding_utf.hpp>
+
+namespace lc2 {
+namespace {
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  std::u16string units;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    const auto high = static_cast<unsigned char>(bytes[big_endian ? at : at + 1]);
+    const auto low = static_cast<unsigned char>(bytes[big_endian ? at + 1 : at]);
+    units += static_cast<char16_t>(high << 8 | low);
+  }
+  return boost::locale::conv::utf_to_utf<char>(units);
+}
+
+std::string without_mark(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), false);
+  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), true);
+  return std::string(bytes.starts_with("\xEF\xBB\xBF") ? bytes.substr(3) : bytes);
+}
+
+bool is_harmless(boost::locale::utf::code_point point) {
+  const bool is_control = point < 0x20 || (point >= 0x7F && point < 0xA0);
+  const bool steers_layout = point == 0x061C || point == 0x200E || point == 0x200F ||
+                             (point >= 0x2028 && point <= 0x202E) ||
+                             (point >= 0x2066 && point <= 0x2069);
+  return boost::locale::utf::is_valid_codepoint(point) && !is_control && !steers_layout;
+}
+
+// Counts insertions, deletions, substitutions and swaps of neighbours.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> older(to.size() + 1);
+  std::vector<std::size_t> above(to.size() + 1);
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (std::size_t i = 1; i <= from.size(); ++i) {
+    older.swap(above);
+    above.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= to.size(); ++j) {
+      const std::size_t substituted = above[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1);
+      row[j] = std::min({above[j] + 1, row[j - 1] + 1, substituted});
+      if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1]) {
+        row[j] = std::min(row[j], older[j - 2] + 1);
+      }
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string decode_text(std::string_view bytes) {
+  const std::string raw = without_mark(bytes);
+  std::string text;
+  text.reserve(raw.size());
+  char previous = '\0';
+  for (const char byte : raw) {
+    if (byte != '\n' || previous != '\r') text += byte == '\r' ? '\n' : byte;
+    previous = byte;
+  }
+  const std::size_t content_size = text.find_last_not_of("\x1A\n") + 1;
+  text.resize(std::min(text.size(), text.find('\x1A', content_size)));
+  return text;
+}
+
+std::size_t leading_blank(std::string_view text) {
+  if (text.starts_with("\xC2\xA0")) return 2;
+  return !text.empty() && (is_space(text.front()) || text.front() == '\xA0') ? 1 : 0;
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const char* at = text.begin(); at != text.end();) {
+    const char* next = at;
+    const auto point = boost::locale::utf::utf_traits<char>::decode(next, text.end());
+    if (is_harmless(point)) {
+      shown.append(at, next);
+    } else {
+      shown += '?';
+    }
+    at = boost::locale::utf::is_valid_codepoint(point) ? next : at + 1;
+  }
+  return shown;
+}
+
+std::string display_for_terminal(std::string_view display) {
+  std::string shown;
+  for (const char byte : display) {
+    if (byte == '\f') {
+      shown += "\x1B[H\x1B[2J";
+    } else {
+      shown += safe_display_byte(byte);
+    }
+  }
+  return shown;
+}
+
+std::size_t count_characters(std::string_view utf8) {
+  return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+std::string to_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) letter = to_lower(letter);
+  return lower;
+}
+
+std::optional<std::string_view> closest_word(std::string_view word,
+                                             std::span<const std::string_view> candidates) {
+  constexpr std::size_t kLongestCompared = 64;  // The comparison is quadratic.
+  if (word.size() > kLongestCompared) return std::nullopt;
+  const std::string lower = to_lower(word);
+  std::size_t too_far = 1 + std::min<std::size_t>(word.size() / 3, 3);
+  std::optional<std::string_view> closest;
+  for (const std::string_view candidate : candidates) {
+    if (candidate.size() >= word.size() + too_far || word.size() >= candidate.size() + too_far) {
+      continue;
+    }
+    if (const std::size_t distance = edit_distance(lower, to_lower(candidate));
+        distance < too_far) {
+      too_far = distance;
+      closest = candidate;
+    }
+  }
+  return closest;
+}
+
+}  // namespace lc2

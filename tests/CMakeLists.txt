@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# Tests are slow to compile and quick to run.
+string(APPEND CMAKE_CXX_FLAGS_RELEASE " -O0")
+
+add_library(test_support support/temporary_directory.cpp)
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC TTT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC GTest::gmock fmt::fmt lc2_support)
+
+function(ttt_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  list(TRANSFORM arg_SOURCES PREPEND ${name}/)
+  add_executable(${name}_tests ${arg_SOURCES})
+  target_link_libraries(${name}_tests PRIVATE test_support GTest::gmock_main ${arg_LINK})
+  gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                       PROPERTIES ENVIRONMENT RC_PARAMS=seed=2001)
+endfunction()
+
+ttt_add_tests(emu
+  SOURCES assembler_test.cpp classic_test.cpp machine_test.cpp program_file_test.cpp text_test.cpp
+  LINK lc2_assembler lc2_programs lc2_rules nlohmann_json::nlohmann_json rapidcheck)

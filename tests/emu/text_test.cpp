@@ -1,0 +1,44 @@
+#include "lc2/text.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "lc2/key_decoder.hpp"
+
+namespace lc2 {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+TEST(Text, PrintableKeepsLettersAndDefusesTheRest) {
+  EXPECT_EQ(printable("Zo\u00EB \u6F22"), "Zo\u00EB \u6F22");
+  EXPECT_EQ(printable("a\x1B[2J\n\x7F\xC2\x9B"), "a?[2J???");
+  EXPECT_EQ(printable("\xE9z\xF0\x9F"), "?z??");
+}
+
+TEST(Text, ATerminalGetsOnlyText) {
+  EXPECT_EQ(display_for_terminal("a\b\t\r\n\x1B\a\v\x80"), "a\b\t\r\n????");
+  EXPECT_EQ(display_for_terminal("\f"), "\x1B[H\x1B[2J");
+}
+
+TEST(KeyDecoder, DropsSequencesAndKeepsCharacters) {
+  EXPECT_THAT(KeyDecoder().decode("\x1B[A\x1BOP1\x1B[15;2~\x1B[[A\xC3\xA9\r"),
+              ElementsAre(KeyPress{.character = '1'}, KeyPress{.character = '\n'}));
+}
+
+TEST(KeyDecoder, FollowsASequenceAcrossReads) {
+  KeyDecoder decoder;
+  EXPECT_THAT(decoder.decode("\x1B"), IsEmpty());
+  EXPECT_THAT(decoder.decode("["), IsEmpty());
+  EXPECT_THAT(decoder.decode("D"), ElementsAre(KeyPress{KeyPress::Kind::kLeft}));
+}
+
+TEST(KeyDecoder, EscapeAloneDoesNotSwallowTheNextKey) {
+  KeyDecoder decoder;
+  EXPECT_THAT(decoder.decode("\x1B"), IsEmpty());
+  EXPECT_THAT(decoder.decode("5"), ElementsAre(KeyPress{.character = '5'}));
+}
+
+}  // namespace
+}  // namespace lc2
