@@ -12,9 +12,10 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${TTT_WARNINGS_AS_ERRORS})
 # Assertions stay on: a server that has lost an invariant should stop, not store it.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 # GCC 12 reports missing-field-initializers for designated initialisers, whose point that is, and
-# gives false restrict warnings inside std::string.
+# gives false warnings inside std::string and std::variant.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
-                    -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+                    -Wno-missing-field-initializers
+                    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
 
 find_program(CCACHE ccache)
 if(CCACHE AND PROJECT_IS_TOP_LEVEL)
@@ -27,7 +28,21 @@ find_package(fmt REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(Protobuf REQUIRED)
 find_package(spdlog REQUIRED)
+find_package(SQLite3 3.37 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+# Its CMake package would also demand the HTTP server and client, which we do not use.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+
+# Generates C++ from .proto files into a library. Our warnings are not for generated code.
+function(ttt_add_schemas target)
+  protobuf_generate(LANGUAGE cpp OUT_VAR generated PROTOS ${ARGN})
+  set_source_files_properties(${generated} PROPERTIES COMPILE_OPTIONS -w)
+  target_sources(${target} PRIVATE ${generated})
+  target_include_directories(${target} SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${target} PUBLIC protobuf::libprotobuf)
+endfunction()
 
 # A program that users run. `programs` builds them all, without the tests.
 add_custom_target(programs)
@@ -40,6 +55,9 @@ function(ttt_add_program name)
 endfunction()
 
 add_subdirectory(emu)
+add_subdirectory(proto)
+add_subdirectory(server)
+add_subdirectory(client)
 
 if(TTT_BUILD_TESTS)
   enable_testing()

@@ -6,10 +6,14 @@ include(GoogleTest)
 # Tests are slow to compile and quick to run.
 string(APPEND CMAKE_CXX_FLAGS_RELEASE " -O0")
 
-add_library(test_support support/temporary_directory.cpp)
+add_library(test_support support/frames.cpp support/temporary_directory.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC TTT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC GTest::gmock fmt::fmt lc2_support)
+target_link_libraries(test_support PUBLIC GTest::gmock fmt::fmt lc2_rules lc2_support ttt_proto)
+
+add_library(fake_server server/fake_server.cpp)
+target_include_directories(fake_server PUBLIC .)
+target_link_libraries(fake_server PUBLIC ttt_store)
 
 function(ttt_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
@@ -23,3 +27,12 @@ endfunction()
 ttt_add_tests(emu
   SOURCES assembler_test.cpp classic_test.cpp machine_test.cpp program_file_test.cpp text_test.cpp
   LINK lc2_assembler lc2_programs lc2_rules nlohmann_json::nlohmann_json rapidcheck)
+
+ttt_add_tests(server
+  SOURCES gateway_test.cpp lobby_test.cpp match_test.cpp net_test.cpp recovery_test.cpp rig.cpp
+          store_test.cpp
+  LINK fake_server lc2_assembler ttt_net)
+
+ttt_add_tests(simulation SOURCES bot.cpp simulation.cpp simulation_test.cpp LINK fake_server ttt_client)
+target_compile_options(fake_server PRIVATE $<$<CONFIG:Release>:-O2>)
+target_compile_options(simulation_tests PRIVATE $<$<CONFIG:Release>:-O2>)

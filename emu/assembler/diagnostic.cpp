@@ -76,8 +76,9 @@ std::vector<Diagnostic> Report::in_source_order() {
     diagnostic.severity = entry.severity;
     diagnostic.message = entry.message;
   }
-  if (is_full())
+  if (is_full()) {
     diagnostics.back().message += fmt::format(" (stopping at {} messages)", kMaxDiagnostics);
+  }
   return diagnostics;
 }
 

@@ -44,11 +44,13 @@ LabelsByAddress labels_within(const Program& program) {
   for (const Word word : program.words) {
     const Mnemonic* mnemonic = likely_mnemonic(word);
     const Word target = target_of(word, address++);
-    if (mnemonic == nullptr || std::ranges::count(mnemonic->operands, Operand::kAddress) == 0)
+    if (mnemonic == nullptr || std::ranges::count(mnemonic->operands, Operand::kAddress) == 0) {
       continue;
+    }
     std::string name = fmt::format("L{:04X}", target);
-    if (is_inside(target) && !program.symbols.contains(name))
+    if (is_inside(target) && !program.symbols.contains(name)) {
       labels.emplace(target, std::move(name));
+    }
   }
   return labels;
 }

@@ -240,8 +240,9 @@ class Parser {
   std::string read_included(const std::filesystem::path& path, Place place) const {
     std::string text;
     try {
-      if (exists(path) && !is_regular_file(path))
+      if (exists(path) && !is_regular_file(path)) {
         throw std::runtime_error("only a regular file can be included");
+      }
       text = decode_text(read_file(path));
     } catch (const std::runtime_error& error) {
       throw FatalError{{place, printable(error.what())}};

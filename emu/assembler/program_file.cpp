@@ -84,8 +84,9 @@ Program parse_words(std::string_view bytes, WordFormat format, const std::filesy
       format == WordFormat::kObject
           ? read_big_endian(bytes)
           : read_lines({.path = file, .text = decode_text(bytes)}, format == WordFormat::kHex);
-  if (words.size() < 2)
+  if (words.size() < 2) {
     reject(file, "it is empty or truncated: a program is an origin and at least one word");
+  }
   Program program{.origin = words.front(), .words = {words.begin() + 1, words.end()}};
   if (program.origin + program.words.size() > kMemoryWords) {
     reject(file, fmt::format("{} words from x{:04X} run past the end of memory",

@@ -12,8 +12,9 @@ namespace {
 constexpr int kDeepestNesting = 64;
 
 std::int64_t checked(Place place, std::int64_t value) {
-  if (std::abs(value) >= kHugeNumber)
+  if (std::abs(value) >= kHugeNumber) {
     throw SyntaxError{place, "this number is far too large for a word"};
+  }
   return value;
 }
 

@@ -53,8 +53,9 @@ class Console {
   bool read_keys() {
     std::array<char, 4096> buffer{};
     const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
-    if (size < 0)
+    if (size < 0) {
       throw std::system_error(errno, std::generic_category(), "cannot read the keyboard");
+    }
     const std::string_view bytes(buffer.data(), size);
     if (!raw_) {
       keys_.assign(bytes.begin(), bytes.end());

@@ -58,8 +58,9 @@ TEST(Assembler, AcceptsBothEndsOfEveryRangeAndNoMore) {
                                             {".FILL ", -32768, 65535},
                                             {".BLKW 1,", -32768, 65535}}) {
     SCOPED_TRACE(statement);
-    for (const int value : {min, max})
+    for (const int value : {min, max}) {
       EXPECT_THAT(messages(fmt::format("{}#{}", statement, value)), IsEmpty());
+    }
     for (const int value : {min - 1, max + 1}) {
       EXPECT_THAT(messages(fmt::format("{}#{}", statement, value)),
                   HasSubstr(fmt::format("from {} to {}", min, max)));

@@ -65,8 +65,9 @@ TEST(Classic, AnswersEveryByteAsTheModelDoes) {
 
 TEST(Classic, HasTheAssignmentsLayout) {
   EXPECT_EQ(classic().origin, 0x3000);
-  for (const char* label : {"PLAYER", "BOARD", "EVALBOARD"})
+  for (const char* label : {"PLAYER", "BOARD", "EVALBOARD"}) {
     EXPECT_EQ(page_of(address_of(label)), 0x18) << label;
+  }
   EXPECT_EQ(address_of("TO_GETVALIDINPUT"), 0x31F0);
   EXPECT_EQ(new_game().peek(0x3200), address_of("PLAYER"));
   for (const std::string label : {"GETVALIDINPUT", "UPDATEBOARD", "DRAWBOARD", "PRINTOUTCOME"}) {

@@ -176,8 +176,9 @@ std::string run_in_slices(Machine& machine, std::uint64_t total,
     const Stop stop = machine.run(
         {std::min<std::uint64_t>(slice, total - machine.instructions()), slice}, display);
     if (stop == Stop::kHalted) break;
-    if (stop == Stop::kWantsKey)
+    if (stop == Stop::kWantsKey) {
       machine.press(static_cast<char>('1' + machine.instructions() % 10));
+    }
   }
   return display;
 }

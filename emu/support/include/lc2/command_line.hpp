@@ -42,6 +42,19 @@ inline int report_failure(const char* program, const std::exception& error) {
   return kExitFailed;
 }
 
+// Accepts what `parse` does not throw std::invalid_argument on.
+CLI::Validator parsed_by(auto parse) {
+  const auto check = [parse](const std::string& text) -> std::string {
+    try {
+      parse(text);
+      return {};
+    } catch (const std::invalid_argument& error) {
+      return error.what();
+    }
+  };
+  return {check, ""};
+}
+
 // For counts. CLI11 alone reads "-1" into an unsigned number as its largest value, and "010" as 8.
 inline CLI::Validator whole_number(std::uint64_t min, std::uint64_t max) {
   const auto check = [=](std::string& text) -> std::string {

@@ -1,0 +1,16 @@
+add_library(ttt_client connection/backoff.cpp connection/connection.cpp connection/dialer.cpp
+            connection/session.cpp)
+target_include_directories(ttt_client PUBLIC connection/include)
+target_link_libraries(ttt_client PUBLIC Boost::headers ttt_proto Threads::Threads
+                      PRIVATE fmt::fmt lc2_support OpenSSL::SSL)
+
+# The parts of the command-line client that need no network, apart so that tests can link them.
+add_library(ttt_cli cli/asciicast.cpp cli/display_pane.cpp cli/output.cpp cli/saved_seats.cpp
+            cli/scene.cpp)
+ttt_add_schemas(ttt_cli cli/saved_seat.proto)
+target_include_directories(ttt_cli PUBLIC .)
+target_link_libraries(ttt_cli PUBLIC fmt::fmt lc2_support ttt_proto)
+
+ttt_add_program(ttt cli/filter.cpp cli/input.cpp cli/list.cpp cli/main.cpp cli/replay.cpp
+                cli/resume.cpp cli/screen.cpp cli/terminal.cpp cli/visit.cpp)
+target_link_libraries(ttt PRIVATE ttt_cli ttt_client)

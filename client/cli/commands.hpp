@@ -1,0 +1,53 @@
+// The commands of `ttt`. Each returns its exit code, or throws with one message.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "cli/saved_seats.hpp"
+#include "ttt/v1/ttt.pb.h"
+
+namespace ttt::cli {
+
+inline constexpr int kExitOutOfInput = 3;
+
+struct Common {
+  std::string program = "ttt";  // How to call this one, in commands to paste.
+  std::string servers;          // Empty unless the user chose.
+  std::string share_as;
+  std::string share_note;
+  std::string ca_file;
+  bool tls = false;
+  std::uint32_t retry_seconds = 600;
+
+  std::string servers_or_default() const { return servers.empty() ? "127.0.0.1" : servers; }
+};
+
+// One channel to open, with the seat's file if it is a player's.
+struct Entry {
+  v1::ClientFrame request;
+  std::optional<SavedSeat> seat;
+};
+
+int run_filter(const Common& common, Entry entry);
+int run_screen(const Common& common, Entry entry);
+
+// Picks among the saved seats, and fills in the server from the one picked.
+Entry choose_seat(Common& common, const std::string& match, const std::string& seat);
+
+struct ListOptions {
+  bool json = false;
+  bool live = false;
+  bool finished = false;
+  std::uint32_t limit = 0;
+  std::string page_token;
+};
+
+int run_list(const Common& common, const ListOptions& options);
+int run_replay(const Common& common, const std::string& match, const std::string& cast_file);
+
+// Both stdin and stdout are a terminal.
+bool is_interactive();
+
+}  // namespace ttt::cli

@@ -1,0 +1,95 @@
+// `ttt` in a pipe: the display goes to stdout, keys come from stdin, and news goes to stderr.
+#include <fmt/core.h>
+
+#include "cli/input.hpp"
+#include "cli/output.hpp"
+#include "cli/visit.hpp"
+#include "lc2/text.hpp"
+#include "ttt/names.hpp"
+
+namespace ttt::cli {
+namespace {
+
+class Filter final : public Visit {
+ public:
+  using Visit::Visit;
+
+ private:
+  void on_opened(ChannelId id, const v1::Opened& match) override {
+    Visit::on_opened(id, match);
+    report("match", match.match());
+    if (!match.invite().empty()) report("invite", match.invite());
+    if (match.seat() != v1::SEAT_UNSPECIFIED) report("seat", name_of(match.seat()));
+    if (common().share_as.empty()) return;
+    for (const std::string& command : share_commands()) {
+      fmt::print(stderr, "{}\n", lc2::printable(command));
+    }
+  }
+
+  void on_update(ChannelId id, std::string_view display, const v1::State* latest) override {
+    if (is_finished()) return;
+    print_display(display);
+    if (!display.empty()) trouble_.reset();
+    if (latest != nullptr) note_absences(*latest);
+    Visit::on_update(id, display, latest);
+    if (latest == nullptr) return;
+    if (!latest->has_outcome()) return take_key();
+    report_outcome(latest->outcome());
+    finish(0);
+  }
+
+  void on_refused(ChannelId id, const v1::Error& error) override {
+    if (is_finished()) return;
+    Visit::on_refused(id, error);
+    if (is_finished() || error.code() == v1::ERROR_CODE_MATCH_OVER) return;
+    if (std::exchange(trouble_, error.code()) != error.code()) note(error.message());
+    take_key();
+  }
+
+  void on_reconnecting(const std::string& reason) override {
+    if (!is_finished()) note(reason + "; reconnecting");
+    is_reconnecting_ = true;
+  }
+
+  void on_connected() override {
+    if (std::exchange(is_reconnecting_, false) && !is_finished()) note("reconnected");
+  }
+
+  void note_absences(const v1::State& latest) const {
+    for (const v1::Player& player : latest.players()) {
+      const v1::Player* before = find_player(state(), player.seat());
+      if (player.forfeit_in_ms() == 0 || (before != nullptr && before->forfeit_in_ms() > 0)) {
+        continue;
+      }
+      note(fmt::format("{} is away, and forfeits in {} s", name_of(player.seat()),
+                       (player.forfeit_in_ms() + 999) / 1000));
+    }
+  }
+
+  // One byte at a time, so that what the game does not need is left for the next reader.
+  void take_key() {
+    if (is_reading_ || !session().can_press(channel())) return;
+    is_reading_ = true;
+    input_.read(1, [this](std::string_view key) {
+      is_reading_ = false;
+      if (key.empty()) {
+        note("the input ended on your turn; to go on, run: " + resume_command());
+        return finish(kExitOutOfInput);
+      }
+      lc2::is_space(key.front()) ? take_key() : session().press(channel(), key.front());
+    });
+  }
+
+  Input input_{io()};
+  std::optional<v1::ErrorCode> trouble_;  // Said once, however often it is retried.
+  bool is_reading_ = false;
+  bool is_reconnecting_ = false;
+};
+
+}  // namespace
+
+int run_filter(const Common& common, Entry entry) {
+  return Filter(common, std::move(entry)).run();
+}
+
+}  // namespace ttt::cli

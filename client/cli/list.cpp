@@ -1,0 +1,133 @@
+// `ttt list`: live matches, then the latest finished ones.
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+#include <google/protobuf/util/json_util.h>
+
+#include "cli/output.hpp"
+#include "cli/visit.hpp"
+#include "lc2/files.hpp"
+#include "lc2/text.hpp"
+#include "ttt/names.hpp"
+
+namespace ttt::cli {
+namespace {
+
+constexpr std::uint32_t kUsualLive = 1000;
+constexpr std::uint32_t kUsualFinished = 20;
+
+// Fetches page after page, up to a limit.
+class Pages final : public Errand {
+ public:
+  Pages(const Common& common, v1::List request, std::uint32_t limit, v1::MatchList& result)
+      : Errand(common), request_(std::move(request)), wanted_(limit), result_(result) {
+    ask();
+  }
+
+ private:
+  void ask() {
+    request_.set_page_size(wanted_);
+    session().list(request_);
+  }
+
+  void on_list(const v1::MatchList& page) override {
+    result_.mutable_matches()->MergeFrom(page.matches());
+    result_.set_next_page_token(page.next_page_token());
+    wanted_ -= std::min<std::uint32_t>(wanted_, page.matches_size());
+    if (wanted_ == 0 || page.matches().empty() || page.next_page_token().empty()) return finish(0);
+    request_.set_page_token(page.next_page_token());
+    ask();
+  }
+
+  v1::List request_;
+  std::uint32_t wanted_;
+  v1::MatchList& result_;
+};
+
+v1::MatchList fetch(const Common& common, const ListOptions& options, bool finished) {
+  v1::List request;
+  request.set_finished(finished);
+  request.set_page_token(options.page_token);
+  const std::uint32_t usual = finished && !options.finished ? kUsualFinished : kUsualLive;
+  v1::MatchList list;
+  Pages(common, request, options.limit > 0 ? options.limit : usual, list).run();
+  if (!list.next_page_token().empty() && !options.json) {
+    note(fmt::format("there are more {0} matches: ttt list --{0} --page {1}",
+                     finished ? "finished" : "live", list.next_page_token()));
+  }
+  return list;
+}
+
+std::string age_of(const v1::MatchSummary& match) {
+  using namespace std::chrono;
+  const auto age =
+      system_clock::now() - system_clock::time_point(milliseconds(match.created_unix_ms()));
+  if (age >= 48h) return fmt::format("{}d", age / 24h);
+  if (age >= 2h) return fmt::format("{}h", age / 1h);
+  return age >= 2min ? fmt::format("{}m", age / 1min)
+                     : fmt::format("{}s", std::max<std::int64_t>(age / 1s, 0));
+}
+
+std::string to_table(const v1::MatchList& list) {
+  using Row = std::array<std::string, 8>;
+  const auto or_dash = [](const std::string& text) {
+    return text.empty() ? "-" : lc2::printable(text);
+  };
+  std::vector<Row> rows{{"MATCH", "GAME", "STATE", "X", "O", "WATCHING", "AGE", "RESULT"}};
+  for (const v1::MatchSummary& match : list.matches()) {
+    rows.push_back({or_dash(match.match()), or_dash(match.game()), name_of(match.phase()),
+                    or_dash(match.x_name()), or_dash(match.o_name()),
+                    std::to_string(match.spectators()), age_of(match),
+                    match.has_outcome() ? result_of(match.outcome()) : "-"});
+  }
+  std::array<std::size_t, std::tuple_size_v<Row>> widths{};
+  for (const Row& row : rows) {
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      widths[at] = std::max(widths[at], lc2::count_characters(row[at]));
+    }
+  }
+  std::string table;
+  for (const Row& row : rows) {
+    for (std::size_t at = 0; at + 1 < row.size(); ++at) {
+      table += fmt::format("{:<{}}  ", row[at], widths[at]);
+    }
+    table += row.back() + '\n';
+  }
+  return table;
+}
+
+std::string to_json(const v1::MatchList& list) {
+  google::protobuf::util::JsonPrintOptions options;
+  options.preserve_proto_field_names = true;
+  options.always_print_primitive_fields = true;
+  std::string json;
+  const auto status = google::protobuf::util::MessageToJsonString(list, &json, options);
+  if (!status.ok()) throw std::runtime_error(status.ToString());
+  return json + '\n';
+}
+
+}  // namespace
+
+int run_list(const Common& common, const ListOptions& options) {
+  v1::MatchList list = fetch(common, options, options.finished);
+  if (!options.live && !options.finished) {
+    v1::MatchList finished = fetch(common, options, true);
+    for (v1::MatchSummary& match : *finished.mutable_matches()) {
+      // One that ended between the two requests is in both.
+      const auto twin =
+          std::ranges::find(*list.mutable_matches(), match.match(), &v1::MatchSummary::match);
+      *(twin != list.mutable_matches()->end() ? &*twin : list.add_matches()) = std::move(match);
+    }
+  }
+  if (list.matches().empty() && !options.json) {
+    note("there are no public matches; start one with 'ttt play' or 'ttt host'");
+  } else {
+    lc2::write_all(STDOUT_FILENO, options.json ? to_json(list) : to_table(list), "the list");
+  }
+  return 0;
+}
+
+}  // namespace ttt::cli

@@ -1,0 +1,229 @@
+// ttt: plays and watches matches on a ttt-server.
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <filesystem>
+
+#include "cli/commands.hpp"
+#include "lc2/command_line.hpp"
+#include "lc2/files.hpp"
+#include "ttt/client/dialer.hpp"
+
+namespace ttt::cli {
+namespace {
+
+struct Arguments {
+  Common common;
+  ListOptions list;
+  std::string name;
+  std::string game;
+  std::string clock;
+  std::string invite;
+  std::string match;
+  std::string seat;
+  std::string cast_file;
+  bool is_private = false;
+};
+
+std::string from_environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+v1::Clock parse_clock(const std::string& text) {
+  const auto to_ms = [&](std::string_view part, double least) {
+    double seconds = 0;
+    const auto [end, error] = std::from_chars(part.begin(), part.end(), seconds);
+    if (error != std::errc() || end != part.end() || std::isnan(seconds) || seconds < least ||
+        seconds > 86'400) {
+      throw std::invalid_argument("'" + text +
+                                  "' is not SECONDS+INCREMENT, such as 60+2, each at most a day");
+    }
+    return static_cast<std::uint32_t>(std::lround(seconds * 1000));
+  };
+  v1::Clock clock;
+  if (text.empty()) return clock;
+  const std::size_t plus = text.find('+');
+  clock.set_initial_ms(to_ms(std::string_view(text).substr(0, plus), 0.001));
+  if (plus != std::string::npos) {
+    clock.set_increment_ms(to_ms(std::string_view(text).substr(plus + 1), 0));
+  }
+  return clock;
+}
+
+// Keeps a request within a frame, so that the server can say what is wrong with it.
+CLI::Validator short_text() {
+  return lc2::parsed_by([](const std::string& text) {
+    if (text.size() > 200) throw std::invalid_argument("it is far too long");
+  });
+}
+
+CLI::Validator identifier() {
+  return short_text() & lc2::parsed_by([](const std::string& text) {
+           if (text.empty() || text != lc2::printable(text)) {
+             throw std::invalid_argument("it is empty or not text");
+           }
+         });
+}
+
+void add_common(CLI::App& app, Arguments& arguments) {
+  Common& common = arguments.common;
+  app.add_option("--server", common.servers,
+                 "The first of these that answers; else TTT_SERVER, else 127.0.0.1:7306")
+      ->type_name("HOST[:PORT],...")
+      ->check(lc2::parsed_by([](const std::string& text) { return client::Dialer(text); }));
+  app.add_option("--name", arguments.name, "What others see; by default your user name")
+      ->type_name("NAME")
+      ->check(short_text());
+  app.add_flag("--tls", common.tls, "Connect with TLS, and check the server's certificate");
+  app.add_option("--ca", common.ca_file, "Check it against this PEM file; implies --tls")
+      ->type_name("FILE");
+  app.add_option("--retry-for", common.retry_seconds,
+                 "How long to try reconnecting; by default 600")
+      ->type_name("SECONDS")
+      ->transform(lc2::whole_number(0, 1'000'000));
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  const auto command = [&](const char* name, const char* help, const std::string& examples) {
+    return app.add_subcommand(name, help)->footer("Examples:\n" + examples);
+  };
+  CLI::App* play = command("play", "Pair with the next player who asks for the same game",
+                           "  ttt play --name ada\n  echo 1 2 3 | ttt play");
+  CLI::App* host = command("host", "Take seat X and print an invite",
+                           "  ttt host --private --clock 60+2\n  echo 1 2 7 | ttt host");
+  for (CLI::App* each : {play, host}) {
+    each->add_option("--game", arguments.game, "By default classic")
+        ->type_name("NAME")
+        ->check(identifier());
+    each->add_option("--clock", arguments.clock,
+                     "Seconds for each player, plus an increment a move")
+        ->type_name("60+2")
+        ->check(lc2::parsed_by(parse_clock));
+  }
+  host->add_flag("--private", arguments.is_private, "Keep the match out of the list");
+  host->add_option("--share-as", arguments.common.share_as,
+                   "Print join and watch commands with this address")
+      ->type_name("HOST:PORT");
+  host->add_option("--share-note", arguments.common.share_note, "And this line below them")
+      ->type_name("TEXT");
+
+  command("join", "Take the seat that an invite gives",
+          "  ttt join K7QX2M\n  echo 4 5 6 | ttt join k7qx2m")
+      ->add_option("CODE", arguments.invite, "The invite, in any letter case")
+      ->required()
+      ->check(identifier());
+  command("watch", "Watch a match, or one live match after another",
+          "  ttt watch\n  ttt watch 3k9d0w2xq7ma")
+      ->add_option("MATCH", arguments.match, "Its ID")
+      ->check(identifier());
+
+  CLI::App* list = command("list", "List public matches: the live ones, then the latest finished",
+                           "  ttt list\n  ttt list --finished --limit 50 --json");
+  list->add_flag("--json", arguments.list.json, "Print the protocol's MatchList as JSON");
+  CLI::Option* live = list->add_flag("--live", arguments.list.live, "Only live matches");
+  list->add_flag("--finished", arguments.list.finished, "Only finished matches")->excludes(live);
+  list->add_option(
+          "--limit", arguments.list.limit,
+          "At most this many of each kind; by default 1000, or 20 finished beside live ones")
+      ->type_name("N")
+      ->transform(lc2::whole_number(1, 10'000'000));
+  list->add_option("--page", arguments.list.page_token,
+                   "Go on from an earlier list's next_page_token")
+      ->type_name("TOKEN")
+      ->check(identifier());
+
+  CLI::App* resume = command("resume", "Take back a seat that you left",
+                             "  ttt resume\n  ttt resume 3k9d0w2xq7ma --seat O");
+  resume->add_option("MATCH", arguments.match, "Its ID");
+  resume->add_option("--seat", arguments.seat, "If you hold both")
+      ->transform(CLI::IsMember({"X", "O"}, CLI::ignore_case));
+
+  CLI::App* replay =
+      command("replay", "Step through a match",
+              "  ttt replay 3k9d0w2xq7ma\n  ttt replay 3k9d0w2xq7ma --cast game.cast");
+  replay->add_option("MATCH", arguments.match, "Its ID")->required()->check(identifier());
+  replay->add_option("--cast", arguments.cast_file, "Write it as asciicast v2; - for stdout")
+      ->type_name("FILE");
+
+  add_common(app, arguments);
+  for (CLI::App* each : app.get_subcommands({})) add_common(*each, arguments);
+}
+
+Entry ask_for_seat(const std::string& command, const Arguments& arguments) {
+  saved::Seat saved;
+  saved.set_token(client::make_token());
+  saved.set_servers(arguments.common.servers_or_default());
+  saved.set_tls(arguments.common.tls);
+  saved.set_ca_file(arguments.common.ca_file);
+  const std::filesystem::path state = lc2::state_directory();
+  SavedSeat::remove_stale(state);
+
+  Entry entry{.seat = SavedSeat(state, saved)};
+  const auto fill = [&](auto& request) {
+    request.set_token(saved.token());
+    request.set_name(lc2::printable(arguments.name));
+    if constexpr (requires { request.game(); }) {
+      request.set_game(arguments.game);
+      *request.mutable_clock() = parse_clock(arguments.clock);
+    }
+    return &request;
+  };
+  if (command == "play") fill(*entry.request.mutable_play());
+  if (command == "host") fill(*entry.request.mutable_host())->set_unlisted(arguments.is_private);
+  if (command == "join") fill(*entry.request.mutable_join())->set_invite(arguments.invite);
+  return entry;
+}
+
+int run(const std::string& command, Arguments& arguments) {
+  Common& common = arguments.common;
+  if (!common.ca_file.empty()) {
+    common.tls = true;
+    common.ca_file = std::filesystem::absolute(common.ca_file);
+  }
+  if (command == "list") return run_list(common, arguments.list);
+  if (command == "replay") return run_replay(common, arguments.match, arguments.cast_file);
+
+  Entry entry;
+  if (command == "watch") {
+    entry.request.mutable_watch()->set_match(arguments.match);
+  } else {
+    entry = command == "resume" ? choose_seat(common, arguments.match, arguments.seat)
+                                : ask_for_seat(command, arguments);
+  }
+  return (is_interactive() ? run_screen : run_filter)(common, std::move(entry));
+}
+
+int run_command_line(int argc, char** argv) {
+  // With stdin closed, the first socket would take its place.
+  if (fcntl(STDIN_FILENO, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+
+  Arguments arguments{.common = {.servers = from_environment("TTT_SERVER")},
+                      .name = from_environment("USER").substr(0, 32)};
+  if (argc > 0 && std::string_view(argv[0]).find('/') != std::string_view::npos) {
+    arguments.common.program = std::filesystem::absolute(argv[0]).lexically_normal();
+  }
+  CLI::App app("Plays and watches tic-tac-toe on an emulated LC-2, over the network.", "ttt");
+  app.require_subcommand(1);
+  app.footer(
+      R"(On a terminal it takes single keys. In a pipe it reads keys from stdin, writes the display to
+stdout, and exits 0 when the match ends or 3 if stdin ends on its turn.
+
+Examples:
+  ttt host                   # prints an invite
+  ttt join K7QX2M --server example.org
+  ttt watch)");
+  add_commands(app, arguments);
+  if (const auto exit_code = lc2::parse_command_line(app, argc, argv)) return *exit_code;
+  return run(app.get_subcommands().front()->get_name(), arguments);
+}
+
+}  // namespace
+}  // namespace ttt::cli
+
+int main(int argc, char** argv) try {
+  return ttt::cli::run_command_line(argc, argv);
+} catch (const std::exception& error) {
+  return lc2::report_failure("ttt", error);
+}

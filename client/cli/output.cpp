@@ -1,0 +1,36 @@
+#include "cli/output.hpp"
+
+#include <unistd.h>
+
+#include <fmt/core.h>
+
+#include "lc2/files.hpp"
+#include "lc2/text.hpp"
+#include "ttt/names.hpp"
+
+namespace ttt::cli {
+
+void print_display(std::string_view display) {
+  static const bool is_terminal = isatty(STDOUT_FILENO) != 0;
+  lc2::write_all(STDOUT_FILENO, is_terminal ? lc2::display_for_terminal(display) : display,
+                 "the display");
+}
+
+void note(std::string_view text) {
+  report("ttt", text);
+}
+
+void report(std::string_view name, std::string_view value) {
+  fmt::print(stderr, "{}: {}\n", name, lc2::printable(value));
+}
+
+void report_outcome(const v1::Outcome& outcome) {
+  if (!outcome.detail().empty()) note(outcome.detail());
+  report("result", result_of(outcome));
+}
+
+std::string result_of(const v1::Outcome& outcome) {
+  return fmt::format("{} ({})", name_of(outcome.result()), name_of(outcome.reason()));
+}
+
+}  // namespace ttt::cli

@@ -1,0 +1,24 @@
+// The lines that scripts read. What came from the server is made harmless on the way.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "ttt/v1/ttt.pb.h"
+
+namespace ttt::cli {
+
+// To stdout at once: byte for byte, unless that is a terminal.
+void print_display(std::string_view display);
+
+// `ttt: TEXT` on stderr.
+void note(std::string_view text);
+
+// `NAME: VALUE` on stderr.
+void report(std::string_view name, std::string_view value);
+void report_outcome(const v1::Outcome& outcome);
+
+// As in "O (played)".
+std::string result_of(const v1::Outcome& outcome);
+
+}  // namespace ttt::cli

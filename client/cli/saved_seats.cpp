@@ -1,0 +1,92 @@
+#include "cli/saved_seats.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <google/protobuf/text_format.h>
+
+#include "cli/output.hpp"
+#include "lc2/files.hpp"
+#include "lc2/text.hpp"
+
+namespace ttt::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using google::protobuf::TextFormat;
+
+constexpr std::uint32_t kFormat = 1;
+constexpr auto kStaleAfter = std::chrono::days(30);
+
+std::vector<fs::path> seat_files(const fs::path& state_directory) {
+  std::vector<fs::path> files;
+  std::error_code absent;
+  for (const fs::path& file : fs::directory_iterator(state_directory / "seats", absent)) {
+    if (file.extension() == ".seat") files.push_back(file);
+  }
+  std::ranges::sort(files, std::greater());
+  return files;
+}
+
+}  // namespace
+
+SavedSeat::SavedSeat(const fs::path& state_directory, saved::Seat contents)
+    : fields(std::move(contents)),
+      file_(state_directory / "seats" /
+            fmt::format("{}-{}.seat", std::chrono::system_clock::now().time_since_epoch().count(),
+                        getpid())) {
+  fields.set_format(kFormat);
+}
+
+SavedSeat::SavedSeat(fs::path file) : file_(std::move(file)) {
+  const google::protobuf::LogSilencer quietly;
+  TextFormat::Parser parser;
+  parser.AllowUnknownField(true);
+  const bool is_parsed = parser.ParseFromString(lc2::decode_text(lc2::read_file(file_)), &fields);
+  if (fields.format() > kFormat) throw std::runtime_error("it was written by a newer ttt");
+  if (!is_parsed || fields.token().empty()) throw std::runtime_error("it is damaged");
+}
+
+std::vector<SavedSeat> SavedSeat::load_all(const fs::path& state_directory) {
+  std::vector<SavedSeat> seats;
+  for (const fs::path& file : seat_files(state_directory)) {
+    try {
+      seats.push_back(SavedSeat(file));
+    } catch (const std::runtime_error& error) {
+      note(fmt::format("skipping {}: {}", file.native(), error.what()));
+    }
+  }
+  return seats;
+}
+
+void SavedSeat::remove_stale(const fs::path& state_directory) {
+  for (const fs::path& file : seat_files(state_directory)) {
+    try {
+      if (last_write_time(file) + kStaleAfter < fs::file_time_type::clock::now()) {
+        SavedSeat(file).remove();
+      }
+    } catch (const std::runtime_error&) {
+      continue;  // Just removed by its client, or not ours to judge.
+    }
+  }
+}
+
+void SavedSeat::save() const {
+  std::string text;
+  TextFormat::PrintToString(fields, &text);
+  const mode_t usual = umask(077);
+  std::error_code reported_by_the_write;
+  create_directories(file_.parent_path(), reported_by_the_write);
+  lc2::write_file(file_, text);
+  umask(usual);
+}
+
+void SavedSeat::remove() const {
+  std::error_code ignored;
+  fs::remove(file_, ignored);
+}
+
+}  // namespace ttt::cli

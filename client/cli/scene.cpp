@@ -1,0 +1,185 @@
+#include "cli/scene.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/core.h>
+
+#include "lc2/text.hpp"
+#include "ttt/names.hpp"
+
+namespace ttt::cli {
+namespace {
+
+using std::chrono::milliseconds;
+
+// Room for a board, a result and the halt message. The pane keeps this height while it can.
+constexpr std::size_t kUsualPaneRows = 14;
+constexpr std::size_t kWidestRule = 72;
+
+constexpr const char* kBold = "1";
+constexpr const char* kFaint = "2";
+constexpr const char* kWarning = "33";
+constexpr const char* kUrgent = "1;32";
+
+class Painter {
+ public:
+  Painter(const Scene& scene, const Look& look) : scene_(scene), look_(look) {}
+
+  std::string draw() {
+    std::size_t chrome_rows = 7;
+    for (const std::string& command : scene_.commands) {
+      chrome_rows += 1 + command.size() / look_.columns;
+    }
+    const bool has_rules = look_.rows >= chrome_rows + 12;
+    if (!has_rules) chrome_rows -= 2;
+    const std::size_t most_rows = std::max(look_.rows, chrome_rows + 1) - chrome_rows;
+
+    add(heading());
+    add(player(v1::SEAT_X));
+    add(player(v1::SEAT_O));
+    if (has_rules) add(rule(" LC-2 display "));
+    std::vector<std::string> pane =
+        scene_.display.view(std::max<std::size_t>(look_.columns, 4) - 3, most_rows);
+    pane.resize(std::max(pane.size(), std::min(kUsualPaneRows, most_rows)));
+    for (const std::string& line : pane) add("  " + with_marks(line));
+    if (has_rules) add(rule(""));
+    add(styled(lc2::printable(scene_.status), scene_.is_urgent ? kUrgent : kBold));
+    for (const std::string& command : scene_.commands) {
+      add("\x1B[?7h" + lc2::printable(command) + "\x1B[?7l");
+    }
+    add(styled(scene_.keys, kFaint));
+    return "\x1B[H\x1B[?7l" + frame_ + "\x1B[J\x1B[?7h";
+  }
+
+ private:
+  void add(const std::string& line) {
+    if (rows_drawn_ == look_.rows) return;
+    frame_ += (rows_drawn_++ == 0 ? "" : "\r\n") + line + "\x1B[K";
+  }
+
+  std::string styled(std::string_view text, const char* style) const {
+    return look_.has_colour ? fmt::format("\x1B[{}m{}\x1B[0m", style, text) : std::string(text);
+  }
+
+  std::string mark(char letter) const {
+    return styled({&letter, 1}, letter == 'X' ? "1;31" : "1;36");
+  }
+
+  std::string with_marks(std::string_view line) const {
+    const auto is_in_word = [&](std::size_t at) {
+      return at < line.size() && std::isalnum(line[at]) != 0;
+    };
+    std::string shown;
+    for (std::size_t at = 0; at < line.size(); ++at) {
+      const bool is_mark =
+          (line[at] == 'X' || line[at] == 'O') && !is_in_word(at - 1) && !is_in_word(at + 1);
+      shown += is_mark ? mark(line[at]) : std::string(1, line[at]);
+    }
+    return shown;
+  }
+
+  std::string rule(std::string_view label) const {
+    const char* dash = look_.has_unicode ? "\u2500" : "-";
+    std::string line = fmt::format("{0}{0}{1}", dash, label);
+    for (std::size_t at = 2 + label.size(); at < std::min(look_.columns - 1, kWidestRule); ++at) {
+      line += dash;
+    }
+    return styled(line, kFaint);
+  }
+
+  std::string heading() const {
+    if (scene_.opened.match().empty()) return styled("ttt", kBold);
+    std::string line = fmt::format(
+        "{}  match {}  {} watching", styled(lc2::printable(scene_.opened.game()), kBold),
+        lc2::printable(scene_.opened.match()), scene_.state.spectators());
+    if (const std::uint32_t draws = scene_.state.draws(); draws > 0 && has_score()) {
+      line += fmt::format("  {} drawn", draws);
+    }
+    return line;
+  }
+
+  // From the second match of a series on.
+  bool has_score() const {
+    std::uint32_t played = scene_.state.draws();
+    for (const v1::Player& each : scene_.state.players()) played += each.wins();
+    return played > (scene_.state.has_outcome() ? 1 : 0);
+  }
+
+  milliseconds left_of(std::uint32_t ms_when_sent) const {
+    return std::max(milliseconds(ms_when_sent) - scene_.state_age, milliseconds());
+  }
+
+  std::string clock_of(const v1::Player& who) const {
+    const bool is_running = scene_.state.clock_running() && scene_.state.turn() == who.seat();
+    const auto left = (is_running ? left_of(who.clock_ms()) : milliseconds(who.clock_ms())).count();
+    if (left < 10'000) {
+      return styled(fmt::format("0:0{}.{}", left / 1000, left / 100 % 10), kWarning);
+    }
+    return fmt::format("{}:{:02}", left / 60'000, left / 1000 % 60);
+  }
+
+  std::string player(v1::Seat seat) const {
+    const std::string start =
+        (scene_.state.turn() == seat ? "> " : "  ") + mark(name_of(seat).front()) + "  ";
+    const v1::Player* who = find_player(scene_.state, seat);
+    if (who == nullptr) {
+      return scene_.state.phase() == v1::PHASE_WAITING ? start + styled("(free seat)", kFaint) : "";
+    }
+
+    std::string name = who->name().empty() ? "anonymous" : lc2::printable(who->name());
+    if (seat == scene_.opened.seat()) name += " (you)";
+    std::string line = start + fmt::format("{:<20}", name);
+    if (scene_.opened.has_clock()) line += "  " + clock_of(*who);
+    if (has_score()) line += fmt::format("  {} won", who->wins());
+    if (who->wants_rematch()) line += "  " + styled("wants a rematch", kUrgent);
+    if (who->away() && scene_.state.phase() == v1::PHASE_PLAYING) {
+      const auto seconds =
+          std::chrono::ceil<std::chrono::seconds>(left_of(who->forfeit_in_ms())).count();
+      line +=
+          "  " +
+          styled(who->forfeit_in_ms() > 0 ? fmt::format("away, forfeits in {} s", seconds) : "away",
+                 kWarning);
+    } else if (who->away()) {
+      line += "  " + styled(scene_.state.has_outcome() ? "has left" : "away", kFaint);
+    }
+    return line;
+  }
+
+  const Scene& scene_;
+  const Look& look_;
+  std::string frame_;
+  std::size_t rows_drawn_ = 0;
+};
+
+}  // namespace
+
+std::string draw(const Scene& scene, const Look& look) {
+  return Painter(scene, look).draw();
+}
+
+std::string title_of(const v1::State& state, v1::Seat seat) {
+  const v1::Player* who = find_player(state, seat);
+  if (who == nullptr || who->name().empty()) return std::string(name_of(seat));
+  return fmt::format("{} ({})", lc2::printable(who->name()), name_of(seat));
+}
+
+std::string describe_outcome(const v1::State& state, v1::Seat own_seat) {
+  const v1::Outcome& outcome = state.outcome();
+  if (outcome.result() == v1::RESULT_DRAW) return "A draw.";
+  const std::string detail =
+      outcome.detail().empty() ? "" : ": " + lc2::printable(outcome.detail());
+  if (outcome.result() == v1::RESULT_NONE) return "The match ended with no result" + detail + ".";
+
+  const v1::Seat winner = outcome.result() == v1::RESULT_X ? v1::SEAT_X : v1::SEAT_O;
+  const std::string wins = winner == own_seat ? "You win" : title_of(state, winner) + " wins";
+  const std::string loser =
+      opponent_of(winner) == own_seat ? "you" : title_of(state, opponent_of(winner));
+  if (outcome.reason() == v1::REASON_QUIT) return fmt::format("{}: {} resigned.", wins, loser);
+  if (outcome.reason() == v1::REASON_CLOCK) {
+    return fmt::format("{}: {} ran out of time.", wins, loser);
+  }
+  return wins + detail + (winner == own_seat ? "!" : ".");
+}
+
+}  // namespace ttt::cli

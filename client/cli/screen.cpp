@@ -1,0 +1,251 @@
+// `ttt` on a terminal: playing or watching on one steady screen.
+#include <deque>
+
+#include <fmt/core.h>
+
+#include "cli/output.hpp"
+#include "cli/terminal.hpp"
+#include "cli/visit.hpp"
+#include "lc2/text.hpp"
+#include "ttt/names.hpp"
+
+namespace ttt::cli {
+namespace {
+
+using namespace std::chrono_literals;
+using client::Clock;
+
+constexpr char kControlR = '\x12';
+constexpr auto kRedrawPeriod = 100ms;
+constexpr auto kNoticeTime = 3s;
+constexpr auto kPauseBetweenMatches = 3s;
+constexpr std::size_t kMostKeysTypedAhead = 64;
+
+std::string as_sentence(std::string text) {
+  if (!text.empty()) {
+    text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
+  }
+  return text + '.';
+}
+
+class Screen final : public Visit {
+ public:
+  Screen(const Common& common, Entry entry, bool is_following)
+      : Visit(common, std::move(entry)), is_following_(is_following) {}
+
+  // Gives the terminal back, leaving the last board in its history.
+  void sign_off() {
+    if (!terminal_) return;
+    terminal_.reset();
+    if (opened().match().empty()) return;
+    for (const std::string& line : display_.view(80, 24)) print_display(line + '\n');
+    if (state().has_outcome()) {
+      if (saved_seat() && state().rematch().empty()) saved_seat()->remove();
+      report("match", opened().match());
+      report_outcome(state().outcome());
+    } else if (is_seated() && common().share_as.empty()) {
+      note("your seat is kept for a while; to go on, run: " + resume_command());
+    }
+  }
+
+ private:
+  bool is_seated() const { return opened().seat() != v1::SEAT_UNSPECIFIED; }
+  bool is_own_turn() const { return is_seated() && state().turn() == opened().seat(); }
+  bool can_offer_rematch() const {
+    return is_seated() && state().players_size() == 2 && !is_offline_;
+  }
+
+  // The terminal is taken only once there is something to show, so an early error is a plain line.
+  void take_terminal() {
+    if (terminal_ || is_finished()) return;
+    terminal_.emplace(
+        io(),
+        Terminal::Handlers{
+            .on_key = [this](lc2::KeyPress key) { on_key(key); },
+            .redraw = [this] { redraw(); },
+            .on_interrupt =
+                [this] { finish(state().has_outcome() || !is_seated() ? 0 : kExitInterrupted); }});
+    tick();
+  }
+
+  void tick() {
+    if (is_following_ && state().has_outcome() &&
+        Clock::now() >= ended_at_ + kPauseBetweenMatches) {
+      watch("");
+    }
+    redraw();
+    timer_.expires_after(kRedrawPeriod);
+    timer_.async_wait([this](boost::system::error_code error) {
+      if (!error) tick();
+    });
+  }
+
+  void on_connected() override {
+    link_trouble_.clear();
+    if (is_following_) take_terminal();
+  }
+
+  void on_reconnecting(const std::string& reason) override {
+    link_trouble_ = as_sentence(reason) + " Reconnecting...";
+  }
+
+  void on_failed(const std::string& reason, boost::system::error_code cause) override {
+    if (!state().has_outcome() || is_following_) return Visit::on_failed(reason, cause);
+    is_offline_ = true;  // The result stays on show.
+  }
+
+  void on_opened(ChannelId id, const v1::Opened& match) override {
+    Visit::on_opened(id, match);
+    display_ = {};
+  }
+
+  void on_update(ChannelId id, std::string_view display, const v1::State* latest) override {
+    display_.write(display);
+    if (latest == nullptr) return;
+    state_at_ = Clock::now();
+    if (!state().has_outcome()) ended_at_ = state_at_;
+    Visit::on_update(id, display, latest);
+    if (!display.empty() || latest->has_outcome()) notice_until_ = {};
+    if (is_leaving_ && latest->has_outcome()) return finish(0);
+    if (!latest->rematch().empty() && (is_seated() || was_live_)) {
+      return go_to_rematch(latest->rematch());
+    }
+    was_live_ |= !latest->has_outcome();
+    press_typed_keys();
+    take_terminal();
+    redraw();
+  }
+
+  void on_refused(ChannelId id, const v1::Error& error) override {
+    if (state().has_outcome() && error.scope() == v1::SCOPE_CHANNEL && !error.retry()) {
+      is_offline_ = true;
+      return;
+    }
+    Visit::on_refused(id, error);
+    show_notice(as_sentence(error.message()));
+    press_typed_keys();
+    take_terminal();
+  }
+
+  void watch(const std::string& match) {
+    v1::ClientFrame request;
+    request.mutable_watch()->set_match(match);
+    is_offline_ = false;
+    move_to(std::move(request));
+  }
+
+  void go_to_rematch(const std::string& match) {
+    if (!is_seated()) return watch(match);
+    v1::ClientFrame request;
+    request.mutable_resume()->set_token(saved_seat()->fields.token());
+    request.mutable_resume()->set_match(match);
+    move_to(std::move(request));
+  }
+
+  void on_key(lc2::KeyPress press) {
+    if (press.kind != lc2::KeyPress::Kind::kCharacter) return;
+    const char letter = lc2::to_lower(press.character);
+    notice_until_ = {};
+    if (is_seated() && !state().has_outcome()) return on_players_key(press.character);
+    if (letter == 'q') return finish(0);
+    if (letter == 'r' && can_offer_rematch()) {
+      saved_seat()->save();
+      return session().offer_rematch(channel());
+    }
+    if (!is_seated() && !state().has_outcome()) show_notice("You are watching, not playing.");
+  }
+
+  void on_players_key(char key) {
+    const bool is_waiting = state().phase() == v1::PHASE_WAITING;
+    const char letter = lc2::to_lower(key);
+    if (std::exchange(is_confirming_, false)) {
+      if (letter == 'y') session().resign(channel());
+    } else if (is_waiting && (letter == 'q' || key == kControlR)) {
+      is_leaving_ = true;
+      session().resign(channel());
+    } else if (key == kControlR || (letter == 'q' && !is_own_turn())) {
+      is_confirming_ = true;
+    } else if (!is_own_turn()) {
+      show_notice(is_waiting ? "The match starts when your opponent arrives."
+                             : "It is not your turn.");
+    } else if (typed_.size() < kMostKeysTypedAhead) {
+      typed_.push_back(key);
+      press_typed_keys();
+    }
+  }
+
+  // Keys typed before the last was answered go through only if the seat keeps the keyboard.
+  void press_typed_keys() {
+    if (!is_own_turn()) typed_.clear();
+    if (typed_.empty() || !session().can_press(channel())) return;
+    session().press(channel(), typed_.front());
+    typed_.pop_front();
+  }
+
+  void show_notice(std::string text) {
+    notice_ = std::move(text);
+    notice_until_ = Clock::now() + kNoticeTime;
+  }
+
+  std::string status() const {
+    if (state().has_outcome() && Clock::now() >= notice_until_) {
+      return describe_outcome(state(), opened().seat());
+    }
+    if (!link_trouble_.empty()) return link_trouble_;
+    if (is_confirming_) return "Resign? Press y to give up, or any other key to play on.";
+    if (Clock::now() < notice_until_) return notice_;
+    if (state().phase() == v1::PHASE_WAITING) return "Waiting for an opponent...";
+    if (state().phase() != v1::PHASE_PLAYING) return "Waiting for a match to start...";
+    return is_own_turn() ? "Your turn." : title_of(state(), state().turn()) + " to move.";
+  }
+
+  std::string keys() const {
+    if (!is_seated()) return "q stop watching";
+    if (state().has_outcome()) return can_offer_rematch() ? "r rematch   q leave" : "q leave";
+    if (state().phase() == v1::PHASE_WAITING) return "q call it off   Ctrl-C leave for now";
+    return fmt::format("{}   Ctrl-R resign   Ctrl-C leave for now",
+                       opened().game() == "classic" ? "1-9 take a square" : "keys go to the game");
+  }
+
+  void redraw() {
+    if (!terminal_) return;
+    std::vector<std::string> commands;
+    if (is_seated() && !state().has_outcome()) commands = share_commands();
+    terminal_->show({.opened = opened(),
+                     .state = state(),
+                     .state_age = std::chrono::duration_cast<std::chrono::milliseconds>(
+                         Clock::now() - state_at_),
+                     .display = display_,
+                     .status = status(),
+                     .is_urgent = is_own_turn() && link_trouble_.empty(),
+                     .commands = std::move(commands),
+                     .keys = keys()});
+  }
+
+  std::optional<Terminal> terminal_;
+  boost::asio::steady_timer timer_{io()};
+  DisplayPane display_;
+  std::deque<char> typed_;
+  std::string link_trouble_;
+  std::string notice_;
+  Clock::time_point notice_until_;
+  Clock::time_point state_at_;
+  Clock::time_point ended_at_;
+  bool is_following_;
+  bool was_live_ = false;
+  bool is_confirming_ = false;
+  bool is_leaving_ = false;
+  bool is_offline_ = false;
+};
+
+}  // namespace
+
+int run_screen(const Common& common, Entry entry) {
+  const bool is_following = entry.request.has_watch() && entry.request.watch().match().empty();
+  Screen screen(common, std::move(entry), is_following);
+  const int exit_code = screen.run();
+  screen.sign_off();
+  return exit_code;
+}
+
+}  // namespace ttt::cli

@@ -1,0 +1,80 @@
+#include "cli/terminal.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "cli/commands.hpp"
+#include "lc2/files.hpp"
+#include "lc2/text.hpp"
+
+namespace ttt::cli {
+namespace {
+
+constexpr char kControlD = '\x04';
+constexpr char kControlL = '\x0C';
+
+bool locale_is_utf8() {
+  for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"}) {
+    const char* value = std::getenv(name);
+    if (value != nullptr && *value != '\0') {
+      return lc2::to_lower(value).find("utf") != std::string::npos;
+    }
+  }
+  return false;
+}
+
+Look current_look() {
+  Look look{.has_colour = lc2::wants_colour(STDOUT_FILENO), .has_unicode = locale_is_utf8()};
+  if (winsize size{};
+      ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 && size.ws_row > 0) {
+    look.columns = size.ws_col;
+    look.rows = size.ws_row;
+  }
+  return look;
+}
+
+}  // namespace
+
+bool is_interactive() {
+  return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
+}
+
+Terminal::Terminal(boost::asio::io_context& io, Handlers handlers)
+    : handlers_(std::move(handlers)), signals_(io, SIGINT, SIGWINCH), input_(io) {
+  read_keys();
+  await_signal();
+}
+
+void Terminal::show(const Scene& scene) {
+  std::string frame = draw(scene, current_look());
+  if (frame == shown_) return;
+  lc2::write_all(STDOUT_FILENO, shown_.empty() ? "\x1B[2J" + frame : frame, "the screen");
+  shown_ = std::move(frame);
+}
+
+void Terminal::read_keys() {
+  input_.read(256, [this](std::string_view bytes) {
+    if (bytes.empty()) return handlers_.on_interrupt();
+    for (const lc2::KeyPress key : decoder_.decode(bytes)) {
+      if (key.character == kControlD) return handlers_.on_interrupt();
+      key.character == kControlL ? redraw_all() : handlers_.on_key(key);
+    }
+    handlers_.redraw();
+    read_keys();
+  });
+}
+
+void Terminal::await_signal() {
+  signals_.async_wait([this](boost::system::error_code error, int signal_number) {
+    if (error) return;
+    await_signal();
+    signal_number == SIGINT ? handlers_.on_interrupt() : redraw_all();
+  });
+}
+
+void Terminal::redraw_all() {
+  shown_.clear();
+  handlers_.redraw();
+}
+
+}  // namespace ttt::cli

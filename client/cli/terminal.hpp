@@ -1,0 +1,43 @@
+// The whole terminal, for as long as this lives: single keys in, one screen redrawn in place.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include <boost/asio/signal_set.hpp>
+
+#include "cli/input.hpp"
+#include "cli/scene.hpp"
+#include "lc2/key_decoder.hpp"
+#include "lc2/raw_terminal.hpp"
+
+namespace ttt::cli {
+
+class Terminal {
+ public:
+  struct Handlers {
+    std::function<void(lc2::KeyPress)> on_key;
+    std::function<void()> redraw;
+    std::function<void()> on_interrupt;  // Ctrl-C, Ctrl-D, or the terminal going away.
+  };
+
+  Terminal(boost::asio::io_context& io, Handlers handlers);
+
+  void show(const Scene& scene);
+
+ private:
+  void read_keys();
+  void await_signal();
+  void redraw_all();
+
+  Handlers handlers_;
+  boost::asio::signal_set signals_;  // Before raw_, which leaves alone the signals that we take.
+  lc2::RawTerminal raw_{lc2::RawTerminal::Screen::kAlternate};
+  Input input_;
+  lc2::KeyDecoder decoder_;
+  std::string shown_;
+};
+
+inline constexpr int kExitInterrupted = 130;
+
+}  // namespace ttt::cli

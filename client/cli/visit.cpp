@@ -1,0 +1,124 @@
+#include "cli/visit.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include "ttt/names.hpp"
+
+namespace ttt::cli {
+namespace {
+
+client::Dialer make_dialer(const Common& common) {
+  client::Dialer dialer(common.servers_or_default());
+  dialer.give_up_after = std::chrono::seconds(common.retry_seconds);
+  if (common.tls) dialer.use_tls(common.ca_file);
+  return dialer;
+}
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || std::strchr("/._-:,+@", byte) != nullptr;
+  };
+  if (std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char byte : word) {
+    quoted += byte == '\'' ? std::string(R"('\'')") : std::string(1, byte);
+  }
+  return quoted + "'";
+}
+
+}  // namespace
+
+Errand::Errand(const Common& common) : common_(common), dialer_(make_dialer(common)) {}
+
+int Errand::run() {
+  io_.run();
+  if (failure_) throw std::runtime_error(*failure_);
+  return exit_code_;
+}
+
+void Errand::finish(int exit_code) {
+  if (!is_finished()) exit_code_ = exit_code;
+  io_.stop();
+}
+
+void Errand::fail(std::string message) {
+  if (!is_finished()) failure_ = std::move(message);
+  io_.stop();
+}
+
+void Errand::on_failed(const std::string& reason, boost::system::error_code cause) {
+  fail(cause ? reason +
+                   "; start a server with 'ttt-server' or './dev play', or name one with --server"
+             : reason);
+}
+
+void Errand::on_refused(ChannelId /*channel*/, const v1::Error& error) {
+  fail(error.message());
+}
+
+Visit::Visit(const Common& common, Entry entry)
+    : Errand(common), seat_(std::move(entry.seat)), may_hold_seat_(entry.request.has_resume()) {
+  if (seat_) seat_->save();  // First, so that a lost reply loses nothing.
+  channel_ = session().open(std::move(entry.request));
+}
+
+void Visit::move_to(v1::ClientFrame request) {
+  session().leave(channel_);
+  opened_.Clear();
+  state_.Clear();
+  channel_ = session().open(std::move(request));
+}
+
+void Visit::on_opened(ChannelId /*channel*/, const v1::Opened& opened) {
+  opened_ = opened;
+  if (!seat_) return;
+  may_hold_seat_ = true;
+  seat_->fields.set_match(opened.match());
+  seat_->fields.set_game(opened.game());
+  seat_->fields.set_seat(std::string(name_of(opened.seat())));
+  seat_->save();
+}
+
+void Visit::on_update(ChannelId /*channel*/, std::string_view /*display*/, const v1::State* state) {
+  if (state == nullptr) return;
+  if (seat_ && state->has_outcome() && !state_.has_outcome()) seat_->remove();
+  state_ = *state;
+}
+
+void Visit::on_refused(ChannelId channel, const v1::Error& error) {
+  if (error.retry() || error.scope() != v1::SCOPE_CHANNEL) return;
+  if (seat_ && !may_hold_seat_) seat_->remove();
+  Errand::on_refused(channel, error);
+}
+
+void Visit::on_failed(const std::string& reason, boost::system::error_code cause) {
+  if (seat_ && !may_hold_seat_) seat_->remove();
+  Errand::on_failed(reason, cause);
+}
+
+std::vector<std::string> Visit::share_commands() const {
+  std::string where = " --server " + shell_word(common().share_as.empty() ? to_string(server())
+                                                                          : common().share_as);
+  if (common().tls) {
+    where += common().ca_file.empty() ? " --tls" : " --tls --ca " + shell_word(common().ca_file);
+  }
+  const std::string program = shell_word(common().program);
+  std::vector<std::string> commands;
+  const bool is_started = state_.phase() >= v1::PHASE_PLAYING;
+  if (!opened_.invite().empty() && !is_started) {
+    commands.push_back("To join:  " + program + " join " + shell_word(opened_.invite()) + where);
+  }
+  commands.push_back("To watch: " + program + " watch " + shell_word(opened_.match()) + where);
+  if (!common().share_note.empty() && !is_started) commands.push_back(common().share_note);
+  return commands;
+}
+
+std::string Visit::resume_command() const {
+  return fmt::format("{} resume {} --seat {}", shell_word(common().program),
+                     shell_word(opened_.match()), name_of(opened_.seat()));
+}
+
+}  // namespace ttt::cli

@@ -1,0 +1,75 @@
+// What the commands have in common. An Errand is one connection, run until there is an exit code.
+// A Visit is an errand at a match: it keeps the match's state, and the seat's file, up to date.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/commands.hpp"
+#include "ttt/client/connection.hpp"
+
+namespace ttt::cli {
+
+using client::ChannelId;
+
+class Errand : public client::ConnectionObserver {
+ public:
+  explicit Errand(const Common& common);
+
+  // Throws std::runtime_error if it fails.
+  int run();
+
+ protected:
+  void finish(int exit_code);
+  void fail(std::string message);
+  bool is_finished() const { return io_.stopped(); }
+
+  void on_failed(const std::string& reason, boost::system::error_code cause) override;
+  void on_refused(ChannelId channel, const v1::Error& error) override;
+
+  boost::asio::io_context& io() { return io_; }
+  client::Session& session() { return connection_.session(); }
+  const Common& common() const { return common_; }
+  const Address& server() const { return connection_.server(); }
+
+ private:
+  const Common& common_;
+  boost::asio::io_context io_{1};
+  client::Dialer dialer_;
+  client::Connection connection_{io_, dialer_, *this};
+  int exit_code_ = 0;
+  std::optional<std::string> failure_;
+};
+
+class Visit : public Errand {
+ public:
+  Visit(const Common& common, Entry entry);
+
+ protected:
+  // Leaves the present match for another.
+  void move_to(v1::ClientFrame request);
+
+  void on_opened(ChannelId channel, const v1::Opened& opened) override;
+  void on_update(ChannelId channel, std::string_view display, const v1::State* state) override;
+  void on_refused(ChannelId channel, const v1::Error& error) override;
+  void on_failed(const std::string& reason, boost::system::error_code cause) override;
+
+  // What others run to join or watch, and what this player runs to come back.
+  std::vector<std::string> share_commands() const;
+  std::string resume_command() const;
+
+  ChannelId channel() const { return channel_; }
+  const v1::Opened& opened() const { return opened_; }
+  const v1::State& state() const { return state_; }
+  std::optional<SavedSeat>& saved_seat() { return seat_; }
+
+ private:
+  ChannelId channel_ = 0;
+  v1::Opened opened_;
+  v1::State state_;
+  std::optional<SavedSeat> seat_;
+  bool may_hold_seat_;  // The saved token could be worth something.
+};
+
+}  // namespace ttt::cli

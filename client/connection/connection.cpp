@@ -1,0 +1,198 @@
+#include "ttt/client/connection.hpp"
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/ssl/stream.hpp>
+#include <boost/asio/write.hpp>
+#include <fmt/core.h>
+
+namespace ttt::client {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
+
+constexpr auto kConnectTime = std::chrono::seconds(5);
+constexpr std::size_t kSmallestBuffer = 1 << 10;
+constexpr std::size_t kLargestBuffer = 64 << 10;
+
+// Has OpenSSL check the certificate against the name or address that was asked for.
+void expect_host(SSL* ssl, const std::string& host) {
+  if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl), host.c_str()) == 1) return;
+  if (SSL_set1_host(ssl, host.c_str()) != 1 || SSL_set_tlsext_host_name(ssl, host.c_str()) != 1) {
+    throw std::runtime_error("OpenSSL cannot check the name " + host);
+  }
+}
+
+}  // namespace
+
+struct Connection::Link {
+  explicit Link(asio::io_context& io) : socket(io), resolver(io) {}
+
+  void with_stream(const auto& use) { tls ? use(*tls) : use(socket); }
+
+  Socket socket;
+  tcp::resolver resolver;
+  std::unique_ptr<asio::ssl::stream<Socket&>> tls;
+  std::vector<char> input = std::vector<char>(kSmallestBuffer);
+  std::string output;  // Being written, unless empty.
+  bool has_begun = false;
+};
+
+Connection::Connection(asio::io_context& io, const Dialer& dialer, ConnectionObserver& observer,
+                       std::size_t first_server)
+    : io_(io),
+      dialer_(dialer),
+      observer_(observer),
+      session_(observer, [this] { asio::post(io_, [this] { flush(); }); }),
+      timer_(io),
+      backoff_(static_cast<std::uint32_t>(Clock::now().time_since_epoch().count())),
+      server_(first_server),
+      untried_servers_(dialer.addresses.size()) {
+  dial();
+}
+
+Connection::~Connection() = default;
+
+void Connection::drop() {
+  asio::post(io_, [this, link = link_] {
+    if (link && link == link_ && has_connected_) lose({"the link was dropped on purpose"});
+  });
+}
+
+void Connection::connect(const LinkPtr& link, const auto& endpoints) {
+  asio::async_connect(link->socket, endpoints,
+                      [this, link](ErrorCode error, const tcp::endpoint& /*used*/) {
+                        if (link != link_) return;
+                        if (error) return lose({error.message()}, error);
+                        link->socket.set_option(tcp::no_delay(true), error);
+                        dialer_.tls ? shake_hands(link) : begin(link);
+                      });
+}
+
+void Connection::dial() {
+  const LinkPtr link = link_ = std::make_shared<Link>(io_);
+  wake_at(Clock::now() + kConnectTime);
+  ErrorCode is_a_name;
+  const asio::ip::address address = asio::ip::make_address(server().host, is_a_name);
+  if (!is_a_name) return connect(link, std::vector{tcp::endpoint(address, server().port)});
+  link->resolver.async_resolve(
+      server().host, std::to_string(server().port), tcp::resolver::numeric_service,
+      [this, link](ErrorCode error, const tcp::resolver::results_type& found) {
+        if (link != link_) return;
+        error ? lose({error.message()}, error)
+              : connect(link, std::vector<tcp::endpoint>(found.begin(), found.end()));
+      });
+}
+
+void Connection::shake_hands(const LinkPtr& link) {
+  link->tls = std::make_unique<asio::ssl::stream<Socket&>>(link->socket, *dialer_.tls);
+  expect_host(link->tls->native_handle(), server().host);
+  link->tls->async_handshake(asio::ssl::stream_base::client, [this, link](ErrorCode error) {
+    if (link != link_) return;
+    if (!error) return begin(link);
+    const long verdict = SSL_get_verify_result(link->tls->native_handle());
+    lose({verdict != X509_V_OK
+              ? fmt::format("its certificate was refused: {}; check the host name and --ca",
+                            X509_verify_cert_error_string(verdict))
+              : fmt::format("TLS failed: {}; if the server does not use TLS, leave out --tls",
+                            error.message())});
+  });
+}
+
+void Connection::begin(const LinkPtr& link) {
+  link->has_begun = true;
+  session_.connected(Clock::now());
+  read(link);
+}
+
+void Connection::read(const LinkPtr& link) {
+  link->with_stream([&](auto& stream) {
+    stream.async_read_some(asio::buffer(link->input),
+                           [this, link](ErrorCode error, std::size_t size) {
+                             if (link == link_) on_read(link, error, size);
+                           });
+  });
+}
+
+void Connection::on_read(const LinkPtr& link, ErrorCode error, std::size_t size) {
+  const bool was_welcomed = session_.is_welcomed();
+  if (error) {
+    const bool may_want_tls = !has_connected_ && !link->tls;
+    return lose({may_want_tls ? "it closed the connection; if it uses TLS, add --tls"
+                              : "the connection was lost"});
+  }
+  const std::optional<Hangup> hangup = session_.received({link->input.data(), size}, Clock::now());
+  if (!was_welcomed && session_.is_welcomed()) {
+    has_connected_ = true;
+    lost_at_.reset();
+    backoff_.reset();
+    observer_.on_connected();
+  }
+  if (hangup) return lose(*hangup);
+  if (size == link->input.size()) link->input.resize(std::min(4 * size, kLargestBuffer));
+  if (session_.next_tick() < timer_.expiry()) wake_at(session_.next_tick());
+  read(link);
+}
+
+void Connection::flush() {
+  if (!link_ || !link_->output.empty()) return;
+  link_->output = session_.take_output(Clock::now());
+  if (link_->output.empty()) return;
+  link_->with_stream([this](auto& stream) {
+    asio::async_write(stream, asio::buffer(link_->output),
+                      [this, link = link_](ErrorCode error, std::size_t /*size*/) {
+                        // After a failure the reader ends the link, having first read any reason
+                        // that was sent.
+                        if (link != link_ || error) return;
+                        link->output.clear();
+                        flush();
+                      });
+  });
+}
+
+void Connection::wake_at(Clock::time_point time) {
+  timer_.expires_at(time);
+  timer_.async_wait([this](ErrorCode error) {
+    if (!error && timer_.expiry() <= Clock::now()) on_wake();
+  });
+}
+
+void Connection::on_wake() {
+  if (!link_) return dial();
+  if (!link_->has_begun) return lose({"the server does not answer"});
+  if (const auto hangup = session_.tick(Clock::now())) return lose(*hangup);
+  wake_at(session_.next_tick());
+}
+
+void Connection::lose(const Hangup& hangup, ErrorCode cause) {
+  ErrorCode ignored;
+  std::exchange(link_, nullptr)->socket.close(ignored);
+  timer_.expires_at(Clock::time_point::max());
+  session_.disconnected();
+  const std::string where = to_string(server());
+  ++server_;
+
+  if (!has_connected_) {
+    if (--untried_servers_ > 0) return dial();
+    return observer_.on_failed(fmt::format("cannot connect to {}: {}", where, hangup.reason),
+                               cause);
+  }
+  if (hangup.is_final) return observer_.on_failed(hangup.reason, cause);
+
+  const Clock::time_point now = Clock::now();
+  if (!lost_at_) {
+    lost_at_ = now;
+    observer_.on_reconnecting(hangup.reason);
+  }
+  if (now - *lost_at_ >= dialer_.give_up_after) {
+    return observer_.on_failed(fmt::format("gave up reconnecting to {}: {}", where, hangup.reason),
+                               cause);
+  }
+  wake_at(now +
+          backoff_.next(std::chrono::duration_cast<std::chrono::milliseconds>(now - *lost_at_)));
+}
+
+}  // namespace ttt::client

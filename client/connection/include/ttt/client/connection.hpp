@@ -1,0 +1,76 @@
+// Keeps a Session connected to a server, over TCP or TLS.
+//
+//   Connection connection(io, dialer, observer);
+//   ChannelId channel = connection.session().open(request);
+//   io.run();
+//
+// It uses the first server that answers, and fails if none does. Once one has, it reconnects by
+// itself whenever the link is lost, trying the next server each time. Destroy it only once the
+// io_context has stopped.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include "ttt/client/backoff.hpp"
+#include "ttt/client/dialer.hpp"
+#include "ttt/client/session.hpp"
+
+namespace ttt::client {
+
+class ConnectionObserver : public Observer {
+ public:
+  virtual void on_connected() {}
+  virtual void on_reconnecting(const std::string& /*reason*/) {}
+  // It has given up. `cause` is set if the system refused something.
+  virtual void on_failed(const std::string& reason, boost::system::error_code cause) = 0;
+};
+
+class Connection {
+ public:
+  // Starts with the server at `first_server`, counted round the dialer's list.
+  Connection(boost::asio::io_context& io, const Dialer& dialer, ConnectionObserver& observer,
+             std::size_t first_server = 0);
+  ~Connection();
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+
+  Session& session() { return session_; }
+  const Address& server() const { return dialer_.addresses[server_ % dialer_.addresses.size()]; }
+
+  // Closes the link as a fault would.
+  void drop();
+
+ private:
+  struct Link;
+  using LinkPtr = std::shared_ptr<Link>;
+  using ErrorCode = boost::system::error_code;
+
+  void dial();
+  void connect(const LinkPtr& link, const auto& endpoints);
+  void shake_hands(const LinkPtr& link);
+  void begin(const LinkPtr& link);
+  void read(const LinkPtr& link);
+  void on_read(const LinkPtr& link, ErrorCode error, std::size_t size);
+  void flush();
+  void wake_at(Clock::time_point time);
+  void on_wake();
+  void lose(const Hangup& hangup, ErrorCode cause = {});
+
+  boost::asio::io_context& io_;
+  const Dialer& dialer_;
+  ConnectionObserver& observer_;
+  Session session_;
+  LinkPtr link_;  // A handler that holds another is late, and does nothing.
+  boost::asio::steady_timer timer_;
+  Backoff backoff_;
+  std::size_t server_;
+  std::size_t untried_servers_;
+  bool has_connected_ = false;
+  std::optional<Clock::time_point> lost_at_;
+};
+
+}  // namespace ttt::client

@@ -1,0 +1,34 @@
+// Where the servers are and how to reach them. Any number of connections can share one.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ttt/address.hpp"
+
+namespace boost::asio::ssl {
+class context;
+}
+
+namespace ttt::client {
+
+struct Dialer {
+  // `servers` is HOST[:PORT][,HOST[:PORT]...]. Throws std::invalid_argument.
+  explicit Dialer(std::string_view servers);
+
+  // Checks certificates against `ca_file`, or the system's if it is empty. Throws
+  // std::runtime_error.
+  void use_tls(const std::string& ca_file);
+
+  std::vector<Address> addresses;
+  std::shared_ptr<boost::asio::ssl::context> tls;
+  std::chrono::seconds give_up_after{600};  // Of trying to reconnect.
+};
+
+// A secret that names a seat. Save it before asking for one.
+std::string make_token();
+
+}  // namespace ttt::client

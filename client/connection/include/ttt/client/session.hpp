@@ -1,0 +1,123 @@
+// The client's side of the protocol, with no I/O: requests in, bytes out, and events for an
+// Observer. It outlasts any one link. After a reconnection it opens its channels again and repeats
+// what was not answered, so that the observer never misses or repeats a byte or a key.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "ttt/framing.hpp"
+#include "ttt/v1/ttt.pb.h"
+
+namespace ttt::client {
+
+using Clock = std::chrono::steady_clock;
+using ChannelId = std::uint32_t;
+
+// Each of these may call the session's requests.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // Once for each channel, however often it is opened again.
+  virtual void on_opened(ChannelId /*channel*/, const v1::Opened& /*opened*/) {}
+  // `state` is null while more history is to come.
+  virtual void on_update(ChannelId /*channel*/, std::string_view /*display*/,
+                         const v1::State* /*state*/) {}
+  // With `retry` set, the session tries again by itself. Otherwise what it ended is over.
+  virtual void on_refused(ChannelId /*channel*/, const v1::Error& /*error*/) {}
+  virtual void on_list(const v1::MatchList& /*list*/) {}
+  virtual void on_steps(ChannelId /*channel*/, const v1::StepList& /*steps*/) {}
+};
+
+// Why a link must be closed.
+struct Hangup {
+  std::string reason;
+  bool is_final = false;  // Another link would fare no better.
+};
+
+class Session {
+ public:
+  // `on_output` is called when output appears. It must not call back at once.
+  Session(Observer& observer, std::function<void()> on_output);
+
+  // `request` holds a Play, Host, Join, Resume or Watch.
+  ChannelId open(v1::ClientFrame request);
+  void leave(ChannelId id);
+
+  // The channel's seat holds the keyboard, and its last key has been answered.
+  bool can_press(ChannelId id) const;
+  bool is_key_unanswered(ChannelId id) const;
+  void press(ChannelId id, char key);  // Does nothing unless `can_press`.
+  void resign(ChannelId id);
+  void offer_rematch(ChannelId id);
+  void list_steps(ChannelId id, std::uint32_t first);
+  void list(v1::List request);  // One at a time.
+
+  // For the link.
+  void connected(Clock::time_point now);
+  void disconnected();
+  std::optional<Hangup> received(std::string_view bytes, Clock::time_point now);
+  std::optional<Hangup> tick(Clock::time_point now);
+  Clock::time_point next_tick() const;
+  std::string take_output(Clock::time_point now);
+  bool is_welcomed() const { return is_welcomed_; }
+
+ private:
+  struct Channel {
+    std::unique_ptr<v1::ClientFrame> request;  // Until it has been opened once.
+    std::string token;
+    std::string match;
+    std::uint64_t offset = 0;
+    std::uint32_t next_key = 1;
+    v1::Seat seat = v1::SEAT_UNSPECIFIED;
+    bool is_open = false;     // On this link.
+    bool is_current = false;  // It has had the state on this link, so requests can go out.
+    bool holds_keyboard = false;
+    // What has been asked for and not yet answered.
+    std::optional<char> key;
+    std::optional<std::uint32_t> first_step;
+    bool is_resigning = false;
+    bool wants_rematch = false;
+  };
+
+  Channel* find(ChannelId id);
+  void send(ChannelId id, const auto& fill);
+  void send_opening(ChannelId id, const Channel& channel);
+  void send_unanswered(ChannelId id, const Channel& channel);
+  void send_list();
+  void retry();
+  std::optional<Hangup> take_frame(const v1::ServerFrame& frame);
+  void take_opened(ChannelId id, const v1::Opened& opened);
+  std::optional<Hangup> take_update(ChannelId id, const v1::Update& update);
+  void take_state(ChannelId id, Channel& channel, const v1::State& state);
+  void take_refusal(ChannelId id, const v1::Error& error);
+
+  Observer& observer_;
+  std::function<void()> on_output_;
+  boost::unordered_flat_map<ChannelId, Channel> channels_;
+  ChannelId last_channel_ = 0;
+  std::optional<v1::List> list_;
+  std::vector<ChannelId> to_retry_;  // 0 stands for the list.
+  FrameReader reader_{kMaxServerFrameBytes};
+  v1::ServerFrame frame_;
+  std::string output_;
+  std::chrono::milliseconds heartbeat_{};
+  std::chrono::milliseconds deadline_{};
+  Clock::time_point heard_at_;
+  Clock::time_point sent_at_;
+  Clock::time_point retry_at_;
+  bool is_connected_ = false;
+  bool is_welcomed_ = false;
+  bool was_ever_welcomed_ = false;
+};
+
+}  // namespace ttt::client

@@ -1,0 +1,307 @@
+#include "ttt/client/session.hpp"
+
+#include <algorithm>
+
+#include "ttt/names.hpp"
+
+namespace ttt::client {
+namespace {
+
+using namespace std::chrono_literals;
+using Frame = v1::ClientFrame;
+
+constexpr auto kWelcomeTime = 5s;
+constexpr auto kRetryDelay = 500ms;
+
+const std::string& token_in(const Frame& request) {
+  if (request.has_play()) return request.play().token();
+  if (request.has_host()) return request.host().token();
+  return request.has_join() ? request.join().token() : request.resume().token();
+}
+
+bool is_about_connections(const v1::Error& error) {
+  return error.code() == v1::ERROR_CODE_TOO_MANY_CONNECTIONS ||
+         error.code() == v1::ERROR_CODE_TOO_MANY_CONNECTIONS_FROM_ADDRESS;
+}
+
+Hangup not_our_protocol() {
+  return {"what answered does not speak the ttt protocol; check the port", true};
+}
+
+}  // namespace
+
+Session::Session(Observer& observer, std::function<void()> on_output)
+    : observer_(observer), on_output_(std::move(on_output)) {}
+
+void Session::send(ChannelId id, const auto& fill) {
+  if (!is_connected_) return;
+  Frame frame;
+  fill(frame);
+  frame.set_channel(id);
+  if (output_.empty()) on_output_();
+  append_frame(output_, frame);
+}
+
+ChannelId Session::open(Frame request) {
+  const ChannelId id = ++last_channel_;
+  Channel& channel = channels_[id];
+  channel.token = token_in(request);
+  channel.offset = request.has_watch() ? request.watch().offset() : request.resume().offset();
+  channel.request = std::make_unique<Frame>(std::move(request));
+  send_opening(id, channel);
+  return id;
+}
+
+void Session::leave(ChannelId id) {
+  if (channels_.erase(id) > 0) send(id, [](Frame& frame) { frame.mutable_leave(); });
+}
+
+bool Session::can_press(ChannelId id) const {
+  const auto found = channels_.find(id);
+  return found != channels_.end() && found->second.holds_keyboard && !found->second.key;
+}
+
+bool Session::is_key_unanswered(ChannelId id) const {
+  const auto found = channels_.find(id);
+  return found != channels_.end() && found->second.key;
+}
+
+void Session::press(ChannelId id, char key) {
+  if (!can_press(id)) return;
+  Channel& channel = *find(id);
+  channel.key = key;
+  send_unanswered(id, channel);
+}
+
+void Session::resign(ChannelId id) {
+  Channel* channel = find(id);
+  if (channel != nullptr && !std::exchange(channel->is_resigning, true)) {
+    send_unanswered(id, *channel);
+  }
+}
+
+void Session::offer_rematch(ChannelId id) {
+  Channel* channel = find(id);
+  if (channel != nullptr && !std::exchange(channel->wants_rematch, true)) {
+    send_unanswered(id, *channel);
+  }
+}
+
+void Session::list_steps(ChannelId id, std::uint32_t first) {
+  if (Channel* channel = find(id)) {
+    channel->first_step = first;
+    send_unanswered(id, *channel);
+  }
+}
+
+void Session::list(v1::List request) {
+  list_ = std::move(request);
+  send_list();
+}
+
+Session::Channel* Session::find(ChannelId id) {
+  const auto found = channels_.find(id);
+  return found == channels_.end() ? nullptr : &found->second;
+}
+
+void Session::send_opening(ChannelId id, const Channel& channel) {
+  send(id, [&](Frame& frame) {
+    if (channel.request) {
+      frame = *channel.request;
+    } else if (channel.token.empty()) {
+      frame.mutable_watch()->set_match(channel.match);
+      frame.mutable_watch()->set_offset(channel.offset);
+    } else {
+      frame.mutable_resume()->set_token(channel.token);
+      frame.mutable_resume()->set_match(channel.match);
+      frame.mutable_resume()->set_offset(channel.offset);
+    }
+  });
+}
+
+void Session::send_unanswered(ChannelId id, const Channel& channel) {
+  if (!channel.is_current) return;
+  if (channel.key) {
+    send(id, [&](Frame& frame) {
+      frame.mutable_key()->set_number(channel.next_key);
+      frame.mutable_key()->set_key(static_cast<unsigned char>(*channel.key));
+    });
+  }
+  if (channel.is_resigning) send(id, [](Frame& frame) { frame.mutable_resign(); });
+  if (channel.wants_rematch) send(id, [](Frame& frame) { frame.mutable_rematch(); });
+  if (channel.first_step) {
+    send(id, [&](Frame& frame) { frame.mutable_list_steps()->set_first(*channel.first_step); });
+  }
+}
+
+void Session::send_list() {
+  if (list_) send(0, [this](Frame& frame) { *frame.mutable_list() = *list_; });
+}
+
+void Session::connected(Clock::time_point now) {
+  is_connected_ = true;
+  heard_at_ = sent_at_ = now;
+  const bool is_resuming = std::ranges::any_of(channels_, [](const auto& entry) {
+    const Channel& channel = entry.second;
+    return channel.request ? channel.request->has_resume() : !channel.token.empty();
+  });
+  send(0, [&](Frame& frame) {
+    frame.mutable_hello()->set_version(kProtocolVersion);
+    frame.mutable_hello()->set_resuming(is_resuming);
+  });
+  for (const auto& [id, channel] : channels_) send_opening(id, channel);
+  send_list();
+}
+
+void Session::disconnected() {
+  is_connected_ = is_welcomed_ = false;
+  reader_ = FrameReader(kMaxServerFrameBytes);
+  output_.clear();
+  to_retry_.clear();
+  for (auto& [id, channel] : channels_) channel.is_open = channel.is_current = false;
+}
+
+std::string Session::take_output(Clock::time_point now) {
+  if (!output_.empty()) sent_at_ = now;
+  return std::exchange(output_, {});
+}
+
+Clock::time_point Session::next_tick() const {
+  if (!is_welcomed_) return heard_at_ + kWelcomeTime;
+  const Clock::time_point ping_at = sent_at_ + heartbeat_;
+  return std::min({heard_at_ + deadline_, ping_at, to_retry_.empty() ? ping_at : retry_at_});
+}
+
+std::optional<Hangup> Session::tick(Clock::time_point now) {
+  if (now >= heard_at_ + (is_welcomed_ ? deadline_ : kWelcomeTime)) {
+    return Hangup{"the server does not answer"};
+  }
+  if (!is_welcomed_) return std::nullopt;
+  if (now >= retry_at_) retry();
+  if (now >= sent_at_ + heartbeat_) {
+    sent_at_ = now;
+    send(0, [](Frame& frame) { frame.mutable_ping(); });
+  }
+  return std::nullopt;
+}
+
+void Session::retry() {
+  std::ranges::sort(to_retry_);
+  to_retry_.erase(std::unique(to_retry_.begin(), to_retry_.end()), to_retry_.end());
+  for (const ChannelId id : std::exchange(to_retry_, {})) {
+    if (id == 0) send_list();
+    if (const Channel* channel = find(id)) {
+      channel->is_open ? send_unanswered(id, *channel) : send_opening(id, *channel);
+    }
+  }
+}
+
+std::optional<Hangup> Session::received(std::string_view bytes, Clock::time_point now) {
+  heard_at_ = now;
+  reader_.feed(bytes);
+  while (const auto bytes_of_frame = reader_.next()) {
+    if (!parse_frame(*bytes_of_frame, frame_)) return not_our_protocol();
+    if (auto hangup = take_frame(frame_)) return hangup;
+  }
+  return reader_.is_overlong() ? std::optional(not_our_protocol()) : std::nullopt;
+}
+
+std::optional<Hangup> Session::take_frame(const v1::ServerFrame& frame) {
+  const ChannelId id = frame.channel();
+  switch (frame.body_case()) {
+    case v1::ServerFrame::kWelcome:
+      is_welcomed_ = was_ever_welcomed_ = true;
+      heartbeat_ = std::max(10ms, std::chrono::milliseconds(frame.welcome().heartbeat_ms()));
+      deadline_ =
+          std::max(2 * heartbeat_, std::chrono::milliseconds(frame.welcome().deadline_ms()));
+      break;
+    case v1::ServerFrame::kOpened: take_opened(id, frame.opened()); break;
+    case v1::ServerFrame::kUpdate: return take_update(id, frame.update());
+    case v1::ServerFrame::kError: {
+      const v1::Error& error = frame.error();
+      if (error.scope() == v1::SCOPE_CONNECTION) {
+        // A full server is a reason not to begin, but none to give up a match.
+        return Hangup{error.message(),
+                      !error.retry() && !(was_ever_welcomed_ && is_about_connections(error))};
+      }
+      take_refusal(id, error);
+      break;
+    }
+    case v1::ServerFrame::kMatchList:
+      if (std::exchange(list_, std::nullopt)) observer_.on_list(frame.match_list());
+      break;
+    case v1::ServerFrame::kStepList:
+      if (Channel* channel = find(id);
+          channel != nullptr && channel->first_step == frame.step_list().first()) {
+        channel->first_step.reset();
+        observer_.on_steps(id, frame.step_list());
+      }
+      break;
+    case v1::ServerFrame::kPong:
+    case v1::ServerFrame::BODY_NOT_SET: break;
+  }
+  return std::nullopt;
+}
+
+void Session::take_opened(ChannelId id, const v1::Opened& opened) {
+  Channel* channel = find(id);
+  if (channel == nullptr) return;
+  channel->is_open = true;
+  if (!channel->request) return;
+  channel->request.reset();
+  channel->match = opened.match();
+  channel->seat = opened.seat();
+  observer_.on_opened(id, opened);
+}
+
+std::optional<Hangup> Session::take_update(ChannelId id, const v1::Update& update) {
+  Channel* channel = find(id);
+  if (channel == nullptr) return std::nullopt;
+  if (update.offset() > channel->offset) {
+    return Hangup{"the server skipped part of the display", true};
+  }
+  // A request that was repeated is answered again, from where it asked.
+  std::string_view display = update.display();
+  if (update.offset() + display.size() < channel->offset) return std::nullopt;
+  display.remove_prefix(channel->offset - update.offset());
+  channel->offset += display.size();
+
+  channel->holds_keyboard = false;
+  if (update.has_state()) take_state(id, *channel, update.state());
+  observer_.on_update(id, display, update.has_state() ? &update.state() : nullptr);
+  return std::nullopt;
+}
+
+void Session::take_state(ChannelId id, Channel& channel, const v1::State& state) {
+  const bool is_over = state.phase() == v1::PHASE_FINISHED;
+  if (const v1::Player* own = find_player(state, channel.seat)) {
+    if (is_over || own->next_key() != channel.next_key) channel.key.reset();
+    channel.next_key = own->next_key();
+    channel.holds_keyboard = state.turn() == channel.seat;
+  }
+  if (is_over) channel.is_resigning = false;
+  if (!state.rematch().empty()) channel.wants_rematch = false;
+  if (!std::exchange(channel.is_current, true)) send_unanswered(id, channel);
+}
+
+void Session::take_refusal(ChannelId id, const v1::Error& error) {
+  Channel* channel = find(id);
+  if (id != 0 && channel == nullptr) return;
+  const bool ends_channel = channel != nullptr && error.scope() == v1::SCOPE_CHANNEL;
+  if (error.retry()) {
+    if (ends_channel) channel->is_open = channel->is_current = false;
+    if (to_retry_.empty()) retry_at_ = heard_at_ + kRetryDelay;
+    to_retry_.push_back(id);
+  } else if (ends_channel) {
+    channels_.erase(id);
+  } else if (channel == nullptr) {
+    list_.reset();
+  } else if (error.key_number() == 0) {
+    channel->wants_rematch = false;
+  } else if (error.key_number() == channel->next_key) {
+    channel->key.reset();
+  }
+  observer_.on_refused(id, error);
+}
+
+}  // namespace ttt::client

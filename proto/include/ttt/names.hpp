@@ -1,0 +1,28 @@
+// The protocol's values as output lines, logs and metrics spell them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "ttt/v1/ttt.pb.h"
+
+namespace ttt {
+
+std::string_view name_of(v1::Seat seat);      // X, O
+std::string_view name_of(v1::Result result);  // X, O, draw, none
+std::string name_of(v1::Reason reason);       // played, quit, clock, abandoned, fault
+std::string name_of(v1::Phase phase);         // waiting, playing, finished
+std::string name_of(v1::ErrorCode code);      // not_your_turn, ...
+
+constexpr v1::Seat opponent_of(v1::Seat seat) {
+  return seat == v1::SEAT_X ? v1::SEAT_O : v1::SEAT_X;
+}
+
+constexpr v1::Result win_for(v1::Seat seat) {
+  return seat == v1::SEAT_X ? v1::RESULT_X : v1::RESULT_O;
+}
+
+// Null if nobody has that seat.
+const v1::Player* find_player(const v1::State& state, v1::Seat seat);
+
+}  // namespace ttt

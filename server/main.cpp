@@ -1,0 +1,99 @@
+// ttt-server: hosts tic-tac-toe matches, each on an emulated LC-2 computer.
+#include <array>
+#include <csignal>
+#include <cstdio>
+
+#include <fmt/core.h>
+#include <openssl/rand.h>
+
+#include "lc2/files.hpp"
+#include "lc2/text.hpp"
+#include "ops/log.hpp"
+#include "server.hpp"
+#include "store/sqlite_file.hpp"
+#include "store/sqlite_store.hpp"
+
+namespace ttt::server {
+namespace {
+
+// Drawn in bulk, since each call to OpenSSL costs about as much as a move.
+class RandomBits {
+ public:
+  std::uint64_t operator()() {
+    if (left_ == 0) {
+      if (RAND_bytes(reinterpret_cast<unsigned char*>(pool_.data()), sizeof pool_) != 1) {
+        throw std::runtime_error("OpenSSL has no random numbers");
+      }
+      left_ = pool_.size();
+    }
+    return pool_[--left_];
+  }
+
+ private:
+  std::array<std::uint64_t, 64> pool_{};
+  std::size_t left_ = 0;
+};
+
+Serial unix_microseconds() {
+  return std::chrono::duration_cast<std::chrono::microseconds>(
+             std::chrono::system_clock::now().time_since_epoch())
+      .count();
+}
+
+std::string store_path(const Options& options) {
+  if (options.store.find("://") != std::string::npos) {
+    throw std::runtime_error(
+        "--store takes the name of a SQLite file, or 'none'");  // A URL may hold a password.
+  }
+  return options.store.empty() ? (lc2::state_directory() / "server.db").native() : options.store;
+}
+
+void announce(const Server& server) {
+  fmt::print("listening tcp {}\n", to_string(server.tcp_address()));
+  if (const auto http = server.http_address()) fmt::print("listening http {}\n", to_string(*http));
+  std::fflush(stdout);
+}
+
+void serve(const Options& options, const std::string& path) {
+  const Log log(options.log_level, options.log_format);
+  Settings settings{.limits = options.limits,
+                    .games = bundled_catalogue(options.limits.budgets),
+                    .shard_count = static_cast<ShardIndex>(options.threads),
+                    .has_store = options.store != "none",
+                    .log = log.logger(),
+                    .random_bits = RandomBits(),
+                    .unix_microseconds = unix_microseconds};
+  auto store = settings.has_store ? open_sqlite_store(path, settings.games) : nullptr;
+  Server server(options, std::move(settings), std::move(store));
+  announce(server);
+  server.run();
+}
+
+void run(const Options& options) {
+  // A closed log or a file at its size limit is an error to handle, not a reason to die.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  google::protobuf::SetLogHandler(nullptr);  // Any peer could fill stderr with bad UTF-8.
+
+  const std::string path = store_path(options);
+  try {
+    options.backup.empty() ? serve(options, path) : back_up_sqlite(path, options.backup);
+  } catch (const StoreError& error) {
+    throw std::runtime_error(fmt::format("cannot {} the store {}: {}",
+                                         options.backup.empty() ? "open" : "back up", path,
+                                         error.what()));
+  }
+}
+
+}  // namespace
+}  // namespace ttt::server
+
+int main(int argc, char** argv) try {
+  const auto options = ttt::server::read_options(argc, argv);
+  if (const int* exit_code = std::get_if<int>(&options)) return *exit_code;
+  ttt::server::run(std::get<ttt::server::Options>(options));
+  return EXIT_SUCCESS;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "ttt-server: %s\n", lc2::printable(error.what()).c_str());
+  return EXIT_FAILURE;
+}

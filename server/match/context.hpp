@@ -1,0 +1,84 @@
+// What the parts of one shard have in common: settings, the time, and the outbox.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include <spdlog/fwd.h>
+
+#include "match/limits.hpp"
+#include "match/messages.hpp"
+#include "match/tally.hpp"
+
+namespace ttt::server {
+
+inline constexpr ShardIndex kLobbyShard = 0;
+
+inline ShardIndex shard_of(MatchId match, std::size_t shard_count) {
+  return static_cast<ShardIndex>(static_cast<std::uint64_t>(match) % shard_count);
+}
+
+struct Settings {
+  Limits limits;
+  Catalogue games;
+  ShardIndex shard_count = 1;
+  bool has_store = false;
+  std::shared_ptr<spdlog::logger> log;
+  std::function<std::uint64_t()> random_bits;  // Only the lobby calls it.
+  std::function<Serial()> unix_microseconds;
+};
+
+class Outbox {
+ public:
+  explicit Outbox(ShardIndex shard_count) : to_shards_(shard_count) {}
+
+  void to_lobby(LobbyMessage message) { to_shards_[kLobbyShard].emplace_back(std::move(message)); }
+
+  template <typename Body>
+  void to_match(MatchId match, Body body) {
+    to_shards_[shard_of(match, to_shards_.size())].emplace_back(
+        MatchMessage{match, std::move(body)});
+  }
+
+  void to_gateway(ShardIndex shard, GatewayMessage message) {
+    to_shards_[shard].emplace_back(std::move(message));
+  }
+
+  template <typename Reply>
+  void reply(Reply reply) {
+    const ShardIndex shard = reply.caller.shard;
+    to_gateway(shard, std::move(reply));
+  }
+
+  void refuse_request(Caller caller, Refusal refusal) {
+    reply(Refused{caller, v1::SCOPE_REQUEST, std::move(refusal)});
+  }
+  void refuse_channel(Caller caller, Refusal refusal) {
+    reply(Refused{caller, v1::SCOPE_CHANNEL, std::move(refusal)});
+  }
+
+  void to_store(StoreMessage message) { to_store_.push_back(std::move(message)); }
+
+  std::vector<ShardMessage>& for_shard(ShardIndex shard) { return to_shards_[shard]; }
+  std::vector<StoreMessage>& for_store() { return to_store_; }
+
+ private:
+  std::vector<std::vector<ShardMessage>> to_shards_;
+  std::vector<StoreMessage> to_store_;
+};
+
+struct Context {
+  Context(const Settings& shared, ShardIndex index)
+      : settings(shared), limits(shared.limits), shard(index), outbox(shared.shard_count) {}
+
+  const Settings& settings;
+  const Limits& limits;
+  ShardIndex shard;
+  Time now;
+  Outbox outbox;
+  Tally tally;
+  v1::ServerFrame update_frame;  // Reused, which saves its allocations on every move.
+};
+
+}  // namespace ttt::server

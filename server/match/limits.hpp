@@ -1,0 +1,48 @@
+// Every limit that an operator can set, with its default. docs/operating.md explains each.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+namespace ttt::server {
+
+// Time that a shard has been running. It is never compared across shards or restarts.
+using Time = std::chrono::steady_clock::time_point;
+using Duration = std::chrono::milliseconds;
+
+inline constexpr Time kNever = Time::max();
+
+// What a guest may use. A match keeps the budgets that it began with.
+struct Budgets {
+  std::uint32_t step_instructions = 10'000'000;
+  std::uint32_t step_display_bytes = 32 << 10;  // A step must fit in a frame.
+  std::uint32_t match_display_bytes = 16 << 20;
+};
+
+struct Limits {
+  std::uint32_t connections = 100'000;
+  std::uint32_t connections_per_address = 256;
+  std::uint32_t channels = 256;
+  std::uint32_t frames_per_second = 1'000;
+  std::uint32_t queued_bytes = 256 << 10;
+  std::uint32_t matches = 1'000'000;
+  std::uint32_t matches_per_address = 1'000;
+  std::uint32_t spectators = 10'000;
+  std::uint32_t wrong_invites_per_minute = 30;
+  std::uint32_t name_length = 32;
+  std::uint32_t keys_per_seat = 1'000;
+  std::uint32_t recent_matches = 10'000;
+
+  Duration handshake_time = std::chrono::seconds(10);
+  Duration heartbeat = std::chrono::seconds(10);
+  Duration grace = std::chrono::seconds(60);
+  Duration idle_time = std::chrono::minutes(10);
+  Duration waiting_time = std::chrono::hours(24);
+  Duration recent_time = std::chrono::minutes(10);
+
+  Budgets budgets;
+
+  Duration heartbeat_deadline() const { return 3 * heartbeat; }
+};
+
+}  // namespace ttt::server

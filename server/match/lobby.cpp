@@ -1,0 +1,213 @@
+#include "match/lobby.hpp"
+
+#include <algorithm>
+
+#include "match/match_list.hpp"
+#include "ttt/names.hpp"
+
+namespace ttt::server {
+namespace {
+
+constexpr std::size_t kMostFollowersWaiting = 10'000;
+
+}  // namespace
+
+void Lobby::restore(std::span<const RecordPtr> live, Serial last_serial) {
+  last_serial_ = last_serial;
+  for (const RecordPtr& record : live) {
+    directory_.add(record, std::nullopt);
+    directory_.update({.record = record});
+    context_.outbox.to_match(record->id, Restore{record});
+  }
+}
+
+void Lobby::handle(SeatRequest& request) {
+  if (const auto* known = directory_.find(request.player.token)) {
+    context_.outbox.to_match(known->record().id, Enter{std::move(request)});
+  } else if (request.kind == SeatRequest::Kind::kJoin) {
+    join(request);
+  } else {
+    pair_or_create(request);
+  }
+}
+
+void Lobby::join(SeatRequest& request) {
+  const auto refuse = [&](v1::ErrorCode code) {
+    context_.outbox.refuse_channel(request.caller, {code});
+  };
+  const auto guesses = wrong_invites_.find(request.peer.network);
+  if (guesses != wrong_invites_.end() &&
+      guesses->second >= context_.limits.wrong_invites_per_minute) {
+    return refuse(v1::ERROR_CODE_TOO_MANY_GUESSES);
+  }
+  const auto* entry = directory_.find(request.invite);
+  if (entry == nullptr) {
+    if (!request.peer.is_exempt) ++wrong_invites_[request.peer.network];
+    return refuse(v1::ERROR_CODE_UNKNOWN_INVITE);
+  }
+  if (entry->is_seat_promised || entry->record().has_opponents()) {
+    return refuse(v1::ERROR_CODE_INVITE_USED);
+  }
+  if (entry->record().outcome) return refuse(v1::ERROR_CODE_UNKNOWN_INVITE);
+  send_to_free_seat(entry->record().id, request);
+}
+
+void Lobby::pair_or_create(SeatRequest& request) {
+  const auto refuse = [&](Refusal refusal) {
+    context_.outbox.refuse_channel(request.caller, std::move(refusal));
+  };
+  const Catalogue& games = context_.settings.games;
+  const auto named = games.find(request.game.empty() ? kDefaultGame : request.game);
+  if (named == games.end()) return refuse(unknown_game());
+  const GamePtr& game = named->second;
+
+  const bool is_host = request.kind == SeatRequest::Kind::kHost;
+  if (const auto* waiting = is_host ? nullptr : directory_.find_waiting(*game, request.clock)) {
+    return send_to_free_seat(waiting->record().id, request);
+  }
+
+  const auto network = request.peer.is_exempt ? std::nullopt : std::optional(request.peer.network);
+  if (directory_.live_count() >= context_.limits.matches) {
+    return refuse({v1::ERROR_CODE_TOO_MANY_MATCHES});
+  }
+  if (network && directory_.live_count(*network) >= context_.limits.matches_per_address) {
+    return refuse({v1::ERROR_CODE_TOO_MANY_MATCHES_FROM_ADDRESS});
+  }
+  MatchRecord record{.game = game, .is_listed = request.is_listed};
+  record.players[game->seats.front()] = request.player;
+  if (game->seats.size() > 1) {
+    record.clock = request.clock;
+    if (is_host) record.invite = unused_invite();
+  }
+  const MatchId match = create(std::move(record), network);
+  context_.outbox.to_match(match, Enter{std::move(request)});
+}
+
+void Lobby::send_to_free_seat(MatchId match, SeatRequest& request) {
+  directory_.promise_seat(match, request.player.token);
+  context_.outbox.to_match(match, Enter{std::move(request)});
+}
+
+MatchId Lobby::create(MatchRecord record, std::optional<std::uint64_t> network) {
+  while (record.id == MatchId::kNone || directory_.find(record.id) != nullptr) {
+    record.id = match_id_from(context_.settings.random_bits());
+  }
+  record.serial = last_serial_ = std::max(last_serial_ + 1, context_.settings.unix_microseconds());
+  const RecordPtr shared = std::make_shared<const MatchRecord>(std::move(record));
+  directory_.add(shared, network);
+  context_.outbox.to_match(shared->id, Create{shared});
+  return shared->id;
+}
+
+Invite Lobby::unused_invite() const {
+  for (;;) {
+    const Invite invite = invite_from(context_.settings.random_bits());
+    if (invite != Invite::kNone && directory_.find(invite) == nullptr) return invite;
+  }
+}
+
+Refusal Lobby::unknown_game() const {
+  constexpr std::size_t kLongest = 200;
+  std::string message = "this server has no game of that name; it has:";
+  for (const auto& [name, game] : context_.settings.games) {
+    if (message.size() > kLongest) return {v1::ERROR_CODE_UNKNOWN_GAME, message + " ..."};
+    message += ' ' + name;
+  }
+  return {v1::ERROR_CODE_UNKNOWN_GAME, message};
+}
+
+void Lobby::handle(const FindSeat& request) {
+  if (const auto* entry = directory_.find(request.token)) {
+    context_.outbox.to_match(entry->record().id,
+                             Attach{request.caller, request.token, request.offset});
+  } else {
+    context_.outbox.refuse_channel(request.caller, {v1::ERROR_CODE_WRONG_TOKEN});
+  }
+}
+
+void Lobby::handle(const Follow& follow) {
+  if (const auto* entry = directory_.newest_in_play()) {
+    context_.outbox.to_match(entry->record().id, Attach{follow.caller});
+  } else if (followers_.size() < kMostFollowersWaiting) {
+    followers_.push_back(follow.caller);
+  } else {
+    context_.outbox.refuse_channel(follow.caller, {v1::ERROR_CODE_BUSY});
+  }
+}
+
+void Lobby::handle(const Unfollow& unfollow) {
+  std::erase(followers_, unfollow.caller);
+}
+
+void Lobby::handle(const ListQuery& query) {
+  if (query.finished && context_.settings.has_store) return context_.outbox.to_store(query);
+  context_.outbox.reply(answer_list(query, directory_.page(query)));
+}
+
+void Lobby::handle(Report& report) {
+  const MatchRecord& record = *report.record;
+  const auto* entry = directory_.find(record.id);
+  if (entry == nullptr) return;  // An old match that someone is replaying.
+  if (!entry->is_committed && record.rematch_of != MatchId::kNone) {
+    context_.outbox.to_match(record.rematch_of, Rematched{record.id});
+  }
+  if (record.is_listed && record.phase() == v1::PHASE_PLAYING) {
+    for (const Caller& caller : std::exchange(followers_, {})) {
+      context_.outbox.to_match(record.id, Attach{caller});
+    }
+  }
+  directory_.update(std::move(report));
+}
+
+void Lobby::handle(TurnedAway& turned_away) {
+  SeatRequest& request = turned_away.request;
+  directory_.withdraw_promise(turned_away.match, request.player.token);
+  if (turned_away.refusal) {
+    return context_.outbox.refuse_channel(request.caller, {*turned_away.refusal});
+  }
+  handle(request);
+}
+
+void Lobby::handle(const RematchWanted& wanted) {
+  const MatchRecord& last = *wanted.record;
+  // The rematch may exist already, if its news was lost in a restart.
+  const auto* next = directory_.find(last.players.x->token);
+  if (next != nullptr && next->record().rematch_of == last.id) {
+    if (next->is_committed) context_.outbox.to_match(last.id, Rematched{next->record().id});
+    return;
+  }
+  if (!wanted.by_both) return;
+
+  const auto* previous = directory_.find(last.id);
+  const auto network = previous != nullptr ? previous->network : std::nullopt;
+  if (directory_.live_count() >= context_.limits.matches) {
+    return context_.outbox.to_match(last.id, Rematched{v1::ERROR_CODE_TOO_MANY_MATCHES});
+  }
+  MatchRecord record{.game = last.game,
+                     .clock = last.clock,
+                     .is_listed = last.is_listed,
+                     .rematch_of = last.id,
+                     .earlier_draws = last.draws()};
+  for (const v1::Seat seat : kSeats) {
+    record.players[opponent_of(seat)] = {last.players[seat]->name, last.players[seat]->token,
+                                         last.wins(seat)};
+  }
+  create(std::move(record), network);
+}
+
+void Lobby::handle(const Forgotten& forgotten) {
+  const auto* entry = directory_.find(forgotten.match);
+  if (entry != nullptr && !entry->is_committed && entry->record().rematch_of != MatchId::kNone) {
+    context_.outbox.to_match(entry->record().rematch_of,
+                             Rematched{v1::ERROR_CODE_STORE_UNAVAILABLE});
+  }
+  directory_.remove(forgotten.match);
+}
+
+void Lobby::tick() {
+  if (context_.now < minute_ends_at_) return;
+  minute_ends_at_ = context_.now + std::chrono::minutes(1);
+  wrong_invites_ = {};
+}
+
+}  // namespace ttt::server

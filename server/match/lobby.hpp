@@ -1,0 +1,54 @@
+// Decides which match a request belongs to: pairing, invites, rematches and the list. There is one
+// lobby, so of any number who race for a seat exactly one gets it. The match has the last word,
+// and sends back a player for whom it turns out to have no seat.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "match/context.hpp"
+#include "match/directory.hpp"
+
+namespace ttt::server {
+
+class Lobby {
+ public:
+  explicit Lobby(Context& context) : context_(context) {}
+
+  // Before any message: the live matches in the store, oldest first, and its highest serial.
+  void restore(std::span<const RecordPtr> live, Serial last_serial);
+
+  void handle(SeatRequest& request);
+  void handle(const FindSeat& request);
+  void handle(const Follow& follow);
+  void handle(const Unfollow& unfollow);
+  void handle(const ListQuery& query);
+  void handle(Report& report);
+  void handle(TurnedAway& turned_away);
+  void handle(const RematchWanted& wanted);
+  void handle(const Forgotten& forgotten);
+  void tick();
+
+  std::size_t live_count() const { return directory_.live_count(); }
+  bool is_empty() const { return directory_.is_empty() && followers_.empty(); }
+
+ private:
+  void join(SeatRequest& request);
+  void pair_or_create(SeatRequest& request);
+  void send_to_free_seat(MatchId match, SeatRequest& request);
+  MatchId create(MatchRecord record, std::optional<std::uint64_t> network);
+  Invite unused_invite() const;
+  Refusal unknown_game() const;
+
+  Context& context_;
+  Directory directory_;
+  Serial last_serial_ = 0;
+  std::vector<Caller> followers_;  // Waiting for a match to start.
+  boost::unordered_flat_map<std::uint64_t, std::uint32_t>
+      wrong_invites_;  // This minute, by network.
+  Time minute_ends_at_;
+};
+
+}  // namespace ttt::server

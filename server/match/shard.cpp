@@ -1,0 +1,56 @@
+#include "match/shard.hpp"
+
+namespace ttt::server {
+
+Shard::Shard(const Settings& settings, ShardIndex index) : context_(settings, index) {
+  if (index == kLobbyShard) lobby_.emplace(context_);
+}
+
+void Shard::deliver(ShardMessage& message) {
+  if (auto* for_match = std::get_if<MatchMessage>(&message)) {
+    arena_.handle(*for_match);
+  } else if (auto* for_gateway = std::get_if<GatewayMessage>(&message)) {
+    std::visit([this](auto& body) { gateway_.handle(body); }, *for_gateway);
+  } else {
+    std::visit([this](auto& body) { lobby_->handle(body); }, std::get<LobbyMessage>(message));
+  }
+}
+
+void Shard::tick() {
+  gateway_.tick();
+  arena_.tick();
+  if (lobby_) lobby_->tick();
+}
+
+void Shard::settle() {
+  std::vector<ShardMessage>& own = outbox().for_shard(context_.shard);
+  for (;;) {
+    if (!context_.settings.has_store) answer_for_missing_store();
+    if (own.empty()) return;
+    delivering_.swap(own);
+    for (ShardMessage& message : delivering_) deliver(message);
+    delivering_.clear();
+  }
+}
+
+// With nowhere to write, every write succeeds at once and nothing is ever found.
+void Shard::answer_for_missing_store() {
+  for (const StoreMessage& message : outbox().for_store()) {
+    if (const auto* save = std::get_if<Save>(&message)) {
+      outbox().to_match(save->record->id, Saved{true});
+    } else {
+      outbox().to_match(std::get<Load>(message).match, Loaded{});
+    }
+  }
+  outbox().for_store().clear();
+}
+
+Tally Shard::tally() const {
+  Tally tally = context_.tally;
+  gateway_.count(tally);
+  arena_.count(tally);
+  if (lobby_) tally.live_matches = lobby_->live_count();
+  return tally;
+}
+
+}  // namespace ttt::server

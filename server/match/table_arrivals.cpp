@@ -1,0 +1,105 @@
+// How players and spectators come to a Table, and leave it.
+#include <algorithm>
+
+#include "match/table.hpp"
+
+namespace ttt::server {
+namespace {
+
+constexpr std::size_t kMostArrivalsWaiting = 20'000;
+
+// A crowd arriving one by one must not cost an update to everyone for each.
+constexpr Duration kSpectatorCountDelay{500};
+
+}  // namespace
+
+void Table::wait_for_turn(Arrival arrival) {
+  if (arrivals_.size() >= kMostArrivalsWaiting) {
+    return turn_away(std::move(arrival), v1::ERROR_CODE_BUSY);
+  }
+  arrivals_.push_back(std::move(arrival));
+}
+
+void Table::admit_arrivals() {
+  if (arrivals_.empty()) return;
+  const auto first_waiting = std::ranges::find_if_not(arrivals_, [this](const Arrival& arrival) {
+    return std::visit([this](const auto& each) { return admit(each); }, arrival);
+  });
+  arrivals_.erase(arrivals_.begin(), first_waiting);
+  arrivals_.shrink_to_fit();
+}
+
+// Returns false while the player must wait for the seat to be saved.
+bool Table::admit(const Enter& enter) {
+  const SeatRequest& request = enter.request;
+  if (record().seat_of(request.player.token)) {
+    return admit(Attach{request.caller, request.player.token});
+  }
+
+  const bool is_expected =
+      record().invite != Invite::kNone || audience_.holder(record().game->seats.front());
+  if (record().phase() == v1::PHASE_WAITING && is_expected) {
+    save(match_->joined_by(request.player));
+    return false;
+  }
+  report();
+  context_.outbox.to_lobby(TurnedAway{id_, request});
+  return true;
+}
+
+bool Table::admit(const Attach& attach) {
+  const std::optional<v1::Seat> seat =
+      attach.token ? record().seat_of(*attach.token) : std::nullopt;
+  if (attach.token && !seat) {
+    turn_away(attach, v1::ERROR_CODE_WRONG_TOKEN);
+  } else if (!seat && audience_.spectators() >= context_.limits.spectators) {
+    turn_away(attach, v1::ERROR_CODE_TOO_MANY_SPECTATORS);
+  } else if (attach.offset > match_->display().size()) {
+    context_.outbox.refuse_channel(
+        attach.caller,
+        {v1::ERROR_CODE_BAD_REQUEST, "that offset is past the end of the match's display"});
+  } else {
+    if (seat && !audience_.holder(*seat)) {
+      match_->arrive(*seat, context_.now);
+      audience_.broadcast(context_, *match_);
+    }
+    audience_.admit(context_, *match_, attach.caller, seat,
+                    static_cast<std::uint32_t>(attach.offset));
+    if (!seat) note_spectators();
+    if (seat && record().phase() == v1::PHASE_WAITING) report();
+    announce_record();
+  }
+  return true;
+}
+
+void Table::handle(const Detach& detach) {
+  const std::optional<v1::Seat> seat = audience_.seat_of(detach.caller);
+  audience_.remove(detach);
+  if (detach.is_spectator) note_spectators();
+  if (!seat) return;
+  match_->leave(*seat, context_.now);
+  audience_.broadcast(context_, *match_);
+  if (record().phase() == v1::PHASE_WAITING) report();
+}
+
+void Table::note_spectators() {
+  spectators_due_ = std::min(spectators_due_, context_.now + kSpectatorCountDelay);
+}
+
+void Table::turn_away(Arrival arrival, v1::ErrorCode code) {
+  if (auto* enter = std::get_if<Enter>(&arrival)) {
+    // The lobby may know of another match, if this one has only been forgotten.
+    const bool is_final = code != v1::ERROR_CODE_UNKNOWN_MATCH;
+    context_.outbox.to_lobby(
+        TurnedAway{id_, std::move(enter->request), is_final ? std::optional(code) : std::nullopt});
+  } else {
+    context_.outbox.refuse_channel(std::get<Attach>(arrival).caller, {code});
+  }
+}
+
+void Table::turn_all_away(v1::ErrorCode code) {
+  if (!match_) context_.outbox.to_lobby(Forgotten{id_});
+  for (Arrival& arrival : std::exchange(arrivals_, {})) turn_away(std::move(arrival), code);
+}
+
+}  // namespace ttt::server

@@ -1,0 +1,82 @@
+#include "match/timekeeper.hpp"
+
+#include <algorithm>
+
+namespace ttt::server {
+
+using std::chrono::duration_cast;
+
+Timekeeper::Timekeeper(const TimeControl& clock, Time now)
+    : away_since_{now, now},
+      clocks_{Duration(clock.initial_ms), Duration(clock.initial_ms)},
+      prompted_at_(now) {}
+
+void Timekeeper::arrive(v1::Seat seat, v1::Seat turn, Time now) {
+  away_since_[seat] = kNever;
+  if (is_paused_ && seat == turn) {
+    is_paused_ = false;
+    prompted_at_ = now;
+  }
+}
+
+void Timekeeper::restart(v1::Seat turn, Time now) {
+  for (const v1::Seat seat : kSeats) {
+    if (is_away(seat)) away_since_[seat] = now;
+  }
+  prompted_at_ = now;
+  held_keyboard_ = {};
+  is_paused_ = is_away(turn);
+}
+
+Duration Timekeeper::thinking(Time now) const {
+  return is_paused_ ? Duration() : duration_cast<Duration>(now - prompted_at_);
+}
+
+void Timekeeper::charge(v1::Seat seat, Duration thinking) {
+  clocks_[seat] -= std::min(thinking, clocks_[seat]);
+  held_keyboard_ += thinking;
+}
+
+void Timekeeper::start_step(v1::Seat last_turn, v1::Seat turn, const TimeControl& clock, Time now) {
+  prompted_at_ = now;
+  // A key that keeps the keyboard, such as an invalid one, buys no time of either kind.
+  if (turn == last_turn) return;
+  clocks_[last_turn] += Duration(clock.increment_ms);
+  held_keyboard_ = {};
+}
+
+Duration Timekeeper::grace_left(v1::Seat seat, const Limits& limits, Time now) const {
+  return std::max(Duration(), limits.grace - duration_cast<Duration>(now - away_since_[seat]));
+}
+
+Deadline Timekeeper::deadline(const MatchRecord& record, v1::Seat turn,
+                              const Limits& limits) const {
+  using enum Deadline::Cause;
+  if (record.outcome) return {};
+
+  if (!record.has_opponents()) {
+    // An invite outlasts its host's connection. A place in the queue for pairing does not.
+    const v1::Seat first = record.game->seats.front();
+    const bool is_queued = record.phase() == v1::PHASE_WAITING && record.invite == Invite::kNone;
+    if (is_queued && is_away(first)) return {away_since_[first] + limits.grace, kGrace};
+    return {prompted_at_ + limits.waiting_time, kWaiting};
+  }
+
+  Deadline earliest;
+  const auto consider = [&](Deadline other) {
+    if (other.at < earliest.at) earliest = other;
+  };
+  if (is_away(v1::SEAT_X) && away_since_.x == away_since_.o) {
+    consider({away_since_.x + limits.grace, kGrace});  // Neither came, so neither wins.
+  }
+  for (const v1::Seat seat : kSeats) {
+    if (is_away(seat)) consider({away_since_[seat] + limits.grace, kGrace, seat});
+  }
+  if (!is_paused_) {
+    if (record.clock.initial_ms > 0) consider({prompted_at_ + clocks_[turn], kClock, turn});
+    consider({prompted_at_ + limits.idle_time - held_keyboard_, kIdle, turn});
+  }
+  return earliest;
+}
+
+}  // namespace ttt::server

@@ -1,0 +1,51 @@
+// A match's clocks, and the deadlines by which a seat forfeits.
+#pragma once
+
+#include <optional>
+
+#include "match/limits.hpp"
+#include "match/record.hpp"
+
+namespace ttt::server {
+
+struct Deadline {
+  enum class Cause { kWaiting, kGrace, kIdle, kClock };
+
+  Time at = kNever;
+  Cause cause = Cause::kWaiting;
+  std::optional<v1::Seat> loser;
+};
+
+class Timekeeper {
+ public:
+  // Both seats start away.
+  Timekeeper(const TimeControl& clock, Time now);
+
+  void arrive(v1::Seat seat, v1::Seat turn, Time now);
+  void leave(v1::Seat seat, Time now) { away_since_[seat] = now; }
+  bool is_away(v1::Seat seat) const { return away_since_[seat] != kNever; }
+
+  // Counts every period afresh, since the time gone by was no player's doing: the match has only
+  // now begun, or the server could not take moves. The clock waits for a mover who is away.
+  void restart(v1::Seat turn, Time now);
+
+  // How long the mover has taken over the next key.
+  Duration thinking(Time now) const;
+  void charge(v1::Seat seat, Duration thinking);
+  void start_step(v1::Seat last_turn, v1::Seat turn, const TimeControl& clock, Time now);
+
+  bool is_paused() const { return is_paused_; }
+  Duration clock(v1::Seat seat) const { return clocks_[seat]; }
+  Duration grace_left(v1::Seat seat, const Limits& limits, Time now) const;
+
+  Deadline deadline(const MatchRecord& record, v1::Seat turn, const Limits& limits) const;
+
+ private:
+  PerSeat<Time> away_since_;  // kNever while there.
+  PerSeat<Duration> clocks_;
+  Time prompted_at_;
+  Duration held_keyboard_{};  // Over this turn's earlier keys.
+  bool is_paused_ = true;
+};
+
+}  // namespace ttt::server

@@ -1,0 +1,43 @@
+// A small HTTP/1.1 server. Beast is slow to compile, so none of it shows here.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "net/asio.hpp"
+#include "net/networks.hpp"
+
+namespace ttt::server {
+
+struct HttpRequest {
+  std::string path;  // With no query.
+  IpAddress source;
+};
+
+struct HttpResponse {
+  unsigned status = 200;
+  std::string body;
+  std::string content_type = "text/plain; charset=utf-8";
+};
+
+class HttpServer {
+ public:
+  using Respond = std::function<void(HttpResponse)>;
+  // Gets only GET and HEAD requests. It may respond later, on the same thread.
+  using Handler = std::function<void(const HttpRequest&, Respond)>;
+
+  static constexpr std::size_t kMostConnections = 256;
+  static constexpr std::size_t kMostConnectionsPerAddress = 32;
+
+  explicit HttpServer(Handler handler);
+
+  void serve(Socket socket, const IpAddress& source, const TlsContext& tls);
+
+  struct Shared;
+
+ private:
+  std::shared_ptr<Shared> shared_;
+};
+
+}  // namespace ttt::server

@@ -1,0 +1,46 @@
+// Accepts connections, and finds out where each really comes from.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include <spdlog/fwd.h>
+
+#include "net/asio.hpp"
+#include "net/networks.hpp"
+#include "ttt/address.hpp"
+
+namespace ttt::server {
+
+class Listener {
+ public:
+  enum class Proxy { kOff, kOptional, kRequired };
+  using OnConnection = std::function<void(Socket, const IpAddress&)>;
+
+  // Throws std::runtime_error if it cannot listen; `flag` is the one to suggest changing.
+  Listener(asio::io_context& io, const Address& address, std::string_view flag, Proxy proxy,
+           spdlog::logger& log);
+
+  void start(OnConnection on_connection);
+  void close();
+
+  // With the port that was picked, if it was given as 0.
+  Address address() const;
+
+ private:
+  class ProxyReader;
+
+  void accept();
+  void back_off(const ErrorCode& error);
+
+  Acceptor acceptor_;
+  asio::ip::tcp::endpoint remote_;
+  Timer pause_;
+  Proxy proxy_;
+  spdlog::logger& log_;
+  OnConnection on_connection_;
+  std::size_t headers_awaited_ = 0;
+  bool is_failing_ = false;
+};
+
+}  // namespace ttt::server

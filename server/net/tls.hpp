@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "net/asio.hpp"
+
+namespace ttt::server {
+
+// Reads a PEM certificate chain and its key. Throws std::runtime_error.
+TlsContext load_tls_context(const std::string& certificate_file, const std::string& key_file);
+
+}  // namespace ttt::server

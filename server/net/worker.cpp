@@ -1,0 +1,120 @@
+#include "net/worker.hpp"
+
+#include <boost/asio/post.hpp>
+
+#include "net/connection.hpp"
+
+namespace ttt::server {
+namespace {
+
+constexpr Duration kTickPeriod{50};
+
+// A longer gap between two readings of the clock means that the process was not running.
+constexpr Duration kStall{1000};
+
+}  // namespace
+
+Worker::Worker(const Settings& settings, ShardIndex index, Routes routes)
+    : index_(index),
+      shard_count_(settings.shard_count),
+      routes_(std::move(routes)),
+      shard_(settings, index) {}
+
+Worker::~Worker() = default;
+
+void Worker::post(std::function<void(Shard&)> work) {
+  asio::post(io_, [this, work = std::move(work)] { work(shard()); });
+}
+
+void Worker::post(std::vector<ShardMessage> messages) {
+  asio::post(io_, [this, messages = std::move(messages)]() mutable {
+    Shard& own = shard();
+    for (ShardMessage& message : messages) own.deliver(message);
+  });
+}
+
+void Worker::adopt(Socket socket, TlsContext tls, Peer peer,
+                   std::optional<v1::ErrorCode> over_limit) {
+  ErrorCode error;
+  if (socket.get_executor() != io_.get_executor()) {
+    const asio::ip::tcp protocol = socket.local_endpoint(error).protocol();
+    const auto descriptor = socket.release(error);
+    socket = Socket(io_);
+    socket.assign(protocol, descriptor, error);
+    if (error) ::close(descriptor);  // Its first read then fails, and it is closed like any other.
+  }
+  asio::post(io_, [=, this, socket = std::move(socket), tls = std::move(tls)]() mutable {
+    connections_.push_front(make_connection(*this, std::move(socket), tls));
+    connections_.front()->start(connections_.begin(), peer, over_limit);
+  });
+}
+
+void Worker::run() {
+  tick();
+  io_.run();
+}
+
+Shard& Worker::shard() {
+  update_time();
+  end_turn_soon();
+  return shard_;
+}
+
+void Worker::flush_soon(std::shared_ptr<Connection> connection) {
+  to_flush_.push_back(std::move(connection));
+}
+
+void Worker::forget(const Connection& connection) {
+  routes_.connection_closed(connection.peer());
+  connections_.erase(connection.place());
+}
+
+// Time for which the server was stopped or starved is charged to no clock and no deadline.
+void Worker::update_time() {
+  const Time reading = Time::clock::now();
+  if (reading - last_reading_ > kStall) time_stalled_ += reading - last_reading_;
+  last_reading_ = reading;
+  shard_.set_time(reading - time_stalled_);
+}
+
+void Worker::tick() {
+  shard().tick();
+  ticker_.expires_after(kTickPeriod);
+  ticker_.async_wait([this](ErrorCode /*error*/) { tick(); });
+}
+
+void Worker::end_turn_soon() {
+  if (!std::exchange(is_turn_ending_, true)) asio::post(io_, [this] { end_turn(); });
+}
+
+void Worker::end_turn() {
+  update_time();
+  shard_.settle();
+  shard_.arena().run_one_slice();
+  shard_.settle();
+  hand_over();
+
+  flushing_.swap(to_flush_);
+  for (const auto& connection : flushing_) connection->flush();
+  flushing_.clear();
+
+  // Room in a queue, or a closed connection, may have led to more.
+  hand_over();
+  is_turn_ending_ = false;
+  if (!to_flush_.empty() || !shard_.outbox().for_shard(index_).empty() ||
+      shard_.arena().has_running_guests()) {
+    end_turn_soon();
+  }
+}
+
+void Worker::hand_over() {
+  Outbox& outbox = shard_.outbox();
+  for (ShardIndex other = 0; other < shard_count_; ++other) {
+    if (other != index_ && !outbox.for_shard(other).empty()) {
+      routes_.to_shard(other, std::exchange(outbox.for_shard(other), {}));
+    }
+  }
+  if (!outbox.for_store().empty()) routes_.to_store(outbox.for_store());
+}
+
+}  // namespace ttt::server

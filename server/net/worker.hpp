@@ -1,0 +1,64 @@
+// One thread of the server: an io_context that carries out what its shard decides.
+//
+// Reads only feed the gateway. The rest happens once the ready reads are done, in `end_turn`, so
+// that under load many messages share a hand-over and many frames share a write.
+#pragma once
+
+#include <functional>
+#include <list>
+#include <memory>
+#include <vector>
+
+#include "match/shard.hpp"
+#include "net/asio.hpp"
+
+namespace ttt::server {
+
+class Connection;
+
+class Worker {
+ public:
+  // How it reaches the rest of the server. Called on this worker's thread.
+  struct Routes {
+    std::function<void(ShardIndex, std::vector<ShardMessage>)> to_shard;
+    std::function<void(std::vector<StoreMessage>&)> to_store;
+    std::function<void(Peer)> connection_closed;
+  };
+
+  Worker(const Settings& settings, ShardIndex index, Routes routes);
+  ~Worker();
+
+  // From any thread.
+  asio::io_context& io() { return io_; }
+  void post(std::function<void(Shard&)> work);
+  void post(std::vector<ShardMessage> messages);
+  void adopt(Socket socket, TlsContext tls, Peer peer, std::optional<v1::ErrorCode> over_limit);
+
+  // On its own thread. `shard` brings the time up to date, and sees that the turn is ended.
+  void run();
+  Shard& shard();
+  void flush_soon(std::shared_ptr<Connection> connection);
+  void forget(const Connection& connection);
+
+ private:
+  void update_time();
+  void tick();
+  void end_turn_soon();
+  void end_turn();
+  void hand_over();
+
+  asio::io_context io_{1};
+  Timer ticker_{io_};
+  ShardIndex index_;
+  ShardIndex shard_count_;
+  Routes routes_;
+  Shard shard_;
+  std::list<std::shared_ptr<Connection>> connections_;
+  std::vector<std::shared_ptr<Connection>> to_flush_;
+  std::vector<std::shared_ptr<Connection>> flushing_;
+  Time last_reading_ = Time::clock::now();
+  Time::duration time_stalled_{};
+  bool is_turn_ending_ = false;
+};
+
+}  // namespace ttt::server

@@ -1,0 +1,218 @@
+#include "server.hpp"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <thread>
+
+#include <boost/asio/post.hpp>
+#include <spdlog/logger.h>
+
+#include "net/tls.hpp"
+#include "ops/metrics.hpp"
+
+namespace ttt::server {
+namespace {
+
+constexpr std::uint16_t kDefaultHttpPort = 7380;
+
+// Raises the limit as far as it goes, and keeps some back for the store, HTTP and the threads.
+std::size_t descriptors_for_connections(std::size_t threads) {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  if (setrlimit(RLIMIT_NOFILE, &limit) != 0) getrlimit(RLIMIT_NOFILE, &limit);
+  return limit.rlim_cur - std::min<std::size_t>(limit.rlim_cur / 2, 64 + 3 * threads);
+}
+
+TlsContext load_tls(const Options& options) {
+  return options.tls_cert.empty() ? nullptr : load_tls_context(options.tls_cert, options.tls_key);
+}
+
+// A disk that hangs must not keep the process past its promised time. Nothing shown can be lost.
+void exit_after(Duration time) {
+  std::thread([time] {
+    std::this_thread::sleep_for(time);
+    std::_Exit(EXIT_FAILURE);
+  }).detach();
+}
+
+}  // namespace
+
+Server::Server(const Options& options, Settings settings, std::unique_ptr<Store> store)
+    : options_(options),
+      settings_(std::move(settings)),
+      tls_(load_tls(options)),
+      admission_(options.limits, descriptors_for_connections(options.threads)),
+      tcp_(io(), parse_address(options.listen), "--listen",
+           options.proxy_protocol ? Listener::Proxy::kRequired : Listener::Proxy::kOff, log_),
+      http_([this](const HttpRequest& request, const HttpServer::Respond& respond) {
+        answer(request, respond);
+      }) {
+  if (options.http != "off") {
+    // Probes and scrapers come straight to this port, with no proxy's header.
+    http_listener_.emplace(
+        io(), parse_address(options.http, kDefaultHttpPort), "--http (or --http off)",
+        options.proxy_protocol ? Listener::Proxy::kOptional : Listener::Proxy::kOff, log_);
+  }
+  if (store) restore_from(std::move(store));
+  if (admission_.limit() < options.limits.connections) {
+    log_.info("the limit of open files allows {} connections; 'ulimit -n' raises it",
+              admission_.limit());
+  }
+}
+
+std::optional<Address> Server::http_address() const {
+  return http_listener_ ? std::optional(http_listener_->address()) : std::nullopt;
+}
+
+Server::Workers Server::make_workers() {
+  const Worker::Routes routes{
+      .to_shard =
+          [this](ShardIndex shard, std::vector<ShardMessage> messages) {
+            workers_[shard]->post(std::move(messages));
+          },
+      .to_store = [this](std::vector<StoreMessage>& messages) { store_->post(messages); },
+      .connection_closed =
+          [this](Peer peer) { asio::post(io(), [this, peer] { admission_.release(peer); }); }};
+  Workers workers;
+  for (ShardIndex index = 0; index < settings_.shard_count; ++index) {
+    workers.push_back(std::make_unique<Worker>(settings_, index, routes));
+  }
+  return workers;
+}
+
+void Server::restore_from(std::unique_ptr<Store> store) {
+  const Store::Index index = store->read_index();
+  // The turn that hands these to their shards is queued ahead of the first accept.
+  workers_[kLobbyShard]->shard().lobby().restore(index.live, index.last_serial);
+  if (!index.live.empty()) log_.info("restored {} live matches", index.live.size());
+  store_.emplace(std::move(store), settings_,
+                 options_.retention > Duration() ? std::optional(options_.retention) : std::nullopt,
+                 [this](ShardIndex shard, std::vector<ShardMessage> messages) {
+                   workers_[shard]->post(std::move(messages));
+                 });
+}
+
+void Server::run() {
+  tcp_.start([this](Socket socket, const IpAddress& source) { admit(std::move(socket), source); });
+  if (http_listener_) {
+    http_listener_->start([this](Socket socket, const IpAddress& source) {
+      http_.serve(std::move(socket), source, tls_);
+    });
+  }
+  await_signal();
+
+  std::vector<std::jthread> threads;
+  threads.reserve(workers_.size());
+  for (const auto& worker : std::span(workers_).subspan(1)) {
+    threads.emplace_back(&Worker::run, worker.get());
+  }
+  workers_.front()->run();
+}
+
+void Server::admit(Socket socket, const IpAddress& source) {
+  const Peer peer{network_of(source), exempt_.contains(source)};
+  const auto [is_admitted, over_limit] = admission_.admit(peer);
+  if (is_admitted) {
+    return workers_[next_worker_++ % workers_.size()]->adopt(std::move(socket), tls_, peer,
+                                                             over_limit);
+  }
+
+  const std::string reason = workers_.front()->shard().gateway().turn_away(*over_limit);
+  ErrorCode ignored;
+  if (!tls_) socket.send(asio::buffer(reason), MSG_DONTWAIT, ignored);
+}
+
+void Server::answer(const HttpRequest& request, const HttpServer::Respond& respond) {
+  if (request.path == "/healthz") return respond({200, "ok\n"});
+  if (request.path == "/readyz") {
+    const std::optional<std::string> why_not = why_not_ready();
+    return respond({why_not ? 503U : 200U, why_not.value_or("ready") + '\n'});
+  }
+  if (request.path != "/metrics") {
+    return respond({404, "not found; try /healthz, /readyz or /metrics\n"});
+  }
+  if (!metrics_readers_.contains(request.source)) {
+    return respond({403, "your address is not in --metrics-from\n"});
+  }
+  gather_tallies([this, respond](const Tally& tally) {
+    respond({200, render_metrics(tally, store_status(), !why_not_ready()),
+             "text/plain; version=0.0.4; charset=utf-8"});
+  });
+}
+
+std::optional<std::string> Server::why_not_ready() const {
+  if (drain_ends_at_ != kNever) return "the server is stopping";
+  if (!store_status().is_working) return "the store is failing";
+  return std::nullopt;
+}
+
+StoreStatus Server::store_status() const {
+  return store_ ? store_->status() : StoreStatus{};
+}
+
+void Server::gather_tallies(std::function<void(const Tally&)> done) {
+  struct Gathering {
+    Tally total;
+    std::size_t answers = 0;
+    std::function<void(const Tally&)> done;
+  };
+  const auto gathering = std::make_shared<Gathering>(Gathering{.done = std::move(done)});
+  for (const auto& worker : workers_) {
+    // Moved on, so that `done` and what it holds are destroyed on this thread.
+    worker->post([this, gathering = gathering](Shard& shard) mutable {
+      asio::post(io(), [this, gathering = std::move(gathering), tally = shard.tally()] {
+        gathering->total += tally;
+        if (++gathering->answers == workers_.size()) gathering->done(gathering->total);
+      });
+    });
+  }
+}
+
+void Server::await_signal() {
+  signals_.async_wait([this](ErrorCode /*error*/, int signal_number) {
+    await_signal();
+    if (signal_number == SIGHUP) return reload();
+    if (drain_ends_at_ != kNever) return;
+
+    const Duration delay = signal_number == SIGTERM ? options_.drain_delay : Duration();
+    log_.info("stopping");
+    exit_after(delay + options_.drain_time);
+    drain_ends_at_ = Time::clock::now() + delay + options_.drain_time / 2;
+    drain_timer_.expires_after(delay);
+    drain_timer_.async_wait([this](ErrorCode /*error*/) { drain(); });
+  });
+}
+
+void Server::reload() {
+  if (!tls_) return;
+  try {
+    tls_ = load_tls(options_);
+    log_.info("reloaded the certificate");
+  } catch (const std::runtime_error& error) {
+    log_.error("keeping the old certificate: {}", error.what());
+  }
+}
+
+void Server::drain() {
+  tcp_.close();
+  for (const auto& worker : workers_) {
+    worker->post([](Shard& shard) { shard.gateway().shut_down(); });
+  }
+  stop_when_drained();
+}
+
+void Server::stop_when_drained() {
+  gather_tallies([this](const Tally& tally) {
+    if ((tally.connections == 0 && store_status().is_idle) ||
+        Time::clock::now() >= drain_ends_at_) {
+      for (const auto& worker : workers_) worker->io().stop();
+      return;
+    }
+    drain_timer_.expires_after(Duration(5));
+    drain_timer_.async_wait([this](ErrorCode /*error*/) { stop_when_drained(); });
+  });
+}
+
+}  // namespace ttt::server

@@ -1,0 +1,65 @@
+// The whole server, put together: listeners, workers and the store. The first worker runs on the
+// calling thread, which also accepts connections, answers HTTP and takes signals.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <boost/asio/signal_set.hpp>
+
+#include "net/admission.hpp"
+#include "net/http.hpp"
+#include "net/listener.hpp"
+#include "net/worker.hpp"
+#include "ops/options.hpp"
+#include "store/store_thread.hpp"
+
+namespace ttt::server {
+
+class Server {
+ public:
+  // Throws std::runtime_error if it cannot listen. `store` may be null.
+  Server(const Options& options, Settings settings, std::unique_ptr<Store> store);
+
+  Address tcp_address() const { return tcp_.address(); }
+  std::optional<Address> http_address() const;
+
+  // Returns once SIGINT or SIGTERM has drained it.
+  void run();
+
+ private:
+  using Workers = std::vector<std::unique_ptr<Worker>>;
+
+  asio::io_context& io() { return workers_.front()->io(); }
+  Workers make_workers();
+  void restore_from(std::unique_ptr<Store> store);
+  void admit(Socket socket, const IpAddress& source);
+  void answer(const HttpRequest& request, const HttpServer::Respond& respond);
+  std::optional<std::string> why_not_ready() const;
+  StoreStatus store_status() const;
+  void gather_tallies(std::function<void(const Tally&)> done);
+  void await_signal();
+  void reload();
+  void drain();
+  void stop_when_drained();
+
+  const Options& options_;
+  const Settings settings_;
+  spdlog::logger& log_ = *settings_.log;
+  const Networks exempt_{options_.exempt};
+  const Networks metrics_readers_{options_.metrics_from};
+  TlsContext tls_;
+  Admission admission_;
+  Workers workers_ = make_workers();
+  std::size_t next_worker_ = 0;
+  Listener tcp_;
+  std::optional<Listener> http_listener_;
+  HttpServer http_;
+  asio::signal_set signals_{io(), SIGINT, SIGTERM, SIGHUP};
+  Timer drain_timer_{io()};
+  Time drain_ends_at_ = kNever;
+  std::optional<StoreThread> store_;
+};
+
+}  // namespace ttt::server

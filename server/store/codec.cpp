@@ -1,0 +1,134 @@
+#include "store/codec.hpp"
+
+#include <cstring>
+
+#include <openssl/sha.h>
+
+#include "store/store.hpp"
+#include "store/stored.pb.h"
+
+namespace ttt::server {
+namespace {
+
+template <typename Message>
+Message parse(std::string_view blob) {
+  Message message;
+  if (!message.ParseFromArray(blob.data(), static_cast<int>(blob.size()))) {
+    throw StoreError("a stored " + message.GetTypeName() + " is damaged");
+  }
+  return message;
+}
+
+void encode(const Player& player, stored::Match::Player& out) {
+  out.set_name(player.name);
+  out.set_token_digest(player.token.data(), sizeof player.token);
+  out.set_earlier_wins(player.earlier_wins);
+}
+
+Player decode(const stored::Match::Player& in) {
+  Player player{.name = in.name(), .earlier_wins = in.earlier_wins()};
+  if (in.token_digest().size() != sizeof player.token) {
+    throw StoreError("a stored player is damaged");
+  }
+  std::memcpy(player.token.data(), in.token_digest().data(), sizeof player.token);
+  return player;
+}
+
+}  // namespace
+
+std::string encode(const GameSource& game) {
+  stored::Game out;
+  out.set_name(game.name);
+  out.set_manifest(game.manifest);
+  out.set_step_instructions(game.budgets.step_instructions);
+  out.set_step_display_bytes(game.budgets.step_display_bytes);
+  out.set_match_display_bytes(game.budgets.match_display_bytes);
+  out.set_semantics(game.semantics);
+  for (const lc2::Program& program : game.programs) {
+    stored::Game::Program& each = *out.add_programs();
+    each.set_origin(program.origin);
+    each.mutable_words()->Assign(program.words.begin(), program.words.end());
+    for (const auto& [name, address] : program.symbols) {
+      stored::Game::Symbol& symbol = *each.add_symbols();
+      symbol.set_name(name);
+      symbol.set_address(address);
+    }
+  }
+  return out.SerializeAsString();
+}
+
+GamePtr decode_game(std::string_view blob) {
+  const auto in = parse<stored::Game>(blob);
+  if (in.semantics() != lc2::kSemanticsVersion) {
+    throw StoreError("a stored game needs version " + std::to_string(in.semantics()) +
+                     " of the machine");
+  }
+  GameSource game{
+      .name = in.name(),
+      .manifest = in.manifest(),
+      .budgets = {in.step_instructions(), in.step_display_bytes(), in.match_display_bytes()}};
+  for (const stored::Game::Program& each : in.programs()) {
+    lc2::Program& program = game.programs.emplace_back();
+    program.origin = static_cast<lc2::Word>(each.origin());
+    program.words.assign(each.words().begin(), each.words().end());
+    for (const auto& symbol : each.symbols()) {
+      program.symbols.emplace(symbol.name(), symbol.address());
+    }
+  }
+  try {
+    return std::make_shared<const Game>(std::move(game));
+  } catch (const std::exception& error) {
+    throw StoreError(std::string("a stored game is damaged: ") + error.what());
+  }
+}
+
+std::string encode(const MatchRecord& record) {
+  stored::Match out;
+  out.set_id(static_cast<std::uint64_t>(record.id));
+  out.set_serial(record.serial);
+  out.set_initial_ms(record.clock.initial_ms);
+  out.set_increment_ms(record.clock.increment_ms);
+  out.set_invite(static_cast<std::uint32_t>(record.invite));
+  out.set_unlisted(!record.is_listed);
+  out.set_rematch_of(static_cast<std::uint64_t>(record.rematch_of));
+  out.set_earlier_draws(record.earlier_draws);
+  if (record.players.x) encode(*record.players.x, *out.mutable_x());
+  if (record.players.o) encode(*record.players.o, *out.mutable_o());
+  if (record.outcome) {
+    stored::Match::Outcome& outcome = *out.mutable_outcome();
+    outcome.set_result(record.outcome->result);
+    outcome.set_reason(record.outcome->reason);
+    outcome.set_detail(record.outcome->detail);
+    outcome.set_key_count(record.final_key_count);
+  }
+  return out.SerializeAsString();
+}
+
+RecordPtr decode_record(std::string_view blob, GamePtr game) {
+  const auto in = parse<stored::Match>(blob);
+  MatchRecord record{.id = MatchId{in.id()},
+                     .serial = in.serial(),
+                     .game = std::move(game),
+                     .clock = {in.initial_ms(), in.increment_ms()},
+                     .invite = Invite{in.invite()},
+                     .is_listed = !in.unlisted(),
+                     .rematch_of = MatchId{in.rematch_of()},
+                     .earlier_draws = in.earlier_draws(),
+                     .final_key_count = in.outcome().key_count()};
+  if (in.has_x()) record.players.x = decode(in.x());
+  if (in.has_o()) record.players.o = decode(in.o());
+  if (in.has_outcome()) {
+    record.outcome = {static_cast<v1::Result>(in.outcome().result()),
+                      static_cast<v1::Reason>(in.outcome().reason()), in.outcome().detail()};
+  }
+  return std::make_shared<const MatchRecord>(std::move(record));
+}
+
+std::string sha256(std::string_view bytes) {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
+         reinterpret_cast<unsigned char*>(digest.data()));
+  return digest;
+}
+
+}  // namespace ttt::server

@@ -1,0 +1,143 @@
+#include "store/store_thread.hpp"
+
+#include <iterator>
+
+#include <spdlog/logger.h>
+
+namespace ttt::server {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kHousekeepingPeriod = 500ms;
+constexpr auto kStuckAfter = 5s;
+
+// Both keep other work from holding up commits.
+constexpr int kMostReadsBetweenCommits = 100;
+constexpr std::size_t kMostRemovedAtOnce = 2'000;
+
+}  // namespace
+
+StoreThread::StoreThread(std::unique_ptr<Store> store, const Settings& settings,
+                         std::optional<Duration> retention, Deliver deliver)
+    : store_(std::move(store)),
+      settings_(settings),
+      retention_(retention),
+      deliver_(std::move(deliver)),
+      answers_(settings.shard_count),
+      thread_([this] { run(); }) {}
+
+StoreThread::~StoreThread() {
+  {
+    const std::scoped_lock lock(mutex_);
+    is_stopping_ = true;
+  }
+  wake_.notify_one();
+  thread_.join();
+}
+
+void StoreThread::post(std::vector<StoreMessage>& messages) {
+  {
+    const std::scoped_lock lock(mutex_);
+    std::ranges::move(messages, std::back_inserter(posted_));
+  }
+  messages.clear();
+  wake_.notify_one();
+}
+
+StoreStatus StoreThread::status() const {
+  const std::scoped_lock lock(mutex_);
+  StoreStatus status = status_;
+  if (!status.is_idle && Clock::now() - busy_since_ > kStuckAfter) status.is_working = false;
+  status.is_idle &= posted_.empty();
+  return status;
+}
+
+void StoreThread::run() {
+  while (take_work()) {
+    // After a failure an empty commit probes the disk, so readiness returns with nobody playing.
+    if (!saves_.empty() || (has_failed_ && reads_.empty())) commit();
+    for (int done = 0; done < kMostReadsBetweenCommits && !reads_.empty(); ++done) {
+      read(reads_.front());
+      reads_.pop_front();
+    }
+    send_answers();
+    remove_expired();
+  }
+}
+
+bool StoreThread::take_work() {
+  std::unique_lock lock(mutex_);
+  status_.is_idle = reads_.empty();
+  wake_.wait_for(lock, kHousekeepingPeriod,
+                 [this] { return is_stopping_ || !posted_.empty() || !reads_.empty(); });
+  if (is_stopping_ && posted_.empty()) return false;
+  for (StoreMessage& message : posted_) {
+    if (auto* save = std::get_if<Save>(&message)) {
+      saves_.push_back(std::move(*save));
+    } else {
+      reads_.push_back(std::move(message));
+    }
+  }
+  posted_.clear();
+  status_.is_idle = false;
+  busy_since_ = Clock::now();
+  return true;
+}
+
+void StoreThread::commit() {
+  const Clock::time_point start = Clock::now();
+  try {
+    store_->save(saves_, settings_.unix_microseconds());
+    if (std::exchange(has_failed_, false)) settings_.log->info("the store works again");
+  } catch (const StoreError& error) {
+    if (!std::exchange(has_failed_, true)) {
+      settings_.log->error("the store has failed, so moves are refused until it recovers: {}",
+                           error.what());
+    }
+  }
+  for (const Save& save : saves_) answers_.to_match(save.record->id, Saved{!has_failed_});
+  saves_.clear();
+
+  const std::scoped_lock lock(mutex_);
+  status_.is_working = !has_failed_;
+  status_.failures += has_failed_ ? 1 : 0;
+  status_.commit_time.add(Clock::now() - start);
+}
+
+void StoreThread::read(const StoreMessage& message) {
+  const auto* load = std::get_if<Load>(&message);
+  const auto* query = std::get_if<ListQuery>(&message);
+  try {
+    if (load != nullptr) return answers_.to_match(load->match, store_->load(load->match));
+    answers_.reply(list_from(*store_, *query));
+  } catch (const StoreError& error) {
+    settings_.log->error("cannot read from the store: {}", error.what());
+    if (load != nullptr) return answers_.to_match(load->match, Loaded{.has_failed = true});
+    answers_.refuse_request(query->caller, {v1::ERROR_CODE_STORE_UNAVAILABLE});
+  }
+}
+
+void StoreThread::remove_expired() {
+  if (!retention_ || Clock::now() < next_removal_) return;
+  next_removal_ = Clock::now() + std::min<Duration>(*retention_, 1min);
+  try {
+    const Serial cutoff =
+        settings_.unix_microseconds() - std::chrono::microseconds(*retention_).count();
+    if (store_->remove_ended_before(cutoff, kMostRemovedAtOnce) == kMostRemovedAtOnce) {
+      next_removal_ = Clock::now() + 100ms;
+    }
+  } catch (const StoreError& error) {
+    settings_.log->warn("cannot remove old matches: {}", error.what());
+  }
+}
+
+void StoreThread::send_answers() {
+  for (ShardIndex shard = 0; shard < settings_.shard_count; ++shard) {
+    if (auto& messages = answers_.for_shard(shard); !messages.empty()) {
+      deliver_(shard, std::exchange(messages, {}));
+    }
+  }
+}
+
+}  // namespace ttt::server

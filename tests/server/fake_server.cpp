@@ -1,0 +1,98 @@
+#include "server/fake_server.hpp"
+
+#include <random>
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/ostream_sink.h>
+
+namespace ttt::server {
+
+std::string FakeSocket::take_output(std::size_t most) {
+  std::string bytes(session_.output().substr(0, most));
+  if (!bytes.empty()) gateway_.sent(session_, bytes.size());
+  return bytes;
+}
+
+FakeServer::FakeServer(std::uint64_t seed) {
+  static const Catalogue games = bundled_catalogue({});
+  settings = {.games = games,
+              .shard_count = 2,
+              .has_store = true,
+              .log = std::make_shared<spdlog::logger>(
+                  "test", std::make_shared<spdlog::sinks::ostream_sink_st>(log_)),
+              .random_bits = std::mt19937_64(seed),
+              .unix_microseconds = [this] {
+                return now_.time_since_epoch() / std::chrono::microseconds(1);
+              }};
+}
+
+void FakeServer::start() {
+  shards_.clear();
+  for_store_.clear();
+  for (ShardIndex index = 0; index < settings.shard_count; ++index) {
+    shards_.push_back(std::make_unique<Shard>(settings, index));
+  }
+  set_time(now_);
+  const Store::Index index = store.read_index();
+  shard(kLobbyShard).lobby().restore(index.live, index.last_serial);
+  settle();
+}
+
+void FakeServer::set_time(Time time) {
+  now_ = time;
+  for (const auto& each : shards_) each->set_time(time);
+}
+
+void FakeServer::tick() {
+  for (const auto& each : shards_) each->tick();
+}
+
+bool FakeServer::deliver(Outbox& outbox) {
+  bool has_delivered = false;
+  for (ShardIndex index = 0; index < settings.shard_count; ++index) {
+    for (ShardMessage& message : std::exchange(outbox.for_shard(index), {})) {
+      shard(index).deliver(message);
+      has_delivered = true;
+    }
+  }
+  return has_delivered;
+}
+
+bool FakeServer::settle() {
+  for (bool was_busy = false;; was_busy = true) {
+    bool is_busy = false;
+    for (const auto& each : shards_) {
+      is_busy |= !each->outbox().for_shard(static_cast<ShardIndex>(&each - shards_.data())).empty();
+      each->settle();
+      for (StoreMessage& message : std::exchange(each->outbox().for_store(), {})) {
+        for_store_.push_back(std::move(message));
+      }
+      is_busy |= deliver(each->outbox()) || !each->outbox().for_store().empty();
+    }
+    Outbox answers(settings.shard_count);
+    for (; disk != Disk::kStalls && !for_store_.empty(); for_store_.pop_front()) {
+      answer(for_store_.front(), disk, answers);
+    }
+    if (!deliver(answers) && !is_busy) return was_busy;
+  }
+}
+
+void FakeServer::answer(const StoreMessage& message, Disk state, Outbox& answers) {
+  if (const auto* save = std::get_if<Save>(&message)) {
+    if (state != Disk::kFails) store.save({save, 1}, settings.unix_microseconds());
+    answers.to_match(save->record->id, Saved{state == Disk::kWorks});
+  } else if (const auto* load = std::get_if<Load>(&message)) {
+    answers.to_match(load->match,
+                     state == Disk::kFails ? Loaded{.has_failed = true} : store.load(load->match));
+  } else {
+    answers.reply(list_from(store, std::get<ListQuery>(message)));
+  }
+}
+
+Tally FakeServer::tally() const {
+  Tally total;
+  for (const auto& each : shards_) total += each->tally();
+  return total;
+}
+
+}  // namespace ttt::server

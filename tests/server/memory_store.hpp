@@ -1,0 +1,70 @@
+// A store in a map, for tests with no disk. store_test.cpp holds it to the same contract as SQLite.
+#pragma once
+
+#include <algorithm>
+#include <map>
+
+#include "store/store.hpp"
+
+namespace ttt::server {
+
+class MemoryStore final : public Store {
+ public:
+  Index read_index() override {
+    Index index;
+    for (const auto& [serial, row] : rows_) {
+      if (!row.record->outcome) index.live.push_back(row.record);
+      index.last_serial = serial;
+    }
+    return index;
+  }
+
+  void save(std::span<const Save> saves, Serial now) override {
+    for (const Save& each : saves) {
+      Row& row = rows_[each.record->serial];
+      row.written_at = now;
+      if (each.writes_record) row.record = each.record;
+      if (!each.key) continue;
+      row.keys.resize(std::max<std::size_t>(row.keys.size(), each.key_index + 1));
+      row.keys[each.key_index] = *each.key;
+    }
+  }
+
+  Loaded load(MatchId match) override {
+    for (const auto& [serial, row] : rows_) {
+      if (row.record->id != match) continue;
+      Loaded loaded{.record = row.record, .keys = row.keys};
+      if (row.record->outcome) loaded.keys.resize(row.record->final_key_count);
+      return loaded;
+    }
+    return {};
+  }
+
+  std::vector<RecordPtr> list_finished(Serial before, std::size_t count) override {
+    std::vector<RecordPtr> records;
+    for (auto after = rows_.lower_bound(before);
+         after != rows_.begin() && records.size() < count;) {
+      const RecordPtr& record = (--after)->second.record;
+      if (record->outcome && record->is_listed) records.push_back(record);
+    }
+    return records;
+  }
+
+  std::size_t remove_ended_before(Serial time, std::size_t most) override {
+    std::size_t seen = 0;
+    return std::erase_if(rows_, [&](const auto& entry) {
+      return entry.second.record->outcome && entry.second.written_at < time && seen++ < most;
+    });
+  }
+
+ private:
+  struct Row {
+    RecordPtr record;
+    std::vector<LoggedKey> keys;
+    Serial written_at = 0;
+  };
+
+  std::map<Serial, Row> rows_;
+};
+
+}  // namespace ttt::server

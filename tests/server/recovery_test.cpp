@@ -1,0 +1,124 @@
+#include "server/rig.hpp"
+
+namespace ttt::server {
+namespace {
+
+using Recovery = Rig;
+using enum FakeServer::Disk;
+
+TEST_F(Recovery, NobodySeesAnythingBeforeItIsCommitted) {
+  auto [ann, bob] = start_match();
+  Client& spectator = watch(ann.match());
+  server.disk = kStalls;
+  ann.press('5');
+  Client& cy = host("cy");
+  for (Client* each : {&ann, &bob, &spectator}) {
+    EXPECT_EQ(each->view().display, classic_display(""));
+  }
+  EXPECT_THAT(cy.match(), IsEmpty());
+  EXPECT_EQ(connect().send("list {}").frames.back().match_list().matches_size(), 1);
+  server.disk = kWorks;
+  settle();
+  EXPECT_EQ(spectator.view().display, classic_display("5"));
+}
+
+TEST_F(Recovery, MatchesAndInvitesComeBackAndDowntimeIsChargedToNobody) {
+  auto [ann, bob] = start_match("clock { initial_ms: 10000 }");
+  Client& cy = host("cy");
+  pass(2s);
+  ann.press('5');
+  pass(1s);
+  crash(48h);
+  EXPECT_EQ(server.tally().guest_instructions, 0) << "a machine is rebuilt only when needed";
+  EXPECT_EQ(server.tally().timers, 2);
+
+  Client& ann_again = resume("ann", ann.match());
+  pass(30s);
+  Client& bob_again = resume("bob", "");
+  EXPECT_EQ(bob_again.player(v1::SEAT_X).clock_ms(), 8000);
+  EXPECT_EQ(bob_again.player(v1::SEAT_O).clock_ms(), 10'000);
+  play(ann_again, bob_again, "4317");
+  EXPECT_EQ(bob_again.view().display, classic_display("54317"));
+  EXPECT_EQ(join(cy, "di").match(), cy.match());
+  EXPECT_THAT(join(ann, "eve").take_errors(), ElementsAre(v1::ERROR_CODE_INVITE_USED));
+}
+
+TEST_F(Recovery, GracePeriodsStartAtTheRestart) {
+  auto [ann, bob] = start_match();
+  Client& cy = host("cy");
+  join(cy, "di");
+  crash(1h);
+  Client& bob_again = resume("bob", bob.match());
+  pass(limits.grace);
+  EXPECT_EQ(bob_again.result(), "O (abandoned)");
+  EXPECT_EQ(watch(cy.match()).result(), "none (abandoned)");
+}
+
+TEST_F(Recovery, AnEndingThatWasShownButNotYetMarkedStands) {
+  auto [ann, bob] = start_match();
+  play(ann, bob, "5431");
+  const Loaded before = server.store.load(*parse_match_id(ann.match()));
+  ann.press('7');
+  const Save unmarked{before.record};
+  server.store.save({&unmarked, 1}, 0);
+  crash();
+  pass(limits.grace);
+  EXPECT_THAT(server.store.read_index().live, IsEmpty());
+  EXPECT_EQ(watch(ann.match()).result(), "X (played)");
+}
+
+TEST_F(Recovery, AMatchKeepsTheProgramItStartedWith) {
+  auto [ann, bob] = start_match();
+  ann.press('5');
+  add_game("classic", "HALT");
+  crash();
+  resume("bob", bob.match()).press('1');
+  EXPECT_EQ(watch(ann.match()).view().display, classic_display("51"));
+}
+
+TEST_F(Recovery, ARematchIsFoundAgainByThePlayerWhoMissedTheNews) {
+  auto [ann, bob] = start_match();
+  play(ann, bob, "q");
+  ann.ask("rematch {}");
+  const std::string next = bob.ask("rematch {}").view().state.rematch();
+  crash();
+  EXPECT_EQ(resume("ann", ann.match()).ask("rematch {}").view().state.rematch(), next);
+}
+
+TEST_F(Recovery, OnAFailingDiskMovesAreRefusedAndNobodyForfeits) {
+  auto [ann, bob] = start_match("clock { initial_ms: 10000 }");
+  Client& cy = host("cy");
+  server.disk = kFails;
+  ann.press('5');
+  bob.ask("resign {}");
+  for (Client* each : {&ann, &bob, &host("di"), &join(cy, "eve")}) {
+    EXPECT_THAT(each->take_errors(), ElementsAre(v1::ERROR_CODE_STORE_UNAVAILABLE));
+    EXPECT_TRUE(each->last_error.retry());
+  }
+  pass(1h);
+  server.disk = kWorks;
+  play(ann, bob, "54317");
+  EXPECT_EQ(bob.result(), "X (played)");
+  EXPECT_EQ(join(cy, "fay").match(), cy.match());
+}
+
+TEST_F(Recovery, AWriteReportedLostNeverOverridesWhatWasShownLater) {
+  auto [ann, bob] = start_match();
+  server.disk = kLosesReplies;
+  bob.ask("resign {}");
+  server.disk = kWorks;
+  ann.press('5');
+  crash();
+
+  Client& bob_again = resume("bob", bob.match());
+  EXPECT_EQ(bob_again.result(), "");
+  server.disk = kLosesReplies;
+  bob_again.press('1');
+  server.disk = kWorks;
+  bob_again.ask("resign {}");
+  crash();
+  EXPECT_EQ(watch(ann.match()).view().display, classic_display("5"));
+}
+
+}  // namespace
+}  // namespace ttt::server

@@ -1,0 +1,105 @@
+#include "simulation/bot.hpp"
+
+#include <stdexcept>
+
+#include "ttt/names.hpp"
+
+namespace ttt::simulation {
+
+void require(bool holds, const char* what_must_hold) {
+  if (!holds) throw std::runtime_error(std::string("expected that ") + what_must_hold);
+}
+
+void Bot::open() {
+  v1::ClientFrame request;
+  const bool is_spectator = role_ == Role::kWatch || role_ == Role::kFollow;
+  if (!match_.empty() && is_spectator) {
+    request.mutable_watch()->set_match(match_);
+  } else if (!match_.empty()) {
+    request.mutable_resume()->set_token(token_);
+    request.mutable_resume()->set_match(match_);
+  } else if (role_ == Role::kPlay) {
+    request.mutable_play()->set_token(token_);
+  } else if (role_ == Role::kHost) {
+    request.mutable_host()->set_token(token_);
+    if (dice_.one_in(3)) request.mutable_host()->mutable_clock()->set_initial_ms(3000);
+  } else if (role_ == Role::kJoin && !rumours_.invites.empty()) {
+    request.mutable_join()->set_token(token_);
+    request.mutable_join()->set_invite(rumours_.invites[dice_.below(rumours_.invites.size())]);
+  } else if (role_ == Role::kWatch && !rumours_.matches.empty()) {
+    request.mutable_watch()->set_match(
+        std::next(rumours_.matches.begin(), static_cast<int>(dice_.below(rumours_.matches.size())))
+            ->first);
+  } else if (role_ == Role::kFollow) {
+    request.mutable_watch();
+  } else {
+    return;
+  }
+  display_.clear();
+  state_.Clear();
+  channel_ = session_->open(request);
+}
+
+void Bot::act() {
+  if (!channel_) return open();
+  if (seat_ == v1::SEAT_UNSPECIFIED) return;
+  if (state_.has_outcome()) {
+    if (wants_rematch_ && state_.players_size() == 2) session_->offer_rematch(*channel_);
+  } else if (session_->can_press(*channel_)) {
+    const char key = dice_.one_in(100) ? 'q' : "123456789z "[dice_.below(11)];
+    rumours_.matches[match_].keys_sent[{seat_, find_player(state_, seat_)->next_key()}].insert(key);
+    session_->press(*channel_, key);
+  } else if (dice_.one_in(400)) {
+    session_->resign(*channel_);
+  }
+}
+
+void Bot::restart() {
+  session_.emplace(*this, [] {});
+  channel_.reset();
+  is_turned_away_ = false;
+}
+
+void Bot::on_opened(client::ChannelId /*channel*/, const v1::Opened& opened) {
+  match_ = opened.match();
+  seat_ = opened.seat();
+  if (!opened.invite().empty()) rumours_.invites.push_back(opened.invite());
+}
+
+void Bot::on_update(client::ChannelId channel, std::string_view display, const v1::State* state) {
+  Evidence& evidence = rumours_.matches[match_];
+  display_ += display;
+  require(display_.starts_with(evidence.display) || evidence.display.starts_with(display_),
+          "every viewer's bytes are a prefix of one history");
+  if (display_.size() > evidence.display.size()) {
+    evidence.display = display_;
+    evidence.has_news = true;
+  }
+  if (state == nullptr) return;
+  state_ = *state;
+  if (!state->has_outcome()) return;
+  if (!evidence.outcome) evidence.outcome = state->outcome();
+  require(evidence.outcome->SerializeAsString() == state->outcome().SerializeAsString(),
+          "everyone sees one outcome");
+  if (state->rematch().empty() || !std::exchange(wants_rematch_, false)) return;
+  session_->leave(channel);
+  match_ = state->rematch();
+  open();
+}
+
+void Bot::on_refused(client::ChannelId /*channel*/, const v1::Error& error) {
+  if (error.retry() || error.scope() != v1::SCOPE_CHANNEL) return;
+  // An earlier life of this bot may still have a request on its way, which takes the seat from it.
+  if (error.code() == v1::ERROR_CODE_SEAT_RESUMED) return channel_.reset();
+  require(match_.empty() && role_ == Role::kJoin, "only a joiner who came too late is turned away");
+  is_turned_away_ = true;
+}
+
+void Bot::require_up_to_date() const {
+  if (is_turned_away_ || match_.empty()) return;
+  require(state_.has_outcome(), "every viewer learns how the match ended");
+  require(display_ == rumours_.matches.at(match_).display,
+          "every viewer ends with the whole display");
+}
+
+}  // namespace ttt::simulation

@@ -1,0 +1,79 @@
+// A player or spectator in the simulation, on the real client logic.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <random>
+#include <set>
+#include <string>
+
+#include "ttt/client/session.hpp"
+
+namespace ttt::simulation {
+
+class Dice {
+ public:
+  explicit Dice(std::uint64_t seed) : random_(seed) {}
+
+  std::size_t below(std::size_t bound) { return random_() % bound; }
+  bool one_in(std::size_t odds) { return below(odds) == 0; }
+
+ private:
+  std::mt19937_64 random_;
+};
+
+// All that anyone has been shown of one match, or has sent to it.
+struct Evidence {
+  std::string display;
+  std::optional<v1::Outcome> outcome;
+  std::map<std::pair<v1::Seat, std::uint32_t>, std::set<char>> keys_sent;
+  bool has_news = false;
+};
+
+struct Rumours {
+  std::map<std::string, Evidence> matches;
+  std::vector<std::string> invites;
+};
+
+// Throws std::runtime_error unless `holds`.
+void require(bool holds, const char* what_must_hold);
+
+class Bot final : public client::Observer {
+ public:
+  enum class Role { kPlay, kHost, kJoin, kWatch, kFollow };
+
+  Bot(Role role, std::string token, Dice& dice, Rumours& rumours)
+      : role_(role), token_(std::move(token)), dice_(dice), rumours_(rumours) {}
+
+  client::Session& session() { return *session_; }
+
+  // Does what it can: asks for its match, moves, and now and then resigns or offers a rematch.
+  void act();
+
+  // Loses all but what a client saves, and starts again as `ttt resume` would.
+  void restart();
+
+  void require_up_to_date() const;
+
+ private:
+  void open();
+  void on_opened(client::ChannelId channel, const v1::Opened& opened) override;
+  void on_update(client::ChannelId channel, std::string_view display,
+                 const v1::State* state) override;
+  void on_refused(client::ChannelId channel, const v1::Error& error) override;
+
+  Role role_;
+  std::string token_;
+  Dice& dice_;
+  Rumours& rumours_;
+  std::optional<client::Session> session_{std::in_place, *this, [] {}};
+  std::optional<client::ChannelId> channel_;
+  std::string match_;
+  v1::Seat seat_ = v1::SEAT_UNSPECIFIED;
+  std::string display_;
+  v1::State state_;
+  bool wants_rematch_ = dice_.one_in(2);
+  bool is_turned_away_ = false;
+};
+
+}  // namespace ttt::simulation

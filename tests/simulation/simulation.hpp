@@ -1,0 +1,27 @@
+// The real server and client logic over a fake clock, network and store, all driven by one seed.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace ttt::simulation {
+
+// A bug put in on purpose, to show that the checks can fail.
+enum class Planted { kNothing, kReplyBeforeCommit, kKeysRenumbered };
+
+struct Counts {
+  std::uint64_t matches = 0;
+  std::uint64_t played_out = 0;
+  std::uint64_t keys = 0;
+  std::uint64_t drops = 0;
+  std::uint64_t repeats = 0;
+  std::uint64_t failed_commits = 0;
+  std::uint64_t crashes = 0;
+  std::uint64_t client_kills = 0;
+};
+
+// Returns the promise that was broken, if any. Adds to `counts`.
+std::optional<std::string> simulate(std::uint64_t seed, Planted planted, Counts& counts);
+
+}  // namespace ttt::simulation
