@@ -3,6 +3,7 @@ project(ttt VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Networked tic-tac-toe on an emulated LC-2 computer")
 
 option(TTT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TTT_FUZZ "Build the fuzzers instead of the tests; needs Clang" OFF)
 option(TTT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -62,7 +62,8 @@ void serve(const Options& options, const std::string& path) {
                     .has_store = options.store != "none",
                     .log = log.logger(),
                     .random_bits = RandomBits(),
-                    .unix_microseconds = unix_microseconds};
+                    .unix_microseconds = unix_microseconds,
+                    .stopwatch = Time::clock::now};
   auto store = settings.has_store ? open_sqlite_store(path, settings.games) : nullptr;
   Server server(options, std::move(settings), std::move(store));
   announce(server);

@@ -15,6 +15,11 @@ add_library(fake_server server/fake_server.cpp)
 target_include_directories(fake_server PUBLIC .)
 target_link_libraries(fake_server PUBLIC ttt_store)
 
+add_subdirectory(fuzz)
+if(TTT_FUZZ)
+  return()
+endif()
+
 function(ttt_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   list(TRANSFORM arg_SOURCES PREPEND ${name}/)
@@ -36,3 +41,12 @@ ttt_add_tests(server
 ttt_add_tests(simulation SOURCES bot.cpp simulation.cpp simulation_test.cpp LINK fake_server ttt_client)
 target_compile_options(fake_server PRIVATE $<$<CONFIG:Release>:-O2>)
 target_compile_options(simulation_tests PRIVATE $<$<CONFIG:Release>:-O2>)
+
+ttt_add_tests(client SOURCES screen_test.cpp session_test.cpp LINK ttt_cli ttt_client)
+
+ttt_add_tests(end_to_end
+  SOURCES crash_test.cpp fixture.cpp lc2_test.cpp network_test.cpp operating_test.cpp play_test.cpp
+          process.cpp socket.cpp terminal_test.cpp
+  LINK nlohmann_json::nlohmann_json ttt_client)
+target_compile_definitions(end_to_end_tests PRIVATE TTT_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
+add_dependencies(end_to_end_tests programs)

@@ -21,7 +21,7 @@ struct Common {
   bool tls = false;
   std::uint32_t retry_seconds = 600;
 
-  std::string servers_or_default() const { return servers.empty() ? "127.0.0.1" : servers; }
+  std::string servers_or_default() const { return servers.empty() ? "127.0.0.1:7306" : servers; }
 };
 
 // One channel to open, with the seat's file if it is a player's.

@@ -27,6 +27,7 @@ struct Settings {
   std::shared_ptr<spdlog::logger> log;
   std::function<std::uint64_t()> random_bits;  // Only the lobby calls it.
   std::function<Serial()> unix_microseconds;
+  std::function<Time()> stopwatch;  // Only for metrics: the same in every shard, and never stale.
 };
 
 class Outbox {

@@ -225,7 +225,8 @@ void Gateway::take_key(Channel& channel, const v1::Key& key) {
   if (channel.unanswered_key != 0) return;  // A repeat, which the coming answer covers.
   channel.unanswered_key = key.number();
   context_.outbox.to_match(channel.match,
-                           Press{channel.caller, key.number(), static_cast<char>(key.key())});
+                           Press{channel.caller, key.number(), static_cast<char>(key.key()),
+                                 context_.settings.stopwatch()});
 }
 
 }  // namespace ttt::server

@@ -143,6 +143,7 @@ struct Press {
   Caller caller;
   std::uint32_t number;
   char key;
+  Time read_at;  // By the stopwatch.
 };
 
 struct Resign {

@@ -52,7 +52,7 @@ void Table::handle(const Press& press) {
   // The match is being ended. Should that fail, the key will be welcome.
   if (activity_ != Activity::kIdle) return refuse_key(v1::ERROR_CODE_BUSY);
 
-  pending_key_ = {*seat, press.number, match_->log_entry(press.key, context_.now), context_.now};
+  pending_key_ = {*seat, press.number, match_->log_entry(press.key, context_.now), press.read_at};
   activity_ = Activity::kSaving;
   context_.outbox.to_store(
       Save{match_->record(), is_record_unsaved_, pending_key_->entry, match_->key_count()});
@@ -179,7 +179,7 @@ void Table::run_slice() {
   is_record_unsaved_ |= match_->record() != record_before;
   if (pending_key_) {
     ++context_.tally.moves;
-    context_.tally.move_latency.add(context_.now - pending_key_->pressed_at);
+    context_.tally.move_latency.add(context_.settings.stopwatch() - pending_key_->read_at);
     pending_key_.reset();
   }
   audience_.broadcast(context_, *match_);

@@ -57,7 +57,7 @@ class Table {
     v1::Seat seat;
     std::uint32_t number;
     LoggedKey entry;
-    Time pressed_at;
+    Time read_at;
   };
 
   const MatchRecord& record() const { return *match_->record(); }

@@ -21,9 +21,9 @@ FakeServer::FakeServer(std::uint64_t seed) {
               .log = std::make_shared<spdlog::logger>(
                   "test", std::make_shared<spdlog::sinks::ostream_sink_st>(log_)),
               .random_bits = std::mt19937_64(seed),
-              .unix_microseconds = [this] {
-                return now_.time_since_epoch() / std::chrono::microseconds(1);
-              }};
+              .unix_microseconds =
+                  [this] { return now_.time_since_epoch() / std::chrono::microseconds(1); },
+              .stopwatch = [this] { return now_; }};
 }
 
 void FakeServer::start() {

@@ -1,0 +1,79 @@
+#include "end_to_end/fixture.hpp"
+
+#include <chrono>
+
+namespace ttt::test {
+
+void Programs::TearDown() {
+  processes_.remove_if([this](const Process& process) { return &process != server; });
+  if (server == nullptr) return;
+  server->signal(SIGTERM);
+  EXPECT_EQ(server->await_exit(), 0) << server->err;
+}
+
+Process& Programs::start(Words words, bool on_terminal) {
+  words.front().insert(0, TTT_BIN_DIR "/");
+  Words variables = environment;
+  variables.push_back("TTT_SERVER=" + address);
+  return processes_.emplace_back(Process::Command{words, variables, on_terminal});
+}
+
+std::string Programs::output_of(Words words) {
+  Process& process = pipe("", std::move(words));
+  EXPECT_EQ(process.await_exit(), 0) << process.err;
+  return process.out;
+}
+
+void Programs::expect_failure(Words words, std::string_view message, int exit_code) {
+  Process& process = pipe("", std::move(words));
+  EXPECT_EQ(process.await_exit(), exit_code) << process.err;
+  EXPECT_EQ(process.out, "");
+  EXPECT_THAT(process.err, HasSubstr(message));
+  EXPECT_EQ(std::ranges::count(process.err, '\n'), 1) << process.err;
+}
+
+void Programs::start_server(const Words& flags) {
+  processes_.remove_if([this](const Process& process) { return &process == server; });
+  Words words{"ttt-server", "--listen", address, "--http", http_address};
+  words.insert(words.end(), flags.begin(), flags.end());
+  server = &start(words);
+  address = server->await_out_line("listening tcp ");
+  http_address = server->await_out_line("listening http ");
+}
+
+int Programs::stop_server(int signal_number) {
+  server->signal(signal_number);
+  return std::exchange(server, nullptr)->await_exit();
+}
+
+std::string Programs::play_a_game(const Words& flags) {
+  const auto with_flags = [&](Words words) {
+    words.insert(words.end(), flags.begin(), flags.end());
+    return words;
+  };
+  Process& host = pipe("1 2 7\n", with_flags({"ttt", "host"}));
+  Process& guest = pipe("4 5 6\n", with_flags({"ttt", "join", host.await_err_line("invite: ")}));
+  for (Process* player : {&host, &guest}) {
+    EXPECT_EQ(player->await_exit(), 0) << player->err;
+    EXPECT_EQ(player->out, classic_display("142576"));
+  }
+  return host.await_err_line("match: ");
+}
+
+double Programs::metric(const std::string& name) const {
+  const std::string page = http_get(http_address, "/metrics");
+  const std::size_t at = page.find('\n' + name + ' ');
+  if (at == std::string::npos) throw std::runtime_error("no " + name + " in " + page);
+  return std::stod(page.substr(at + name.size() + 2));
+}
+
+void Programs::await_true(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw std::runtime_error("it never became true");
+    }
+  }
+}
+
+}  // namespace ttt::test

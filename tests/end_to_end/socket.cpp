@@ -1,0 +1,74 @@
+#include "end_to_end/socket.hpp"
+
+#include <arpa/inet.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <system_error>
+
+#include "lc2/files.hpp"
+#include "ttt/address.hpp"
+
+namespace ttt::test {
+
+Socket::Socket(const std::string& address, int receive_buffer)
+    : descriptor_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  const timeval patience{.tv_sec = 60};
+  setsockopt(descriptor_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+  if (receive_buffer > 0) {
+    setsockopt(descriptor_, SOL_SOCKET, SO_RCVBUF, &receive_buffer, sizeof receive_buffer);
+  }
+  const sockaddr_in server{.sin_family = AF_INET,
+                           .sin_port = htons(parse_address(address).port),
+                           .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  if (connect(descriptor_, reinterpret_cast<const sockaddr*>(&server), sizeof server) != 0) {
+    throw std::system_error(errno, std::generic_category(), "connect");
+  }
+}
+
+Socket::~Socket() {
+  close(descriptor_);
+}
+
+Socket& Socket::send_bytes(std::string_view bytes) {
+  lc2::write_all(descriptor_, bytes, "to the server");
+  return *this;
+}
+
+std::string Socket::read_some() const {
+  std::string bytes(65536, '\0');
+  const ssize_t size = read(descriptor_, bytes.data(), bytes.size());
+  if (size < 0 && errno != ECONNRESET) {
+    throw std::system_error(errno, std::generic_category(), "read");
+  }
+  bytes.resize(std::max<ssize_t>(size, 0));
+  return bytes;
+}
+
+void Socket::await(const std::function<bool()>& condition) {
+  while (!condition()) {
+    const std::string bytes = read_some();
+    if (bytes.empty()) throw std::runtime_error("the server closed: " + inbox.last_error.message());
+    inbox.receive(bytes);
+  }
+}
+
+v1::ServerFrame Socket::next_frame() {
+  await([this] { return inbox.frames.size() > frames_seen_; });
+  return inbox.frames[frames_seen_++];
+}
+
+std::string Socket::read_to_end() {
+  std::string all;
+  for (std::string bytes; !(bytes = read_some()).empty();) all += bytes;
+  return all;
+}
+
+std::string http_get(const std::string& address, const std::string& path,
+                     const std::string& preamble) {
+  return Socket(address)
+      .send_bytes(preamble + "GET " + path + " HTTP/1.1\r\nHost: test\r\n\r\n")
+      .read_to_end();
+}
+
+}  // namespace ttt::test

@@ -1,0 +1,105 @@
+#include "end_to_end/fixture.hpp"
+
+namespace ttt::test {
+namespace {
+
+constexpr std::string_view kLeftTheScreen = "\x1B[?25h\x1B[?1049l";
+
+class OnATerminal : public Programs {
+ protected:
+  void SetUp() override { start_server({"--store", "none"}); }
+
+  static std::string invite_on(Process& host) {
+    return host.await_out_line("ttt join ").substr(0, 6);
+  }
+};
+
+TEST_F(OnATerminal, TwoPlayWithSingleKeysAndAgreeToARematch) {
+  Process& ann = start({"ttt", "host", "--name", "ann"}, true);
+  Process& bob = start({"ttt", "join", invite_on(ann), "--name", "bob"}, true);
+  Process& spectator = pipe("", {"ttt", "watch"});
+  ann.await_out("1 watching");
+  bob.await_out("ann (X) to move");
+  bob.type("9").await_out("It is not your turn");
+
+  for (const char key : std::string_view("54317")) {
+    Process& mover = key == '4' || key == '1' ? bob : ann;
+    mover.await_out("Your turn");
+    mover.type("\x1B[A\x1BOP\x1B[1;5C")
+        .type({&key, 1})
+        .await_out(key == '7' ? "You win" : "to move");
+  }
+  EXPECT_EQ(spectator.await_exit(), 0);
+  EXPECT_EQ(spectator.out, classic_display("54317")) << "no arrow or early key got through";
+  EXPECT_THAT(ann.out, HasSubstr("\x1B[1;31mX"));
+
+  ann.type("r");
+  bob.await_out("wants a rematch");
+  bob.type("r").await_out("Your turn");
+  ann.await_out("1 won");
+  ann.type("\x12y").await_out("you resigned");
+  EXPECT_EQ(ann.type("q").await_exit(), 0);
+  EXPECT_THAT(ann.out, EndsWith("result: X (quit)\r\n"));
+  EXPECT_FALSE(ann.terminal_is_raw());
+}
+
+TEST_F(OnATerminal, ItRedrawsWhenResizedOrResumedAndHonoursNoColor) {
+  environment.emplace_back("NO_COLOR=1");
+  Process& host = start({"ttt", "host"}, true);
+  host.await_out("Waiting for an opponent");
+  host.resize(30, 100);
+  host.await_out("\x1B[2J");
+  // With no shell above it the kernel ignores the stop itself, so it resumes at once.
+  host.type("\x1A").await_out(kLeftTheScreen);
+  host.await_out("Waiting for an opponent");
+  EXPECT_TRUE(host.terminal_is_raw());
+  EXPECT_THAT(host.out, Not(testing::ContainsRegex("\x1B\\[[0-9;]*m")));
+}
+
+TEST_F(OnATerminal, ItIsRestoredAfterCtrlCASignalOrAnError) {
+  const std::vector<std::pair<std::function<void(Process&)>, int>> endings{
+      {[](Process& host) { host.type("\x03"); }, 130},
+      {[](Process& host) { host.signal(SIGTERM); }, 128 + SIGTERM},
+      {[this](Process& /*host*/) { stop_server(SIGTERM); }, 1}};
+  for (const auto& [end, exit_code] : endings) {
+    Process& host = start({"ttt", "host"}, true);
+    host.await_out("Waiting for an opponent");
+    EXPECT_TRUE(host.terminal_is_raw());
+    end(host);
+    EXPECT_EQ(host.await_exit(), exit_code);
+    EXPECT_THAT(host.out, HasSubstr(kLeftTheScreen));
+    EXPECT_FALSE(host.terminal_is_raw());
+  }
+}
+
+TEST_F(OnATerminal, WatchFollowsOneMatchAfterAnother) {
+  Process& follower = start({"ttt", "watch"}, true);
+  for (int count = 0; count < 2; ++count) {
+    follower.await_out("Waiting for a match to start");
+    await_true([&] { return metric("ttt_channels") == 1; });
+    follower.await_out(play_a_game());
+    follower.await_out("O wins.");
+  }
+}
+
+TEST_F(OnATerminal, AReplayStepsBothWays) {
+  Process& replay = start({"ttt", "replay", play_a_game()}, true);
+  replay.await_out("Step 0 of 6");
+  replay.type("  ").await_out("Step 2 of 6: O pressed '4'");
+  replay.type("\x1B[D").await_out("Step 1 of 6");
+  replay.type("\x1B[F").await_out("O wins.");
+  EXPECT_EQ(replay.type("q").await_exit(), 0);
+}
+
+TEST_F(Programs, Lc2TakesSingleKeysOnATerminalAndRestoresIt) {
+  Process& run = start({"lc2", "run", "classic"}, true);
+  run.await_out("X - Which square?");
+  run.type("\x1B[A5").await_out("O - Which square?");
+  EXPECT_EQ(run.type("\x03").await_exit(), 128 + SIGINT);
+  std::erase(run.out, '\r');
+  EXPECT_EQ(run.out, classic_display("5"));
+  EXPECT_FALSE(run.terminal_is_raw());
+}
+
+}  // namespace
+}  // namespace ttt::test
