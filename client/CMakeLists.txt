@@ -14,3 +14,12 @@ target_link_libraries(ttt_cli PUBLIC fmt::fmt lc2_support ttt_proto)
 ttt_add_program(ttt cli/filter.cpp cli/input.cpp cli/list.cpp cli/main.cpp cli/replay.cpp
                 cli/resume.cpp cli/screen.cpp cli/terminal.cpp cli/visit.cpp)
 target_link_libraries(ttt PRIVATE ttt_cli ttt_client)
+
+add_library(ttt_load load/chart.cpp load/html_report.cpp load/latencies.cpp load/lines.cpp
+            load/meter.cpp load/referee.cpp load/results.cpp load/run.cpp load/table.cpp)
+target_include_directories(ttt_load PUBLIC .)
+target_link_libraries(ttt_load PUBLIC fmt::fmt lc2_rules lc2_support ttt_client
+                      PRIVATE nlohmann_json::nlohmann_json)
+
+ttt_add_program(ttt-load load/main.cpp)
+target_link_libraries(ttt-load PRIVATE ttt_load)

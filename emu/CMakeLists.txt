@@ -9,7 +9,7 @@ endfunction()
 lc2_add_library(support files.cpp key_decoder.cpp raw_terminal.cpp text.cpp)
 target_link_libraries(lc2_support PRIVATE Boost::headers)
 
-lc2_add_library(machine image.cpp interpreter.cpp isa.cpp machine.cpp workspace.cpp)
+lc2_add_library(machine fast_path.cpp image.cpp interpreter.cpp isa.cpp machine.cpp workspace.cpp)
 
 lc2_add_library(assembler assembler.cpp diagnostic.cpp disassembler.cpp lexer.cpp listing.cpp
                 parser.cpp program_file.cpp tokens.cpp vocabulary.cpp)

@@ -18,7 +18,7 @@ add_library(ttt_net net/admission.cpp net/connection.cpp net/http.cpp net/listen
             net/networks.cpp net/proxy_header.cpp net/tls.cpp net/worker.cpp)
 target_link_libraries(ttt_net PUBLIC ttt_match OpenSSL::SSL Threads::Threads PRIVATE lc2_support)
 
-ttt_add_program(ttt-server main.cpp server.cpp ops/config_file.cpp ops/log.cpp ops/metrics.cpp
-                ops/options.cpp)
-target_link_libraries(ttt-server PRIVATE lc2_support ttt_net ttt_store PkgConfig::prometheus
+ttt_add_program(ttt-server main.cpp server.cpp ops/config_file.cpp ops/game_folder.cpp
+                ops/log.cpp ops/metrics.cpp ops/options.cpp)
+target_link_libraries(ttt-server PRIVATE lc2_assembler lc2_support ttt_net ttt_store PkgConfig::prometheus
                       tomlplusplus::tomlplusplus)

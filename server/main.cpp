@@ -8,6 +8,7 @@
 
 #include "lc2/files.hpp"
 #include "lc2/text.hpp"
+#include "ops/game_folder.hpp"
 #include "ops/log.hpp"
 #include "server.hpp"
 #include "store/sqlite_file.hpp"
@@ -64,6 +65,9 @@ void serve(const Options& options, const std::string& path) {
                     .random_bits = RandomBits(),
                     .unix_microseconds = unix_microseconds,
                     .stopwatch = Time::clock::now};
+  if (!options.games.empty()) {
+    add_games_from(options.games, options.limits.budgets, *settings.log, settings.games);
+  }
   auto store = settings.has_store ? open_sqlite_store(path, settings.games) : nullptr;
   Server server(options, std::move(settings), std::move(store));
   announce(server);

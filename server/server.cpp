@@ -1,13 +1,12 @@
 #include "server.hpp"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <thread>
 
 #include <boost/asio/post.hpp>
 #include <spdlog/logger.h>
 
+#include "lc2/files.hpp"
 #include "net/tls.hpp"
 #include "ops/metrics.hpp"
 
@@ -16,13 +15,10 @@ namespace {
 
 constexpr std::uint16_t kDefaultHttpPort = 7380;
 
-// Raises the limit as far as it goes, and keeps some back for the store, HTTP and the threads.
+// Keeps some back for the store, HTTP and the threads.
 std::size_t descriptors_for_connections(std::size_t threads) {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  limit.rlim_cur = limit.rlim_max;
-  if (setrlimit(RLIMIT_NOFILE, &limit) != 0) getrlimit(RLIMIT_NOFILE, &limit);
-  return limit.rlim_cur - std::min<std::size_t>(limit.rlim_cur / 2, 64 + 3 * threads);
+  const std::size_t limit = lc2::raise_descriptor_limit();
+  return limit - std::min(limit / 2, 64 + 3 * threads);
 }
 
 TlsContext load_tls(const Options& options) {

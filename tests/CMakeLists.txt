@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
@@ -30,7 +29,8 @@ function(ttt_add_tests name)
 endfunction()
 
 ttt_add_tests(emu
-  SOURCES assembler_test.cpp classic_test.cpp machine_test.cpp program_file_test.cpp text_test.cpp
+  SOURCES assembler_test.cpp classic_test.cpp fast_path_test.cpp machine_test.cpp
+          program_file_test.cpp text_test.cpp
   LINK lc2_assembler lc2_programs lc2_rules nlohmann_json::nlohmann_json rapidcheck)
 
 ttt_add_tests(server
@@ -42,11 +42,18 @@ ttt_add_tests(simulation SOURCES bot.cpp simulation.cpp simulation_test.cpp LINK
 target_compile_options(fake_server PRIVATE $<$<CONFIG:Release>:-O2>)
 target_compile_options(simulation_tests PRIVATE $<$<CONFIG:Release>:-O2>)
 
-ttt_add_tests(client SOURCES screen_test.cpp session_test.cpp LINK ttt_cli ttt_client)
+ttt_add_tests(client SOURCES load_test.cpp screen_test.cpp session_test.cpp LINK ttt_cli ttt_load)
+
+add_library(test_processes support/process.cpp support/socket.cpp)
+target_link_libraries(test_processes PUBLIC test_support)
+target_compile_definitions(test_processes PUBLIC TTT_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
+add_dependencies(test_processes programs)
 
 ttt_add_tests(end_to_end
-  SOURCES crash_test.cpp fixture.cpp lc2_test.cpp network_test.cpp operating_test.cpp play_test.cpp
-          process.cpp socket.cpp terminal_test.cpp
-  LINK nlohmann_json::nlohmann_json ttt_client)
-target_compile_definitions(end_to_end_tests PRIVATE TTT_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
-add_dependencies(end_to_end_tests programs)
+  SOURCES crash_test.cpp fixture.cpp lc2_test.cpp load_test.cpp network_test.cpp operating_test.cpp
+          play_test.cpp terminal_test.cpp
+  LINK nlohmann_json::nlohmann_json test_processes ttt_client)
+
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  add_subdirectory(bench)
+endif()

@@ -14,14 +14,18 @@ inline constexpr int kExitOutOfInput = 3;
 
 struct Common {
   std::string program = "ttt";  // How to call this one, in commands to paste.
-  std::string servers;          // Empty unless the user chose.
+  std::string servers;          // From --server.
+  std::string usual_servers;    // From TTT_SERVER.
   std::string share_as;
   std::string share_note;
   std::string ca_file;
   bool tls = false;
   std::uint32_t retry_seconds = 600;
 
-  std::string servers_or_default() const { return servers.empty() ? "127.0.0.1:7306" : servers; }
+  std::string servers_or_default() const {
+    if (!servers.empty()) return servers;
+    return usual_servers.empty() ? "127.0.0.1:7306" : usual_servers;
+  }
 };
 
 // One channel to open, with the seat's file if it is a player's.

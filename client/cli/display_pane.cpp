@@ -80,7 +80,17 @@ std::vector<std::string> DisplayPane::view(std::size_t width, std::size_t height
     const bool is_redrawn = std::ranges::count(pictures, latest.size, &Picture::size) > 1;
     const std::size_t excess = lines.size() - std::min(lines.size(), height);
     erase(0, is_redrawn ? latest.first : std::min(latest.first, excess));
-    if (latest.size < height) pinned = latest.size;
+    pinned = latest.size;
+    // Too tall a board loses its spacing and rules before any row with a square in it.
+    if (pinned >= height) {
+      const auto is_filler = [](const std::string& line) {
+        return line.find_first_not_of(" |-+") == std::string::npos;
+      };
+      const auto end = lines.begin() + static_cast<std::ptrdiff_t>(pinned);
+      const auto kept_end = std::remove_if(lines.begin(), end, is_filler);
+      pinned = std::min<std::size_t>(kept_end - lines.begin(), height);
+      lines.erase(kept_end, end);
+    }
   }
   if (lines.size() > height) erase(pinned, lines.size() - height);
   return lines;

@@ -46,8 +46,8 @@ class Filter final : public Visit {
     take_key();
   }
 
-  void on_reconnecting(const std::string& reason) override {
-    if (!is_finished()) note(reason + "; reconnecting");
+  void on_reconnecting(const client::Hangup& why) override {
+    if (!is_finished()) note(why.reason + "; reconnecting");
     is_reconnecting_ = true;
   }
 

@@ -71,6 +71,12 @@ std::string age_of(const v1::MatchSummary& match) {
                      : fmt::format("{}s", std::max<std::int64_t>(age / 1s, 0));
 }
 
+// fmt knows which characters are wide, and shows that in how it pads.
+std::size_t columns_of(const std::string& text) {
+  const std::size_t enough = 2 * text.size() + 1;
+  return enough - (fmt::formatted_size("{:<{}}", text, enough) - text.size());
+}
+
 std::string to_table(const v1::MatchList& list) {
   using Row = std::array<std::string, 8>;
   const auto or_dash = [](const std::string& text) {
@@ -86,7 +92,7 @@ std::string to_table(const v1::MatchList& list) {
   std::array<std::size_t, std::tuple_size_v<Row>> widths{};
   for (const Row& row : rows) {
     for (std::size_t at = 0; at < row.size(); ++at) {
-      widths[at] = std::max(widths[at], lc2::count_characters(row[at]));
+      widths[at] = std::max(widths[at], columns_of(row[at]));
     }
   }
   std::string table;

@@ -1,5 +1,6 @@
 // ttt: plays and watches matches on a ttt-server.
 #include <fcntl.h>
+#include <pwd.h>
 #include <unistd.h>
 
 #include <cmath>
@@ -29,6 +30,12 @@ struct Arguments {
 std::string from_environment(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
+}
+
+std::string user_name() {
+  const passwd* account = getpwuid(geteuid());
+  const std::string name = from_environment("USER");
+  return (name.empty() && account != nullptr ? account->pw_name : name).substr(0, 32);
 }
 
 v1::Clock parse_clock(const std::string& text) {
@@ -199,8 +206,8 @@ int run_command_line(int argc, char** argv) {
   // With stdin closed, the first socket would take its place.
   if (fcntl(STDIN_FILENO, F_GETFD) < 0) open("/dev/null", O_RDONLY);
 
-  Arguments arguments{.common = {.servers = from_environment("TTT_SERVER")},
-                      .name = from_environment("USER").substr(0, 32)};
+  Arguments arguments{.common = {.usual_servers = from_environment("TTT_SERVER")},
+                      .name = user_name()};
   if (argc > 0 && std::string_view(argv[0]).find('/') != std::string_view::npos) {
     arguments.common.program = std::filesystem::absolute(argv[0]).lexically_normal();
   }

@@ -32,10 +32,8 @@ class Survey final : public Errand {
   void on_refused(ChannelId channel, const v1::Error& error) override {
     settle(channel, error.code() == v1::ERROR_CODE_UNKNOWN_MATCH);
   }
-  void on_reconnecting(const std::string& /*reason*/) override { finish(0); }
-  void on_failed(const std::string& /*reason*/, boost::system::error_code /*cause*/) override {
-    finish(0);
-  }
+  void on_reconnecting(const client::Hangup& /*why*/) override { finish(0); }
+  void on_failed(const client::Hangup& /*why*/) override { finish(0); }
 
   void settle(ChannelId channel, bool is_over) {
     if (is_over) over_.insert(asked_[channel]);
@@ -48,12 +46,16 @@ class Survey final : public Errand {
   std::set<std::string>& over_;
 };
 
+// A seat knows its own server better than the environment does, unless that has moved.
 Common reaching(const SavedSeat& seat, Common common) {
-  if (common.servers.empty()) common.servers = seat.fields.servers();
-  if (common.servers == seat.fields.servers()) {
-    common.tls |= seat.fields.tls();
-    if (common.ca_file.empty()) common.ca_file = seat.fields.ca_file();
+  if (common.servers.empty()) {
+    common.servers = seat.fields.servers();
+    if (!common.usual_servers.empty() && common.usual_servers != common.servers) {
+      common.servers += "," + common.usual_servers;
+    }
   }
+  common.tls |= seat.fields.tls();
+  if (common.ca_file.empty()) common.ca_file = seat.fields.ca_file();
   return common;
 }
 
@@ -62,7 +64,7 @@ void drop_finished(std::vector<SavedSeat>& seats, const Common& common) {
   const Common newest = reaching(seats.front(), common);
   std::set<std::string> matches;
   for (const SavedSeat& seat : seats) {
-    if (!seat.fields.match().empty() && seat.fields.servers() == newest.servers) {
+    if (!seat.fields.match().empty() && seat.fields.servers() == seats.front().fields.servers()) {
       matches.insert(seat.fields.match());
     }
   }
@@ -70,7 +72,9 @@ void drop_finished(std::vector<SavedSeat>& seats, const Common& common) {
   std::set<std::string> over;
   Survey(newest, matches, over).run();
   const auto is_over = [&](const SavedSeat& seat) { return over.contains(seat.fields.match()); };
-  if (!std::ranges::all_of(seats, is_over)) std::erase_if(seats, is_over);
+  const SavedSeat newest_seat = seats.front();
+  std::erase_if(seats, is_over);
+  if (seats.empty()) seats.push_back(newest_seat);  // To be shown how it ended.
 }
 
 [[noreturn]] void list_choices(const std::vector<SavedSeat>& seats) {
@@ -89,7 +93,7 @@ Entry choose_seat(Common& common, const std::string& match, const std::string& s
   std::vector<SavedSeat> seats = SavedSeat::load_all(lc2::state_directory());
   std::erase_if(seats, [&](const SavedSeat& each) {
     return (!match.empty() && lc2::to_lower(each.fields.match()) != lc2::to_lower(match)) ||
-           (!seat.empty() && each.fields.seat() != seat);
+           (!seat.empty() && !each.fields.seat().empty() && each.fields.seat() != seat);
   });
   if (seats.empty()) {
     throw std::runtime_error(
@@ -98,11 +102,12 @@ Entry choose_seat(Common& common, const std::string& match, const std::string& s
                             "' shows it");
   }
   if (seats.size() > 1) drop_finished(seats, common);
-  // A seat whose match was never learnt has no name to choose it by, so only the newest can count.
-  seats.erase(std::remove_if(seats.begin() + 1, seats.end(),
-                             [](const SavedSeat& each) { return each.fields.match().empty(); }),
-              seats.end());
-  if (seats.size() > 1 && !seats.front().fields.match().empty()) list_choices(seats);
+  // A request that was never answered may have got no seat, so it is only a last resort.
+  const auto is_unanswered = [](const SavedSeat& each) { return each.fields.match().empty(); };
+  if (!std::ranges::all_of(seats, is_unanswered)) {
+    std::erase_if(seats, is_unanswered);
+    if (seats.size() > 1) list_choices(seats);
+  }
 
   common = reaching(seats.front(), common);
   Entry entry{.seat = std::move(seats.front())};

@@ -27,8 +27,11 @@ class Painter {
   Painter(const Scene& scene, const Look& look) : scene_(scene), look_(look) {}
 
   std::string draw() {
+    // In a short window the board comes first, unless there is nothing to do yet but invite.
+    std::vector<std::string> commands = scene_.commands;
+    if (look_.rows < 22 && scene_.state.phase() != v1::PHASE_WAITING) commands.clear();
     std::size_t chrome_rows = 7;
-    for (const std::string& command : scene_.commands) {
+    for (const std::string& command : commands) {
       chrome_rows += 1 + command.size() / look_.columns;
     }
     const bool has_rules = look_.rows >= chrome_rows + 12;
@@ -45,7 +48,7 @@ class Painter {
     for (const std::string& line : pane) add("  " + with_marks(line));
     if (has_rules) add(rule(""));
     add(styled(lc2::printable(scene_.status), scene_.is_urgent ? kUrgent : kBold));
-    for (const std::string& command : scene_.commands) {
+    for (const std::string& command : commands) {
       add("\x1B[?7h" + lc2::printable(command) + "\x1B[?7l");
     }
     add(styled(scene_.keys, kFaint));
@@ -90,9 +93,12 @@ class Painter {
 
   std::string heading() const {
     if (scene_.opened.match().empty()) return styled("ttt", kBold);
-    std::string line = fmt::format(
-        "{}  match {}  {} watching", styled(lc2::printable(scene_.opened.game()), kBold),
-        lc2::printable(scene_.opened.match()), scene_.state.spectators());
+    std::string line =
+        fmt::format("{}  match {}", styled(lc2::printable(scene_.opened.game()), kBold),
+                    lc2::printable(scene_.opened.match()));
+    if (const std::uint32_t count = scene_.state.spectators()) {
+      line += fmt::format("  {} watching", count);
+    }
     if (const std::uint32_t draws = scene_.state.draws(); draws > 0 && has_score()) {
       line += fmt::format("  {} drawn", draws);
     }

@@ -52,7 +52,8 @@ class Screen final : public Visit {
   bool is_seated() const { return opened().seat() != v1::SEAT_UNSPECIFIED; }
   bool is_own_turn() const { return is_seated() && state().turn() == opened().seat(); }
   bool can_offer_rematch() const {
-    return is_seated() && state().players_size() == 2 && !is_offline_;
+    const v1::Player* opponent = find_player(state(), opponent_of(opened().seat()));
+    return is_seated() && opponent != nullptr && !opponent->away() && !is_offline_;
   }
 
   // The terminal is taken only once there is something to show, so an early error is a plain line.
@@ -85,18 +86,13 @@ class Screen final : public Visit {
     if (is_following_) take_terminal();
   }
 
-  void on_reconnecting(const std::string& reason) override {
-    link_trouble_ = as_sentence(reason) + " Reconnecting...";
+  void on_reconnecting(const client::Hangup& why) override {
+    link_trouble_ = as_sentence(why.reason) + " Reconnecting...";
   }
 
-  void on_failed(const std::string& reason, boost::system::error_code cause) override {
-    if (!state().has_outcome() || is_following_) return Visit::on_failed(reason, cause);
+  void on_failed(const client::Hangup& why) override {
+    if (!state().has_outcome() || is_following_) return Visit::on_failed(why);
     is_offline_ = true;  // The result stays on show.
-  }
-
-  void on_opened(ChannelId id, const v1::Opened& match) override {
-    Visit::on_opened(id, match);
-    display_ = {};
   }
 
   void on_update(ChannelId id, std::string_view display, const v1::State* latest) override {
@@ -104,8 +100,9 @@ class Screen final : public Visit {
     if (latest == nullptr) return;
     state_at_ = Clock::now();
     if (!state().has_outcome()) ended_at_ = state_at_;
+    if (!display.empty() || latest->phase() != state().phase()) notice_until_ = {};
+    if (latest->has_outcome()) is_confirming_ = false;
     Visit::on_update(id, display, latest);
-    if (!display.empty() || latest->has_outcome()) notice_until_ = {};
     if (is_leaving_ && latest->has_outcome()) return finish(0);
     if (!latest->rematch().empty() && (is_seated() || was_live_)) {
       return go_to_rematch(latest->rematch());
@@ -131,6 +128,7 @@ class Screen final : public Visit {
     v1::ClientFrame request;
     request.mutable_watch()->set_match(match);
     is_offline_ = false;
+    display_ = {};
     move_to(std::move(request));
   }
 
@@ -139,6 +137,7 @@ class Screen final : public Visit {
     v1::ClientFrame request;
     request.mutable_resume()->set_token(saved_seat()->fields.token());
     request.mutable_resume()->set_match(match);
+    display_ = {};
     move_to(std::move(request));
   }
 
@@ -159,7 +158,9 @@ class Screen final : public Visit {
     const bool is_waiting = state().phase() == v1::PHASE_WAITING;
     const char letter = lc2::to_lower(key);
     if (std::exchange(is_confirming_, false)) {
-      if (letter == 'y') session().resign(channel());
+      if (letter != 'y') return;
+      session().resign(channel());
+      show_notice("Resigning...");
     } else if (is_waiting && (letter == 'q' || key == kControlR)) {
       is_leaving_ = true;
       session().resign(channel());
@@ -191,9 +192,9 @@ class Screen final : public Visit {
     if (state().has_outcome() && Clock::now() >= notice_until_) {
       return describe_outcome(state(), opened().seat());
     }
-    if (!link_trouble_.empty()) return link_trouble_;
     if (is_confirming_) return "Resign? Press y to give up, or any other key to play on.";
     if (Clock::now() < notice_until_) return notice_;
+    if (!link_trouble_.empty()) return link_trouble_;
     if (state().phase() == v1::PHASE_WAITING) return "Waiting for an opponent...";
     if (state().phase() != v1::PHASE_PLAYING) return "Waiting for a match to start...";
     return is_own_turn() ? "Your turn." : title_of(state(), state().turn()) + " to move.";
@@ -203,8 +204,9 @@ class Screen final : public Visit {
     if (!is_seated()) return "q stop watching";
     if (state().has_outcome()) return can_offer_rematch() ? "r rematch   q leave" : "q leave";
     if (state().phase() == v1::PHASE_WAITING) return "q call it off   Ctrl-C leave for now";
-    return fmt::format("{}   Ctrl-R resign   Ctrl-C leave for now",
-                       opened().game() == "classic" ? "1-9 take a square" : "keys go to the game");
+    return fmt::format("{}   Ctrl-C leave for now", opened().game() == "classic"
+                                                        ? "1-9 move   q or Ctrl-R resign"
+                                                        : "Ctrl-R resign");
   }
 
   void redraw() {

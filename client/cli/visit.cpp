@@ -49,10 +49,11 @@ void Errand::fail(std::string message) {
   io_.stop();
 }
 
-void Errand::on_failed(const std::string& reason, boost::system::error_code cause) {
-  fail(cause ? reason +
-                   "; start a server with 'ttt-server' or './dev play', or name one with --server"
-             : reason);
+void Errand::on_failed(const client::Hangup& why) {
+  fail(why.cause
+           ? why.reason +
+                 "; start a server with 'ttt-server' or './dev play', or name one with --server"
+           : why.reason);
 }
 
 void Errand::on_refused(ChannelId /*channel*/, const v1::Error& error) {
@@ -90,13 +91,13 @@ void Visit::on_update(ChannelId /*channel*/, std::string_view /*display*/, const
 
 void Visit::on_refused(ChannelId channel, const v1::Error& error) {
   if (error.retry() || error.scope() != v1::SCOPE_CHANNEL) return;
-  if (seat_ && !may_hold_seat_) seat_->remove();
+  if (seat_ && seat_->fields.match().empty()) seat_->remove();
   Errand::on_refused(channel, error);
 }
 
-void Visit::on_failed(const std::string& reason, boost::system::error_code cause) {
+void Visit::on_failed(const client::Hangup& why) {
   if (seat_ && !may_hold_seat_) seat_->remove();
-  Errand::on_failed(reason, cause);
+  Errand::on_failed(why);
 }
 
 std::vector<std::string> Visit::share_commands() const {

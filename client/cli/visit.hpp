@@ -25,7 +25,7 @@ class Errand : public client::ConnectionObserver {
   void fail(std::string message);
   bool is_finished() const { return io_.stopped(); }
 
-  void on_failed(const std::string& reason, boost::system::error_code cause) override;
+  void on_failed(const client::Hangup& why) override;
   void on_refused(ChannelId channel, const v1::Error& error) override;
 
   boost::asio::io_context& io() { return io_; }
@@ -53,7 +53,7 @@ class Visit : public Errand {
   void on_opened(ChannelId channel, const v1::Opened& opened) override;
   void on_update(ChannelId channel, std::string_view display, const v1::State* state) override;
   void on_refused(ChannelId channel, const v1::Error& error) override;
-  void on_failed(const std::string& reason, boost::system::error_code cause) override;
+  void on_failed(const client::Hangup& why) override;
 
   // What others run to join or watch, and what this player runs to come back.
   std::vector<std::string> share_commands() const;

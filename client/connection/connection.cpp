@@ -1,6 +1,5 @@
 #include "ttt/client/connection.hpp"
 
-#include <boost/asio/connect.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/ssl/stream.hpp>
@@ -35,6 +34,7 @@ struct Connection::Link {
 
   Socket socket;
   tcp::resolver resolver;
+  std::vector<tcp::endpoint> endpoints;  // Still to try.
   std::unique_ptr<asio::ssl::stream<Socket&>> tls;
   std::vector<char> input = std::vector<char>(kSmallestBuffer);
   std::string output;  // Being written, unless empty.
@@ -62,14 +62,20 @@ void Connection::drop() {
   });
 }
 
-void Connection::connect(const LinkPtr& link, const auto& endpoints) {
-  asio::async_connect(link->socket, endpoints,
-                      [this, link](ErrorCode error, const tcp::endpoint& /*used*/) {
-                        if (link != link_) return;
-                        if (error) return lose({error.message()}, error);
-                        link->socket.set_option(tcp::no_delay(true), error);
-                        dialer_.tls ? shake_hands(link) : begin(link);
-                      });
+// Tries each in turn. Asio's own loop would hide a want of descriptors behind "cancelled".
+void Connection::connect(const LinkPtr& link) {
+  ErrorCode ignored;
+  link->socket.close(ignored);
+  link->socket.async_connect(link->endpoints.front(), [this, link](ErrorCode error) {
+    if (link != link_) return;
+    link->endpoints.erase(link->endpoints.begin());
+    if (error) {
+      return link->endpoints.empty() ? lose({.reason = error.message(), .cause = error})
+                                     : connect(link);
+    }
+    link->socket.set_option(tcp::no_delay(true), error);
+    dialer_.tls ? shake_hands(link) : begin(link);
+  });
 }
 
 void Connection::dial() {
@@ -77,13 +83,17 @@ void Connection::dial() {
   wake_at(Clock::now() + kConnectTime);
   ErrorCode is_a_name;
   const asio::ip::address address = asio::ip::make_address(server().host, is_a_name);
-  if (!is_a_name) return connect(link, std::vector{tcp::endpoint(address, server().port)});
+  if (!is_a_name) {
+    link->endpoints.emplace_back(address, server().port);
+    return connect(link);
+  }
   link->resolver.async_resolve(
       server().host, std::to_string(server().port), tcp::resolver::numeric_service,
       [this, link](ErrorCode error, const tcp::resolver::results_type& found) {
         if (link != link_) return;
-        error ? lose({error.message()}, error)
-              : connect(link, std::vector<tcp::endpoint>(found.begin(), found.end()));
+        if (error) return lose({.reason = error.message(), .cause = error});
+        link->endpoints.assign(found.begin(), found.end());
+        connect(link);
       });
 }
 
@@ -167,7 +177,7 @@ void Connection::on_wake() {
   wake_at(session_.next_tick());
 }
 
-void Connection::lose(const Hangup& hangup, ErrorCode cause) {
+void Connection::lose(Hangup hangup) {
   ErrorCode ignored;
   std::exchange(link_, nullptr)->socket.close(ignored);
   timer_.expires_at(Clock::time_point::max());
@@ -177,19 +187,19 @@ void Connection::lose(const Hangup& hangup, ErrorCode cause) {
 
   if (!has_connected_) {
     if (--untried_servers_ > 0) return dial();
-    return observer_.on_failed(fmt::format("cannot connect to {}: {}", where, hangup.reason),
-                               cause);
+    hangup.reason = fmt::format("cannot connect to {}: {}", where, hangup.reason);
+    return observer_.on_failed(hangup);
   }
-  if (hangup.is_final) return observer_.on_failed(hangup.reason, cause);
+  if (hangup.is_final) return observer_.on_failed(hangup);
 
   const Clock::time_point now = Clock::now();
   if (!lost_at_) {
     lost_at_ = now;
-    observer_.on_reconnecting(hangup.reason);
+    observer_.on_reconnecting(hangup);
   }
   if (now - *lost_at_ >= dialer_.give_up_after) {
-    return observer_.on_failed(fmt::format("gave up reconnecting to {}: {}", where, hangup.reason),
-                               cause);
+    hangup.reason = fmt::format("gave up reconnecting to {}: {}", where, hangup.reason);
+    return observer_.on_failed(hangup);
   }
   wake_at(now +
           backoff_.next(std::chrono::duration_cast<std::chrono::milliseconds>(now - *lost_at_)));

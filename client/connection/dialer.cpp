@@ -26,7 +26,7 @@ void Dialer::use_tls(const std::string& ca_file) {
   const std::string certificates = lc2::decode_text(lc2::read_file(ca_file));
   boost::system::error_code error;
   tls->add_certificate_authority(boost::asio::buffer(certificates), error);
-  if (error) throw std::runtime_error(ca_file + " is not a PEM certificate: " + error.message());
+  if (error) throw std::runtime_error(ca_file + " is not a PEM certificate");
 }
 
 std::string make_token() {

@@ -33,13 +33,19 @@ Hangup not_our_protocol() {
 Session::Session(Observer& observer, std::function<void()> on_output)
     : observer_(observer), on_output_(std::move(on_output)) {}
 
+void Session::send_frame(const Frame& frame) {
+  if (output_.empty()) on_output_();
+  append_frame(output_, frame);
+}
+
+// Requests wait for the Welcome. Otherwise a Resume on a link that was given up as too slow could
+// still arrive, and take the seat from the next link.
 void Session::send(ChannelId id, const auto& fill) {
-  if (!is_connected_) return;
+  if (!is_welcomed_) return;
   Frame frame;
   fill(frame);
   frame.set_channel(id);
-  if (output_.empty()) on_output_();
-  append_frame(output_, frame);
+  send_frame(frame);
 }
 
 ChannelId Session::open(Frame request) {
@@ -139,22 +145,28 @@ void Session::send_list() {
 }
 
 void Session::connected(Clock::time_point now) {
-  is_connected_ = true;
   heard_at_ = sent_at_ = now;
   const bool is_resuming = std::ranges::any_of(channels_, [](const auto& entry) {
     const Channel& channel = entry.second;
     return channel.request ? channel.request->has_resume() : !channel.token.empty();
   });
-  send(0, [&](Frame& frame) {
-    frame.mutable_hello()->set_version(kProtocolVersion);
-    frame.mutable_hello()->set_resuming(is_resuming);
-  });
+  Frame frame;
+  frame.mutable_hello()->set_version(kProtocolVersion);
+  frame.mutable_hello()->set_resuming(is_resuming);
+  send_frame(frame);
+}
+
+void Session::take_welcome(const v1::Welcome& welcome) {
+  heartbeat_ = std::max(10ms, std::chrono::milliseconds(welcome.heartbeat_ms()));
+  deadline_ = std::max(2 * heartbeat_, std::chrono::milliseconds(welcome.deadline_ms()));
+  if (std::exchange(is_welcomed_, true)) return;
+  was_ever_welcomed_ = true;
   for (const auto& [id, channel] : channels_) send_opening(id, channel);
   send_list();
 }
 
 void Session::disconnected() {
-  is_connected_ = is_welcomed_ = false;
+  is_welcomed_ = false;
   reader_ = FrameReader(kMaxServerFrameBytes);
   output_.clear();
   to_retry_.clear();
@@ -209,12 +221,7 @@ std::optional<Hangup> Session::received(std::string_view bytes, Clock::time_poin
 std::optional<Hangup> Session::take_frame(const v1::ServerFrame& frame) {
   const ChannelId id = frame.channel();
   switch (frame.body_case()) {
-    case v1::ServerFrame::kWelcome:
-      is_welcomed_ = was_ever_welcomed_ = true;
-      heartbeat_ = std::max(10ms, std::chrono::milliseconds(frame.welcome().heartbeat_ms()));
-      deadline_ =
-          std::max(2 * heartbeat_, std::chrono::milliseconds(frame.welcome().deadline_ms()));
-      break;
+    case v1::ServerFrame::kWelcome: take_welcome(frame.welcome()); break;
     case v1::ServerFrame::kOpened: take_opened(id, frame.opened()); break;
     case v1::ServerFrame::kUpdate: return take_update(id, frame.update());
     case v1::ServerFrame::kError: {
@@ -222,7 +229,8 @@ std::optional<Hangup> Session::take_frame(const v1::ServerFrame& frame) {
       if (error.scope() == v1::SCOPE_CONNECTION) {
         // A full server is a reason not to begin, but none to give up a match.
         return Hangup{error.message(),
-                      !error.retry() && !(was_ever_welcomed_ && is_about_connections(error))};
+                      !error.retry() && !(was_ever_welcomed_ && is_about_connections(error)),
+                      error.code()};
       }
       take_refusal(id, error);
       break;
@@ -247,8 +255,8 @@ void Session::take_opened(ChannelId id, const v1::Opened& opened) {
   Channel* channel = find(id);
   if (channel == nullptr) return;
   channel->is_open = true;
-  if (!channel->request) return;
-  channel->request.reset();
+  if (channel->request && !channel->request->has_play()) channel->request.reset();
+  if (channel->match == opened.match()) return;
   channel->match = opened.match();
   channel->seat = opened.seat();
   observer_.on_opened(id, opened);
@@ -279,6 +287,7 @@ void Session::take_state(ChannelId id, Channel& channel, const v1::State& state)
     channel.next_key = own->next_key();
     channel.holds_keyboard = state.turn() == channel.seat;
   }
+  if (state.phase() != v1::PHASE_WAITING) channel.request.reset();
   if (is_over) channel.is_resigning = false;
   if (!state.rematch().empty()) channel.wants_rematch = false;
   if (!std::exchange(channel.is_current, true)) send_unanswered(id, channel);

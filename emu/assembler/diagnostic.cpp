@@ -1,6 +1,6 @@
 #include "lc2/diagnostic.hpp"
 
-#include <algorithm>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -68,13 +68,14 @@ void Report::warn(Place place, std::string message) {
   if (!is_full()) entries_.push_back({Diagnostic::Severity::kWarning, place, std::move(message)});
 }
 
-std::vector<Diagnostic> Report::in_source_order() {
-  std::ranges::stable_sort(entries_, {}, [](const Entry& entry) { return order_of(entry.place); });
+std::vector<Diagnostic> Report::in_source_order() const {
+  std::multimap<std::vector<std::size_t>, const Entry*> ordered;
+  for (const Entry& entry : entries_) ordered.emplace(order_of(entry.place), &entry);
   std::vector<Diagnostic> diagnostics;
-  for (const Entry& entry : entries_) {
-    Diagnostic& diagnostic = diagnostics.emplace_back(locate(entry.place));
-    diagnostic.severity = entry.severity;
-    diagnostic.message = entry.message;
+  for (const auto& [order, entry] : ordered) {
+    Diagnostic& diagnostic = diagnostics.emplace_back(locate(entry->place));
+    diagnostic.severity = entry->severity;
+    diagnostic.message = entry->message;
   }
   if (is_full()) {
     diagnostics.back().message += fmt::format(" (stopping at {} messages)", kMaxDiagnostics);

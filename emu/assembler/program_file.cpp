@@ -96,6 +96,9 @@ Program parse_words(std::string_view bytes, WordFormat format, const std::filesy
 }
 
 Assembly assemble_file(const std::filesystem::path& file) {
+  if (to_lower(file.extension().native()) == ".obj") {
+    reject(file, "it is already assembled; 'lc2 run' and 'lc2 dis' take it");
+  }
   Assembly assembly = assemble(read_file(file), file);
   if (assembly.has_errors()) throw SourceError(render(assembly.diagnostics));
   return assembly;

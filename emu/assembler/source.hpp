@@ -1,7 +1,6 @@
 // Source files, places in them, and the diagnostics that point at those places.
 #pragma once
 
-#include <deque>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -34,7 +33,7 @@ class Report {
   bool is_full() const { return entries_.size() >= kMaxDiagnostics; }
   bool has_errors() const { return has_errors_; }
 
-  std::vector<Diagnostic> in_source_order();
+  std::vector<Diagnostic> in_source_order() const;
 
  private:
   struct Entry {

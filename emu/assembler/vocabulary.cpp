@@ -44,6 +44,10 @@ std::optional<Directive> find_directive(std::string_view word) {
 }
 
 std::optional<std::string_view> closest_keyword(std::string_view word) {
+  // BRpz is nearer to BRz than to BRzp by most measures, but means the latter.
+  for (const Mnemonic& mnemonic : mnemonics()) {
+    if (std::ranges::is_permutation(to_lower(word), to_lower(mnemonic.name))) return mnemonic.name;
+  }
   std::vector<std::string_view> names;
   for (const Mnemonic& mnemonic : mnemonics()) names.push_back(mnemonic.name);
   for (const auto& directive : kDirectives) names.push_back(directive.first);

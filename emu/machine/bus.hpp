@@ -8,6 +8,13 @@
 
 namespace lc2 {
 
+inline constexpr Word kReady = 0x8000;
+
+inline void print(Word value, std::string& display) {
+  display += static_cast<char>(value & 0xFF);
+  if (value > 0xFF) display += static_cast<char>(value >> 8);
+}
+
 class Bus {
  public:
   Bus(Processor& processor, Workspace& memory, std::string& display)
@@ -28,7 +35,7 @@ class Bus {
     switch (address) {
       case kDisplayStatus:
       case kKeyboardData: break;
-      case kDisplayData: print(value); break;
+      case kDisplayData: print(value, display_); break;
       case kKeyboardStatus: enable_interrupts((value & kInterruptsEnabled) != 0); break;
       case kMachineControl: processor_.control = value; break;
       default: memory_.write(address, value);
@@ -36,7 +43,6 @@ class Bus {
   }
 
  private:
-  static constexpr Word kReady = 0x8000;
   static constexpr Word kInterruptsEnabled = 0x4000;
 
   Word poll_keyboard() {
@@ -59,11 +65,6 @@ class Bus {
 
   void restart_wait() {
     processor_.keyboard.interrupt_due_at = processor_.instructions + kInstructionsBeforeInterrupt;
-  }
-
-  void print(Word value) {
-    display_ += static_cast<char>(value & 0xFF);
-    if (value > 0xFF) display_ += static_cast<char>(value >> 8);
   }
 
   Processor& processor_;

@@ -1,6 +1,11 @@
+// The machine's definition, one instruction at a time. Most are run by fast_path.cpp instead.
 #include "interpreter.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "bus.hpp"
+#include "fast_path.hpp"
 
 namespace lc2 {
 namespace {
@@ -56,6 +61,10 @@ void execute(Instruction instruction, Processor& processor, Bus& bus) {
   }
 }
 
+std::uint64_t saturating_sum(std::uint64_t base, std::uint64_t more) {
+  return base + std::min(more, UINT64_MAX - base);
+}
+
 void interrupt(Processor& processor, Bus& bus) {
   Registers& registers = processor.registers;
   bus.store(++registers.r[6], registers.pc);
@@ -69,24 +78,31 @@ void interrupt(Processor& processor, Bus& bus) {
 Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::string& display) {
   Bus bus(processor, memory, display);
   Keyboard& keyboard = processor.keyboard;
-  const std::uint64_t first_instruction = processor.instructions;
-  const std::size_t first_byte = display.size();
+  const std::uint64_t last_instruction =
+      saturating_sum(processor.instructions, budget.instructions);
+  const std::size_t last_byte = saturating_sum(display.size(), budget.display_bytes);
+  bool is_stepping = false;
   while (!processor.halted()) {
-    if (keyboard.interrupts_enabled) {
-      if (keyboard.has_key && !processor.in_handler) {
-        interrupt(processor, bus);
-        continue;
-      }
-      keyboard.wants_key |=
-          !keyboard.has_key && processor.instructions >= keyboard.interrupt_due_at;
+    std::uint64_t pause_at = last_instruction;
+    if (keyboard.interrupts_enabled && !keyboard.has_key) {
+      keyboard.wants_key |= processor.instructions >= keyboard.interrupt_due_at;
+      pause_at = std::min(pause_at, keyboard.interrupt_due_at);
+    } else if (keyboard.interrupts_enabled && !processor.in_handler) {
+      interrupt(processor, bus);
+      continue;
     }
     if (keyboard.wants_key) return Stop::kWantsKey;
-    if (processor.instructions - first_instruction >= budget.instructions ||
-        display.size() - first_byte >= budget.display_bytes) {
+    if (processor.instructions >= last_instruction || display.size() >= last_byte) {
       return Stop::kBudgetSpent;
     }
-    ++processor.instructions;
-    execute({memory.read(processor.registers.pc++)}, processor, bus);
+
+    // The two take turns: the fast path stops wherever something needs a closer look.
+    if (std::exchange(is_stepping, !is_stepping)) {
+      ++processor.instructions;
+      execute({memory.read(processor.registers.pc++)}, processor, bus);
+    } else {
+      run_fast(processor, memory, pause_at - processor.instructions, display, last_byte);
+    }
   }
   return Stop::kHalted;
 }

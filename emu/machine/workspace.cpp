@@ -21,13 +21,32 @@ Workspace& Workspace::for_image(const std::shared_ptr<const Image>& image) {
 
 Workspace::Workspace(std::shared_ptr<const Image> image) : image_(std::move(image)) {
   std::ranges::copy(image_->words(), words_.begin());
+  for (const Word device :
+       {kDisplayStatus, kDisplayData, kKeyboardStatus, kKeyboardData, kMachineControl}) {
+    marks_[device] = kDevice;
+  }
+}
+
+void Workspace::change(Word address, Word value) {
+  words_[address] = value;
+  if ((marks_[address] & kDecoded) == 0) return;
+  marks_[address] &= ~kDecoded;
+  for (Word back = 0; back < kMostFused; ++back) {
+    operations_[static_cast<Word>(address - back)].run = decode_and_run;
+  }
+}
+
+void Workspace::write(Word address, Word value) {
+  if ((marks_[address] & kWritten) == 0) written_.push_back(address);
+  marks_[address] |= kWritten;
+  change(address, value);
 }
 
 void Workspace::lay_over(std::span<const ChangedWord> changes) {
   const std::span<const Word> original = image_->words();
   for (const Word address : written_) {
-    words_[address] = original[address];
-    is_written_[address] = false;
+    marks_[address] &= ~kWritten;
+    change(address, original[address]);
   }
   written_.clear();
   for (const auto [address, value] : changes) write(address, value);

@@ -1,5 +1,6 @@
-// The flat memory that a machine runs in. Each thread keeps one for each image in use; a machine
-// lays its changed words over it for the length of a run, and collects them afterwards.
+// The flat memory that a machine runs in, with its decoded instructions. Each thread keeps one for
+// each image in use; a machine lays its changed words over it for the length of a run, and collects
+// them afterwards.
 #pragma once
 
 #include <array>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "lc2/machine.hpp"
+#include "operation.hpp"
 
 namespace lc2 {
 
@@ -22,20 +24,33 @@ class Workspace {
   void collect(std::vector<ChangedWord>& changes) const;
 
   Word read(Word address) const { return words_[address]; }
+  void write(Word address, Word value);
 
-  void write(Word address, Word value) {
-    if (!is_written_[address]) {
-      is_written_[address] = true;
-      written_.push_back(address);
-    }
-    words_[address] = value;
+  // The usual store: to a word that is known to have changed, and is not code.
+  bool is_plain_data(Word address) const { return marks_[address] == kWritten; }
+  void write_plain_data(Word address, Word value) { words_[address] = value; }
+
+  const Operation* operation_at(Word address) const { return &operations_[address]; }
+  Word address_of(const Operation* operation) const {
+    return static_cast<Word>(operation - operations_.data());
+  }
+
+  // For the decoder to fill in. It is forgotten when its word changes.
+  Operation& decoding(Word address) {
+    marks_[address] |= kDecoded;
+    return operations_[address];
   }
 
  private:
-  std::shared_ptr<const Image> image_;
+  enum Mark : std::uint8_t { kWritten = 1, kDecoded = 2, kDevice = 4 };
+
+  void change(Word address, Word value);
+
+  std::array<Operation, kMemoryWords> operations_{};
   std::array<Word, kMemoryWords> words_{};
-  std::array<bool, kMemoryWords> is_written_{};
+  std::array<std::uint8_t, kMemoryWords> marks_{};
   std::vector<Word> written_;
+  std::shared_ptr<const Image> image_;
 };
 
 }  // namespace lc2

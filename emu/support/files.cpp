@@ -1,6 +1,7 @@
 #include "lc2/files.hpp"
 
 #include <poll.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <array>
@@ -70,6 +71,13 @@ void write_file(const fs::path& path, std::string_view bytes) {
   }
 }
 
+void check_writable(const fs::path& path) {
+  std::error_code absent;
+  if (is_directory(path, absent)) fail("write", path.native(), EISDIR);
+  const fs::path tested = exists(path, absent) ? path : absolute(path).parent_path();
+  if (access(tested.c_str(), W_OK) != 0) fail("write", path.native());
+}
+
 void write_all(int descriptor, std::string_view bytes, std::string_view name) {
   while (!bytes.empty()) {
     const ssize_t written = write(descriptor, bytes.data(), bytes.size());
@@ -82,6 +90,13 @@ void write_all(int descriptor, std::string_view bytes, std::string_view name) {
       fail("write", name);
     }
   }
+}
+
+std::size_t raise_descriptor_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit raised{limit.rlim_max, limit.rlim_max};
+  return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
 }
 
 fs::path state_directory() {

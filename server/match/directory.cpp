@@ -8,6 +8,11 @@ bool waits_for_pairing(const Directory::Entry& entry) {
          entry.report.is_first_player_there && !entry.is_seat_promised;
 }
 
+bool can_be_followed(const Directory::Entry& entry) {
+  return entry.is_committed && entry.record().is_listed &&
+         entry.record().phase() == v1::PHASE_PLAYING;
+}
+
 auto queue_key(const MatchRecord& record) {
   return std::tuple(record.game.get(), record.clock, record.serial);
 }
@@ -36,14 +41,8 @@ const Directory::Entry* Directory::find_waiting(const Game& game, TimeControl cl
   return its_game == &game && its_clock == clock ? find(first->second) : nullptr;
 }
 
-const Directory::Entry* Directory::newest_in_play() const {
-  constexpr int kMostLookedAt = 1'000;  // Unused invites could otherwise make this slow.
-  int looked_at = 0;
-  for (auto entry = listed_live_.rbegin();
-       entry != listed_live_.rend() && looked_at++ < kMostLookedAt; ++entry) {
-    if (entry->record().phase() == v1::PHASE_PLAYING) return &*entry;
-  }
-  return nullptr;
+const Directory::Entry* Directory::one_in_play() const {
+  return in_play_.empty() ? nullptr : &in_play_.back();
 }
 
 std::vector<Report> Directory::page(const ListQuery& query) const {
@@ -123,6 +122,7 @@ void Directory::withdraw_promise(MatchId match, const TokenDigest& token) {
 
 void Directory::link(Entry& entry) {
   if (List* list = list_of(entry)) list->insert(list->end(), entry);
+  if (can_be_followed(entry)) in_play_.push_back(entry);
   if (waits_for_pairing(entry)) waiting_.emplace(queue_key(entry.record()), entry.record().id);
   if (entry.record().outcome) return;
   ++live_count_;
@@ -131,6 +131,7 @@ void Directory::link(Entry& entry) {
 
 void Directory::unlink(Entry& entry) {
   if (List* list = list_of(entry)) list->erase(list->iterator_to(entry));
+  if (can_be_followed(entry)) in_play_.erase(in_play_.iterator_to(entry));
   if (waits_for_pairing(entry)) waiting_.erase(queue_key(entry.record()));
   if (entry.record().outcome) return;
   --live_count_;

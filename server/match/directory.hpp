@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include <boost/intrusive/list.hpp>
 #include <boost/intrusive/set.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -15,7 +16,8 @@ namespace ttt::server {
 
 class Directory {
  public:
-  struct Entry : boost::intrusive::set_base_hook<boost::intrusive::optimize_size<true>> {
+  struct Entry : boost::intrusive::set_base_hook<boost::intrusive::optimize_size<true>>,
+                 boost::intrusive::list_base_hook<> {
     const MatchRecord& record() const { return *report.record; }
 
     Report report;
@@ -30,7 +32,7 @@ class Directory {
 
   // The match that has waited longest for a player to be paired with.
   const Entry* find_waiting(const Game& game, TimeControl clock) const;
-  const Entry* newest_in_play() const;
+  const Entry* one_in_play() const;
   std::vector<Report> page(const ListQuery& query) const;
 
   std::size_t live_count() const { return live_count_; }
@@ -64,6 +66,7 @@ class Directory {
   boost::unordered_flat_map<TokenDigest, MatchId> by_token_;
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> live_by_network_;
   std::map<QueueKey, MatchId> waiting_;
+  boost::intrusive::list<Entry> in_play_;  // The public ones, with the latest news last.
   List listed_live_;
   List listed_finished_;
   std::size_t live_count_ = 0;

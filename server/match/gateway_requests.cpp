@@ -42,9 +42,18 @@ std::optional<Refusal> objection_to(const Request& request, const Limits& limits
       return bad_request("a clock may have at most a day");
     }
   }
+  if constexpr (requires { request.invite(); }) {
+    if (parse_match_id(request.invite())) {
+      return Refusal{v1::ERROR_CODE_UNKNOWN_INVITE,
+                     "that is a match's ID, not an invite; 'ttt watch' takes it"};
+    }
+  }
   if constexpr (requires { request.match(); }) {
     if (!request.match().empty() && !parse_match_id(request.match())) {
-      return Refusal{v1::ERROR_CODE_UNKNOWN_MATCH};
+      return Refusal{v1::ERROR_CODE_UNKNOWN_MATCH,
+                     parse_invite(request.match())
+                         ? "that is an invite, not a match's ID; 'ttt join' takes it"
+                         : ""};
     }
   }
   return std::nullopt;

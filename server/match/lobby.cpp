@@ -22,13 +22,34 @@ void Lobby::restore(std::span<const RecordPtr> live, Serial last_serial) {
 }
 
 void Lobby::handle(SeatRequest& request) {
-  if (const auto* known = directory_.find(request.player.token)) {
+  const auto* known = directory_.find(request.player.token);
+  if (const auto* partner = known != nullptr ? partner_for_returning(*known) : nullptr) {
+    send_to_free_seat(partner->record().id, request);  // The match left behind expires.
+  } else if (known != nullptr) {
     context_.outbox.to_match(known->record().id, Enter{std::move(request)});
   } else if (request.kind == SeatRequest::Kind::kJoin) {
     join(request);
   } else {
     pair_or_create(request);
   }
+}
+
+// Someone who asked while this player was away from the queue began waiting separately.
+const Directory::Entry* Lobby::partner_for_returning(const Directory::Entry& own) const {
+  const MatchRecord& record = own.record();
+  const bool was_away_from_queue = record.phase() == v1::PHASE_WAITING &&
+                                   record.invite == Invite::kNone &&
+                                   !own.report.is_first_player_there && !own.is_seat_promised;
+  return was_away_from_queue ? directory_.find_waiting(*record.game, record.clock) : nullptr;
+}
+
+std::optional<v1::ErrorCode> Lobby::objection_to_another(
+    std::optional<std::uint64_t> network) const {
+  if (directory_.live_count() >= context_.limits.matches) return v1::ERROR_CODE_TOO_MANY_MATCHES;
+  if (network && directory_.live_count(*network) >= context_.limits.matches_per_address) {
+    return v1::ERROR_CODE_TOO_MANY_MATCHES_FROM_ADDRESS;
+  }
+  return std::nullopt;
 }
 
 void Lobby::join(SeatRequest& request) {
@@ -67,12 +88,7 @@ void Lobby::pair_or_create(SeatRequest& request) {
   }
 
   const auto network = request.peer.is_exempt ? std::nullopt : std::optional(request.peer.network);
-  if (directory_.live_count() >= context_.limits.matches) {
-    return refuse({v1::ERROR_CODE_TOO_MANY_MATCHES});
-  }
-  if (network && directory_.live_count(*network) >= context_.limits.matches_per_address) {
-    return refuse({v1::ERROR_CODE_TOO_MANY_MATCHES_FROM_ADDRESS});
-  }
+  if (const auto objection = objection_to_another(network)) return refuse({*objection});
   MatchRecord record{.game = game, .is_listed = request.is_listed};
   record.players[game->seats.front()] = request.player;
   if (game->seats.size() > 1) {
@@ -126,7 +142,7 @@ void Lobby::handle(const FindSeat& request) {
 }
 
 void Lobby::handle(const Follow& follow) {
-  if (const auto* entry = directory_.newest_in_play()) {
+  if (const auto* entry = directory_.one_in_play()) {
     context_.outbox.to_match(entry->record().id, Attach{follow.caller});
   } else if (followers_.size() < kMostFollowersWaiting) {
     followers_.push_back(follow.caller);
@@ -180,8 +196,8 @@ void Lobby::handle(const RematchWanted& wanted) {
 
   const auto* previous = directory_.find(last.id);
   const auto network = previous != nullptr ? previous->network : std::nullopt;
-  if (directory_.live_count() >= context_.limits.matches) {
-    return context_.outbox.to_match(last.id, Rematched{v1::ERROR_CODE_TOO_MANY_MATCHES});
+  if (const auto objection = objection_to_another(network)) {
+    return context_.outbox.to_match(last.id, Rematched{*objection});
   }
   MatchRecord record{.game = last.game,
                      .clock = last.clock,

@@ -35,6 +35,8 @@ class Lobby {
   bool is_empty() const { return directory_.is_empty() && followers_.empty(); }
 
  private:
+  const Directory::Entry* partner_for_returning(const Directory::Entry& own) const;
+  std::optional<v1::ErrorCode> objection_to_another(std::optional<std::uint64_t> network) const;
   void join(SeatRequest& request);
   void pair_or_create(SeatRequest& request);
   void send_to_free_seat(MatchId match, SeatRequest& request);

@@ -23,6 +23,9 @@ std::string_view usual_sentence(v1::ErrorCode code) {
     case v1::ERROR_CODE_WRONG_TOKEN: return "that token holds no seat here";
     case v1::ERROR_CODE_SEAT_RESUMED:
       return "this seat was resumed elsewhere; 'ttt resume' takes it back";
+    case v1::ERROR_CODE_BAD_OFFSET:
+      return "the server has gone back to an earlier point in this match; 'ttt resume' goes on "
+             "from there";
     case v1::ERROR_CODE_NOT_SEATED: return "you are watching, not playing";
     case v1::ERROR_CODE_NOT_STARTED: return "the match starts when your opponent arrives";
     case v1::ERROR_CODE_NOT_YOUR_TURN: return "it is not your turn";

@@ -49,8 +49,10 @@ void Table::handle(const Press& press) {
     save(match_->ended(seat, v1::REASON_ABANDONED,
                        fmt::format("{} passed the limit of keys", name_of(*seat))));
   }
-  // The match is being ended. Should that fail, the key will be welcome.
-  if (activity_ != Activity::kIdle) return refuse_key(v1::ERROR_CODE_BUSY);
+  if (activity_ != Activity::kIdle) {
+    late_keys_[*seat] = press.number;  // The match is being ended, which may yet fail.
+    return;
+  }
 
   pending_key_ = {*seat, press.number, match_->log_entry(press.key, context_.now), press.read_at};
   activity_ = Activity::kSaving;
@@ -115,6 +117,7 @@ void Table::handle(const Saved& saved) {
     if (match_->record() == announced_record_) return;
     // A player who has just joined is seated first, so as never to be shown as away.
     if (!record().outcome) return admit_arrivals();
+    refuse_late_keys(v1::ERROR_CODE_MATCH_OVER);
     announce_record();
     return audience_.broadcast(context_, *match_);
   }
@@ -133,6 +136,7 @@ void Table::save_failed() {
   retry_at_ = context_.now + kStoreRetryDelay;
   if (record().outcome) return;
 
+  refuse_late_keys(kCode);
   if (pending_key_) {
     refuse(pending_key_->seat, {.code = kCode, .key_number = pending_key_->number});
     pending_key_.reset();
@@ -200,13 +204,14 @@ void Table::proceed() {
 }
 
 void Table::carry_on_when_idle() {
-  if (!record().outcome) {
-    if (resigning_) return save(match_->ended(resigning_, v1::REASON_QUIT, ""));
-    const Deadline deadline = match_->deadline(context_.limits);
-    if (deadline.at <= context_.now) return expire(deadline);
+  if (resigning_ && !record().outcome) return save(match_->ended(resigning_, v1::REASON_QUIT, ""));
+  admit_arrivals();  // Before deadlines: a player who waited on a slow commit was back in time.
+  if (activity_ != Activity::kIdle) return;
+  if (const Deadline deadline = match_->deadline(context_.limits); deadline.at <= context_.now) {
+    expire(deadline);
+  } else if (record().outcome && is_record_unsaved_ && retry_at_ <= context_.now) {
+    save(match_->record());
   }
-  admit_arrivals();
-  if (record().outcome && is_record_unsaved_ && retry_at_ <= context_.now) save(match_->record());
 }
 
 void Table::expire(const Deadline& deadline) {
@@ -267,6 +272,14 @@ void Table::announce_record() {
 void Table::report() {
   context_.outbox.to_lobby(Report{match_->record(), audience_.spectators(),
                                   audience_.holder(record().game->seats.front()).has_value()});
+}
+
+void Table::refuse_late_keys(v1::ErrorCode code) {
+  for (const v1::Seat seat : kSeats) {
+    if (const std::uint32_t number = std::exchange(late_keys_[seat], 0)) {
+      refuse(seat, {.code = code, .key_number = number});
+    }
+  }
 }
 
 void Table::refuse(v1::Seat seat, Refusal refusal) {

@@ -77,6 +77,7 @@ class Table {
   void expire(const Deadline& deadline);
   void announce_record();
   void report();
+  void refuse_late_keys(v1::ErrorCode code);
   void refuse(v1::Seat seat, Refusal refusal);
 
   Context& context_;
@@ -87,6 +88,7 @@ class Table {
 
   RecordPtr pending_record_;
   std::optional<PendingKey> pending_key_;
+  PerSeat<std::uint32_t> late_keys_;
   std::optional<v1::Seat> resigning_;
   RecordPtr announced_record_;
   Time spectators_due_ = kNever;

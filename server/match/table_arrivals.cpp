@@ -52,12 +52,10 @@ bool Table::admit(const Attach& attach) {
       attach.token ? record().seat_of(*attach.token) : std::nullopt;
   if (attach.token && !seat) {
     turn_away(attach, v1::ERROR_CODE_WRONG_TOKEN);
-  } else if (!seat && audience_.spectators() >= context_.limits.spectators) {
+  } else if (!seat && !record().outcome && audience_.spectators() >= context_.limits.spectators) {
     turn_away(attach, v1::ERROR_CODE_TOO_MANY_SPECTATORS);
   } else if (attach.offset > match_->display().size()) {
-    context_.outbox.refuse_channel(
-        attach.caller,
-        {v1::ERROR_CODE_BAD_REQUEST, "that offset is past the end of the match's display"});
+    turn_away(attach, v1::ERROR_CODE_BAD_OFFSET);
   } else {
     if (seat && !audience_.holder(*seat)) {
       match_->arrive(*seat, context_.now);

@@ -54,7 +54,10 @@ class Listener::ProxyReader : public std::enable_shared_from_this<ProxyReader> {
   void read() {
     const ProxyHeader header = parse_proxy_header(bytes_);
     if (!header.is_valid) {
-      listener_.log_.debug("closed a connection that did not start with a PROXY header");
+      const bool is_first = !std::exchange(listener_.has_missed_header_, true);
+      listener_.log_.log(
+          is_first ? spdlog::level::warn : spdlog::level::debug,
+          "closed a connection with no PROXY header, which --proxy-protocol requires");
       return finish(std::nullopt);
     }
     if (header.missing_bytes == 0) return finish(header.source.value_or(proxy_));

@@ -41,6 +41,7 @@ class Listener {
   OnConnection on_connection_;
   std::size_t headers_awaited_ = 0;
   bool is_failing_ = false;
+  bool has_missed_header_ = false;
 };
 
 }  // namespace ttt::server

@@ -21,7 +21,7 @@ TlsContext load_tls_context(const std::string& certificate_file, const std::stri
   ErrorCode error;
   context->use_certificate_chain(asio::buffer(chain), error);
   if (error) {
-    throw std::runtime_error(certificate_file + " is not a PEM certificate: " + error.message());
+    throw std::runtime_error(certificate_file + " is not a PEM certificate");
   }
   context->use_private_key(asio::buffer(key), asio::ssl::context::pem, error);
   if (error || SSL_CTX_check_private_key(context->native_handle()) != 1) {

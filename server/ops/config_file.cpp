@@ -85,7 +85,9 @@ void apply_config_file(const std::string& path, CLI::App& app) {
   try {
     table = toml::parse(tidy(lc2::decode_text(lc2::read_file(path))));
   } catch (const toml::parse_error& error) {
-    throw failure(error.source(), error.description());
+    throw failure(
+        error.source(),
+        fmt::format("{}; text and times need quotes, as in grace = \"30s\"", error.description()));
   }
   for (const auto& [key, value] : table) {
     try {

@@ -1,7 +1,12 @@
 #include "ops/options.hpp"
 
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 
 #include <fmt/core.h>
 
@@ -17,6 +22,14 @@ using namespace std::chrono_literals;
 
 constexpr auto kUnits = std::to_array<std::pair<std::string_view, Duration>>(
     {{"d", 24h}, {"h", 1h}, {"m", 1min}, {"s", 1s}, {"ms", 1ms}});
+
+constexpr int kMostThreads = 256;
+
+std::uint32_t usable_cores() {
+  cpu_set_t cores{};
+  sched_getaffinity(0, sizeof cores, &cores);
+  return std::clamp(CPU_COUNT(&cores), 1, kMostThreads);
+}
 
 std::string format_duration(Duration duration) {
   if (duration == 0s) return "0";
@@ -97,6 +110,10 @@ void add_general(Flags& flags, Options& options) {
       ->check(lc2::parsed_by([](const std::string& text) { return parse_address(text); }));
   flags.text("store", options.store, "FILE|none",
              "The SQLite file; by default ttt/server.db under XDG_STATE_HOME");
+  flags.text("games", options.games, "DIR",
+             "Also host each LC-2 program in DIR, under its file's stem");
+  flags.count("threads", options.threads,
+              "Threads for connections and matches; by default one a core", 1, kMostThreads);
   flags.time("retention", options.retention,
              "Remove matches this long after they end; 0 keeps them", 0s, 36500 * 24h);
   flags.text("backup", options.backup, "FILE",
@@ -150,6 +167,23 @@ void add_limits(Flags& flags, Limits& limits) {
   flags.time("heartbeat", limits.heartbeat, "The heartbeat interval; a link is dead after three");
 }
 
+// Other programs use TTT_ names too, so only a near miss is worth a word.
+void warn_of_misspelt_variables(CLI::App& app) {
+  std::vector<std::string> names;
+  for (const CLI::Option* option : app.get_options()) names.push_back(option->get_envname());
+  const std::vector<std::string_view> known(names.begin(), names.end());
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view name(*entry, std::strcspn(*entry, "="));
+    const auto meant = name.starts_with("TTT_") && name != "TTT_SERVER"
+                           ? lc2::closest_word(name, known)
+                           : std::nullopt;
+    if (meant && meant != name) {
+      fmt::print(stderr, "ttt-server: ignoring {}; did you mean {}?\n", lc2::printable(name),
+                 *meant);
+    }
+  }
+}
+
 }  // namespace
 
 std::variant<Options, int> read_options(int argc, char** argv) {
@@ -163,7 +197,7 @@ Examples:
   ttt-server --listen 0.0.0.0:7306 --tls-cert chain.pem --tls-key key.pem
   ttt-server --listen 127.0.0.1:0 --store none --http off)");
 
-  Options options;
+  Options options{.threads = usable_cores()};
   std::string config_file;
   Flags flags(app);
   flags.text("config", config_file, "FILE.toml", "Read settings from a file");
@@ -171,6 +205,7 @@ Examples:
   add_limits(flags, options.limits);
 
   if (const auto exit_code = lc2::parse_command_line(app, argc, argv)) return *exit_code;
+  warn_of_misspelt_variables(app);
   if (!config_file.empty()) apply_config_file(config_file, app);
   if (options.tls_cert.empty() != options.tls_key.empty()) {
     std::fputs("ttt-server: --tls-cert and --tls-key go together\n", stderr);

@@ -15,12 +15,13 @@ struct Options {
   std::string http = "127.0.0.1:7380";
   std::string store;  // Empty for the default file.
   std::string backup;
+  std::string games;
   std::string tls_cert;
   std::string tls_key;
   std::vector<std::string> exempt{"loopback"};
   std::vector<std::string> metrics_from{"loopback"};
   bool proxy_protocol = false;
-  std::uint32_t threads = 1;
+  std::uint32_t threads = 0;  // Set to the number of cores.
   std::string log_level = "info";
   std::string log_format = "text";
   Duration retention{};  // Zero keeps matches for ever.

@@ -128,6 +128,7 @@ SqliteFile::SqliteFile(const std::filesystem::path& path, std::span<const char* 
 }
 
 void back_up_sqlite(const std::filesystem::path& store, const std::filesystem::path& copy) {
+  if (access(store.c_str(), R_OK) != 0) throw StoreError(std::strerror(errno));
   sqlite::Database database(absolute(store), SQLITE_OPEN_READONLY);
   if (database.integer("PRAGMA application_id") != kApplicationId) {
     throw StoreError("it is not a ttt store");

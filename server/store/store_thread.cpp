@@ -1,7 +1,5 @@
 #include "store/store_thread.hpp"
 
-#include <iterator>
-
 #include <spdlog/logger.h>
 
 namespace ttt::server {
@@ -15,6 +13,15 @@ constexpr auto kStuckAfter = 5s;
 // Both keep other work from holding up commits.
 constexpr int kMostReadsBetweenCommits = 100;
 constexpr std::size_t kMostRemovedAtOnce = 2'000;
+
+constexpr std::size_t kMostReadsQueued = 100'000;
+
+void fail_read(const StoreMessage& message, Outbox& answers) {
+  if (const auto* load = std::get_if<Load>(&message)) {
+    return answers.to_match(load->match, Loaded{.has_failed = true});
+  }
+  answers.refuse_request(std::get<ListQuery>(message).caller, {v1::ERROR_CODE_STORE_UNAVAILABLE});
+}
 
 }  // namespace
 
@@ -37,10 +44,18 @@ StoreThread::~StoreThread() {
 }
 
 void StoreThread::post(std::vector<StoreMessage>& messages) {
+  std::optional<Outbox> refusals;
   {
     const std::scoped_lock lock(mutex_);
-    std::ranges::move(messages, std::back_inserter(posted_));
+    for (StoreMessage& message : messages) {
+      if (std::holds_alternative<Save>(message) || ++reads_posted_ <= kMostReadsQueued) {
+        posted_.push_back(std::move(message));
+      } else {
+        fail_read(message, refusals ? *refusals : refusals.emplace(settings_.shard_count));
+      }
+    }
   }
+  if (refusals) send(*refusals);
   messages.clear();
   wake_.notify_one();
 }
@@ -61,7 +76,7 @@ void StoreThread::run() {
       read(reads_.front());
       reads_.pop_front();
     }
-    send_answers();
+    send(answers_);
     remove_expired();
   }
 }
@@ -80,6 +95,7 @@ bool StoreThread::take_work() {
     }
   }
   posted_.clear();
+  reads_posted_ = reads_.size();
   status_.is_idle = false;
   busy_since_ = Clock::now();
   return true;
@@ -106,15 +122,14 @@ void StoreThread::commit() {
 }
 
 void StoreThread::read(const StoreMessage& message) {
-  const auto* load = std::get_if<Load>(&message);
-  const auto* query = std::get_if<ListQuery>(&message);
   try {
-    if (load != nullptr) return answers_.to_match(load->match, store_->load(load->match));
-    answers_.reply(list_from(*store_, *query));
+    if (const auto* load = std::get_if<Load>(&message)) {
+      return answers_.to_match(load->match, store_->load(load->match));
+    }
+    answers_.reply(list_from(*store_, std::get<ListQuery>(message)));
   } catch (const StoreError& error) {
     settings_.log->error("cannot read from the store: {}", error.what());
-    if (load != nullptr) return answers_.to_match(load->match, Loaded{.has_failed = true});
-    answers_.refuse_request(query->caller, {v1::ERROR_CODE_STORE_UNAVAILABLE});
+    fail_read(message, answers_);
   }
 }
 
@@ -132,9 +147,9 @@ void StoreThread::remove_expired() {
   }
 }
 
-void StoreThread::send_answers() {
+void StoreThread::send(Outbox& answers) const {
   for (ShardIndex shard = 0; shard < settings_.shard_count; ++shard) {
-    if (auto& messages = answers_.for_shard(shard); !messages.empty()) {
+    if (auto& messages = answers.for_shard(shard); !messages.empty()) {
       deliver_(shard, std::exchange(messages, {}));
     }
   }

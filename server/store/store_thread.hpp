@@ -23,7 +23,7 @@ struct StoreStatus {
 
 class StoreThread {
  public:
-  // Called on the store's thread.
+  // Called on any thread.
   using Deliver = std::function<void(ShardIndex, std::vector<ShardMessage>)>;
 
   // With no retention period, finished matches are kept for ever.
@@ -33,8 +33,7 @@ class StoreThread {
   // Commits what has been posted first.
   ~StoreThread();
 
-  // Leaves `messages` empty. The queue needs no bound of its own: a match has one write in it at
-  // most, and each read holds room in a connection's bounded queue.
+  // Leaves `messages` empty. A match has at most one write queued, and reads past a limit fail.
   void post(std::vector<StoreMessage>& messages);
 
   StoreStatus status() const;
@@ -47,7 +46,7 @@ class StoreThread {
   void commit();
   void read(const StoreMessage& message);
   void remove_expired();
-  void send_answers();
+  void send(Outbox& answers) const;
 
   std::unique_ptr<Store> store_;
   const Settings& settings_;
@@ -62,6 +61,7 @@ class StoreThread {
   mutable std::mutex mutex_;
   std::condition_variable wake_;
   std::vector<StoreMessage> posted_;
+  std::size_t reads_posted_ = 0;  // Including those in reads_ when it was last looked at.
   StoreStatus status_;
   Clock::time_point busy_since_;
   bool is_stopping_ = false;

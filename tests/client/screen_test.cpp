@@ -34,6 +34,11 @@ TEST(DisplayPanes, KeepTheLatestBoardInPlace) {
   }
 }
 
+TEST(DisplayPanes, KeepEverySquareInAShortWindow) {
+  EXPECT_THAT(view_of(test::classic_display("51z"), 80, 4),
+              ElementsAre(" O | 2 | 3 ", " 4 | X | 6 ", " 7 | 8 | 9 ", HasSubstr("Which square?")));
+}
+
 TEST(Scenes, ShowWhoIsAwayAndKeepNamesText) {
   v1::Opened opened;
   opened.mutable_clock()->set_initial_ms(60'000);

@@ -76,6 +76,13 @@ TEST_F(Sessions, AskAgainUntilAnsweredAndThenResumeFromTheOffset) {
                                   R"(channel: 1 resume { token: "T" match: "M" offset: 3 })"));
 }
 
+TEST_F(Sessions, SendNoRequestBeforeTheWelcome) {
+  hear_opened_on_turn(1, "");
+  session.disconnected();
+  session.connected(now);
+  EXPECT_THAT(sent(), ElementsAre(HasSubstr("hello")));
+}
+
 TEST_F(Sessions, ResendAKeyOnlyIfItWasNotApplied) {
   hear_opened_on_turn(1, "");
   session.press(1, '5');

@@ -122,6 +122,7 @@ TEST(Assembler, BlamesTheWordThatWasMeantAsAnInstruction) {
   EXPECT_THAT(
       messages("ADDD R1, R1, #1"),
       StartsWith("t.asm:2:1: error: 'ADDD' is not an LC-2 instruction; did you mean 'ADD'?"));
+  EXPECT_THAT(messages("A BRpz A"), HasSubstr("'BRzp'"));
   EXPECT_THAT(messages("DONE HLAT"), StartsWith("t.asm:2:6: error: 'HLAT'"));
   EXPECT_THAT(messages("LOOP NOP\nJSX LOOP"), StartsWith("t.asm:3:1: error: 'JSX'"));
 }

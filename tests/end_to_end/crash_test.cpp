@@ -64,9 +64,7 @@ class Pair final : public client::ConnectionObserver {
   void on_refused(ChannelId /*channel*/, const v1::Error& error) override {
     FAIL() << error.message();
   }
-  void on_failed(const std::string& reason, boost::system::error_code /*cause*/) override {
-    FAIL() << reason;
-  }
+  void on_failed(const client::Hangup& why) override { FAIL() << why.reason; }
 
   client::Connection connection_;
   std::mt19937& random_;
@@ -163,7 +161,7 @@ TEST_F(Crashes, AStoreOfFormat1OpensWhole) {
   // The seat's file is of format 1 too.
   directory.write("state/ttt/seats/1.seat",
                   lc2::read_file(TTT_SOURCE_DIR "/tests/data/format_1.seat"));
-  Process& resumed = pipe("9", {"ttt", "resume", "7j1wssj5rwgk"});
+  Process& resumed = pipe("9", {"ttt", "resume", "--server", address, "7j1wssj5rwgk"});
   resumed.await_out(classic_display("5z19"));
 }
 

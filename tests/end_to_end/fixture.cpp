@@ -35,6 +35,7 @@ void Programs::expect_failure(Words words, std::string_view message, int exit_co
 void Programs::start_server(const Words& flags) {
   processes_.remove_if([this](const Process& process) { return &process == server; });
   Words words{"ttt-server", "--listen", address, "--http", http_address};
+  if (std::ranges::count(flags, "--threads") == 0) words.insert(words.end(), {"--threads", "2"});
   words.insert(words.end(), flags.begin(), flags.end());
   server = &start(words);
   address = server->await_out_line("listening tcp ");

@@ -7,8 +7,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "end_to_end/process.hpp"
-#include "end_to_end/socket.hpp"
+#include "support/process.hpp"
+#include "support/socket.hpp"
 #include "support/temporary_directory.hpp"
 
 namespace ttt::test {
@@ -49,7 +49,7 @@ class Programs : public testing::Test {
   static void await_true(const std::function<bool()>& condition);
 
   TemporaryDirectory directory;
-  Words environment{"XDG_STATE_HOME=" + directory.path("state"), "TERM=xterm"};
+  Words environment{"XDG_STATE_HOME=" + directory.path("state"), "TERM=xterm", "USER=ada"};
   Process* server = nullptr;
   std::string address = "127.0.0.1:0";
   std::string http_address = "127.0.0.1:0";

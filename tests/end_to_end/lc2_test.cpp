@@ -53,8 +53,8 @@ TEST_F(Lc2, FailsClearlyAndOverwritesNothing) {
 }
 
 TEST_F(Programs, AllHaveHelpWithExamplesAndAVersion) {
-  for (const Words& command :
-       std::vector<Words>{{"lc2"}, {"lc2", "run"}, {"ttt-server"}, {"ttt"}, {"ttt", "join"}}) {
+  for (const Words& command : std::vector<Words>{
+           {"lc2"}, {"lc2", "run"}, {"ttt-server"}, {"ttt"}, {"ttt", "join"}, {"ttt-load"}}) {
     const auto with = [&](const char* flag) {
       Words words = command;
       words.emplace_back(flag);

@@ -49,8 +49,10 @@ TEST_F(Operating, AFlagBeatsTheEnvironmentWhichBeatsTheFile) {
   start_server({"--max-matches", "2"});
   EXPECT_EQ(Socket(address).send(kHello).next_frame().welcome().heartbeat_ms(), 7000);
   expect_failure({"ttt", "host", "--name", "four"}, "at most 3");
-  for (int count = 0; count < 2; ++count) start({"ttt", "host"}).await_err_line("invite: ");
-  expect_failure({"ttt", "host"}, "limit of matches");
+  for (int count = 0; count < 2; ++count) {
+    start({"ttt", "host", "--name", "ann"}).await_err_line("invite: ");
+  }
+  expect_failure({"ttt", "host", "--name", "ann"}, "limit of matches");
 }
 
 TEST_F(Operating, AWrongSettingIsNamedWithItsLine) {

@@ -65,6 +65,18 @@ TEST_F(InAPipe, ASeatWaitsForResumeAfterItsInputEndsOrItsClientIsKilled) {
   expect_failure({"ttt", "resume"}, "no seat to resume");
 }
 
+TEST_F(InAPipe, ResumeGoesToTheSeatsOwnServerAndPassesOverDeadSeats) {
+  for (const char* dead : {"", "match: '0123456789ab' seat: 'X'"}) {
+    directory.write("state/ttt/seats/9" + std::to_string(*dead) + ".seat",
+                    "format: 1 token: '0123456789abcdef' servers: '" + address + "' " + dead);
+  }
+  Process& host = start({"ttt", "host"});
+  const std::string invite = host.await_err_line("invite: ");
+  host.signal(SIGKILL);
+  address = http_address;  // What TTT_SERVER names.
+  EXPECT_EQ(start({"ttt", "resume"}).await_err_line("invite: "), invite);
+}
+
 TEST_F(InAPipe, AClockRunsOut) {
   Process& host = start({"ttt", "host", "--clock", "0.2+0"});
   EXPECT_EQ(start({"ttt", "join", host.await_err_line("invite: ")}).await_err_line("result: "),

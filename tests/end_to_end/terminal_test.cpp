@@ -78,16 +78,16 @@ TEST_F(OnATerminal, WatchFollowsOneMatchAfterAnother) {
     follower.await_out("Waiting for a match to start");
     await_true([&] { return metric("ttt_channels") == 1; });
     follower.await_out(play_a_game());
-    follower.await_out("O wins.");
+    follower.await_out("(O) wins.");
   }
 }
 
 TEST_F(OnATerminal, AReplayStepsBothWays) {
   Process& replay = start({"ttt", "replay", play_a_game()}, true);
   replay.await_out("Step 0 of 6");
-  replay.type("  ").await_out("Step 2 of 6: O pressed '4'");
+  replay.type("  ").await_out("(O) pressed '4'");
   replay.type("\x1B[D").await_out("Step 1 of 6");
-  replay.type("\x1B[F").await_out("O wins.");
+  replay.type("\x1B[F").await_out("(O) wins.");
   EXPECT_EQ(replay.type("q").await_exit(), 0);
 }
 

@@ -148,12 +148,23 @@ TEST_F(AtALimit, OfMatchesForAnAddressOthersAreUnaffected) {
   EXPECT_THAT(connect({.network = 8}).ask("host { " + as("c") + " }").take_errors(), IsEmpty());
 }
 
+TEST_F(AtALimit, OfMatchesForAnAddressARematchCountsToo) {
+  limits.matches_per_address = 1;
+  Client& ann = connect(kStranger).ask("host { " + as("ann") + " }");
+  Client& bob = join(ann, "bob").ask("resign {}").ask("rematch {}");
+  connect(kStranger).ask("host { " + as("cy") + " }");
+  EXPECT_THAT(ann.ask("rematch {}").take_errors(),
+              ElementsAre(v1::ERROR_CODE_TOO_MANY_MATCHES_FROM_ADDRESS));
+  EXPECT_THAT(bob.view().state.rematch(), IsEmpty());
+}
+
 TEST_F(AtALimit, OfSpectatorsPlayersStillResume) {
   limits.spectators = 1;
   auto [ann, bob] = start_match();
   EXPECT_THAT(watch(ann.match()).take_errors(), IsEmpty());
   expect_refused(watch(ann.match()), v1::ERROR_CODE_TOO_MANY_SPECTATORS);
-  EXPECT_THAT(resume("ann", ann.match()).take_errors(), IsEmpty());
+  EXPECT_THAT(resume("ann", ann.match()).ask("resign {}").take_errors(), IsEmpty());
+  EXPECT_THAT(watch(ann.match()).take_errors(), IsEmpty()) << "a replay is not limited";
 }
 
 TEST_F(AtALimit, OfChannelsOrFramesOnlyStrangersAreHeld) {

@@ -42,6 +42,16 @@ TEST_F(Lobbies, PairsNobodyWithAPlayerWhoHasGone) {
   EXPECT_EQ(ask_to_play("di").match(), ann.match());
 }
 
+TEST_F(Lobbies, APlayerBackInTheQueueIsPairedWithOneWhoCameMeanwhile) {
+  ask_to_play("ann");
+  crash();
+  Client& bob = ask_to_play("bob");
+  EXPECT_EQ(ask_to_play("ann").match(), bob.match());
+  pass(limits.grace);
+  EXPECT_EQ(server.tally().live_matches, 1);
+  EXPECT_EQ(resume("ann", "").match(), bob.match());
+}
+
 TEST_F(Lobbies, AnInviteIsInAnyCaseAndForTheHostsEyesOnly) {
   Client& ann = host("ann");
   const std::string invite = ann.view().opened.invite();

@@ -111,7 +111,7 @@ TEST_F(Matches, AWrongTokenOrOffsetChangesNothing) {
   auto [ann, bob] = start_match();
   EXPECT_THAT(resume("eve", ann.match()).take_errors(), ElementsAre(v1::ERROR_CODE_WRONG_TOKEN));
   EXPECT_THAT(resume("ann", ann.match(), 9999).take_errors(),
-              ElementsAre(v1::ERROR_CODE_BAD_REQUEST));
+              ElementsAre(v1::ERROR_CODE_BAD_OFFSET));
   ann.press('5');
   EXPECT_EQ(bob.view().display, classic_display("5"));
 }
@@ -142,6 +142,7 @@ TEST_F(Matches, InvalidKeysDoNotStallAGame) {
   play(cy, di, "zzz");
   EXPECT_EQ(di.result(), "");
   cy.press('5');
+  EXPECT_THAT(cy.take_errors(), ElementsAre(v1::ERROR_CODE_MATCH_OVER));
   EXPECT_EQ(di.result(), "O (abandoned)");
 }
 

@@ -43,6 +43,18 @@ TEST_F(Recovery, MatchesAndInvitesComeBackAndDowntimeIsChargedToNobody) {
   EXPECT_THAT(join(ann, "eve").take_errors(), ElementsAre(v1::ERROR_CODE_INVITE_USED));
 }
 
+TEST_F(Recovery, APlayerKeptWaitingByASlowCommitDoesNotForfeit) {
+  auto [ann, bob] = start_match();
+  bob.hang_up();
+  server.disk = kStalls;
+  ann.press('5');
+  Client& bob_again = resume("bob", bob.match());
+  pass(2 * limits.grace);
+  server.disk = kWorks;
+  settle();
+  EXPECT_EQ(bob_again.view().state.turn(), v1::SEAT_O);
+}
+
 TEST_F(Recovery, GracePeriodsStartAtTheRestart) {
   auto [ann, bob] = start_match();
   Client& cy = host("cy");

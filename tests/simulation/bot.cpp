@@ -89,7 +89,7 @@ void Bot::on_update(client::ChannelId channel, std::string_view display, const v
 
 void Bot::on_refused(client::ChannelId /*channel*/, const v1::Error& error) {
   if (error.retry() || error.scope() != v1::SCOPE_CHANNEL) return;
-  // An earlier life of this bot may still have a request on its way, which takes the seat from it.
+  // A request on a link that was dropped may still be on its way, and take the seat.
   if (error.code() == v1::ERROR_CODE_SEAT_RESUMED) return channel_.reset();
   require(match_.empty() && role_ == Role::kJoin, "only a joiner who came too late is turned away");
   is_turned_away_ = true;

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <CLI/CLI.hpp>
 
@@ -15,6 +16,17 @@ namespace lc2 {
 
 inline constexpr int kExitFailed = 1;
 inline constexpr int kExitUsage = 2;
+
+inline std::string describe_unknown(const std::string& argument, CLI::App& app) {
+  CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+  std::vector<std::string> names;
+  for (const CLI::App* each : command.get_subcommands({})) names.push_back(each->get_name());
+  for (const CLI::Option* each : command.get_options()) names.push_back(each->get_name());
+  const std::vector<std::string_view> known(names.begin(), names.end());
+  const auto meant = closest_word(argument, known);
+  return "unexpected argument '" + argument +
+         (meant ? "' (did you mean '" + std::string(*meant) + "'?)" : "'");
+}
 
 // Adds --version and parses. Returns the exit code if that is all there is to do.
 inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {
@@ -29,8 +41,9 @@ inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** arg
   } catch (const CLI::ParseError& error) {
     // CLI11 would complain of a missing command, when the trouble is an unknown one.
     const auto unknown = app.remaining(true);
+    if (!unknown.empty() && unknown.front() == "help") return app.exit(CLI::CallForHelp());
     const std::string cause =
-        unknown.empty() ? error.what() : "unexpected argument '" + unknown.front() + "'";
+        unknown.empty() ? error.what() : describe_unknown(unknown.front(), app);
     std::fprintf(stderr, "%s: %s; see '%s --help'\n", app.get_name().c_str(),
                  printable(cause).c_str(), app.get_name().c_str());
     return kExitUsage;

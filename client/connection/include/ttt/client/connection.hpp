@@ -24,9 +24,9 @@ namespace ttt::client {
 class ConnectionObserver : public Observer {
  public:
   virtual void on_connected() {}
-  virtual void on_reconnecting(const std::string& /*reason*/) {}
-  // It has given up. `cause` is set if the system refused something.
-  virtual void on_failed(const std::string& reason, boost::system::error_code cause) = 0;
+  virtual void on_reconnecting(const Hangup& /*why*/) {}
+  // It has given up.
+  virtual void on_failed(const Hangup& why) = 0;
 };
 
 class Connection {
@@ -50,7 +50,7 @@ class Connection {
   using ErrorCode = boost::system::error_code;
 
   void dial();
-  void connect(const LinkPtr& link, const auto& endpoints);
+  void connect(const LinkPtr& link);
   void shake_hands(const LinkPtr& link);
   void begin(const LinkPtr& link);
   void read(const LinkPtr& link);
@@ -58,7 +58,7 @@ class Connection {
   void flush();
   void wake_at(Clock::time_point time);
   void on_wake();
-  void lose(const Hangup& hangup, ErrorCode cause = {});
+  void lose(Hangup hangup);
 
   boost::asio::io_context& io_;
   const Dialer& dialer_;

@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -27,7 +28,8 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
-  // Once for each channel, however often it is opened again.
+  // Once, however often the channel is opened again; but a player who reconnects while waiting to
+  // be paired may be given another match of the same game.
   virtual void on_opened(ChannelId /*channel*/, const v1::Opened& /*opened*/) {}
   // `state` is null while more history is to come.
   virtual void on_update(ChannelId /*channel*/, std::string_view /*display*/,
@@ -41,7 +43,9 @@ class Observer {
 // Why a link must be closed.
 struct Hangup {
   std::string reason;
-  bool is_final = false;  // Another link would fare no better.
+  bool is_final = false;                            // Another link would fare no better.
+  v1::ErrorCode code = v1::ERROR_CODE_UNSPECIFIED;  // If the server gave one.
+  std::error_code cause;                            // If the system did.
 };
 
 class Session {
@@ -73,7 +77,7 @@ class Session {
 
  private:
   struct Channel {
-    std::unique_ptr<v1::ClientFrame> request;  // Until it has been opened once.
+    std::unique_ptr<v1::ClientFrame> request;  // Until it is opened, or for Play until paired.
     std::string token;
     std::string match;
     std::uint64_t offset = 0;
@@ -90,12 +94,14 @@ class Session {
   };
 
   Channel* find(ChannelId id);
+  void send_frame(const v1::ClientFrame& frame);
   void send(ChannelId id, const auto& fill);
   void send_opening(ChannelId id, const Channel& channel);
   void send_unanswered(ChannelId id, const Channel& channel);
   void send_list();
   void retry();
   std::optional<Hangup> take_frame(const v1::ServerFrame& frame);
+  void take_welcome(const v1::Welcome& welcome);
   void take_opened(ChannelId id, const v1::Opened& opened);
   std::optional<Hangup> take_update(ChannelId id, const v1::Update& update);
   void take_state(ChannelId id, Channel& channel, const v1::State& state);
@@ -115,7 +121,7 @@ class Session {
   Clock::time_point heard_at_;
   Clock::time_point sent_at_;
   Clock::time_point retry_at_;
-  bool is_connected_ = false;
+
   bool is_welcomed_ = false;
   bool was_ever_welcomed_ = false;
 };

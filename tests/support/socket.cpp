@@ -1,4 +1,4 @@
-#include "end_to_end/socket.hpp"
+#include "support/socket.hpp"
 
 #include <arpa/inet.h>
 #include <sys/socket.h>

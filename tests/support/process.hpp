@@ -1,9 +1,10 @@
 // A child process, on pipes or a pseudo-terminal. Every wait is for an event, and throws if that
-// has not come in a minute.
+// does not come in time.
 #pragma once
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -15,8 +16,9 @@ class Process {
  public:
   struct Command {
     std::vector<std::string> words;
-    std::vector<std::string> environment;  // NAME=VALUE. Only PATH is inherited.
+    std::vector<std::string> environment;  // NAME=VALUE. Little else is inherited.
     bool on_terminal = false;              // Then all output is in `out`.
+    std::chrono::seconds patience{60};
   };
 
   explicit Process(const Command& command);
@@ -50,6 +52,7 @@ class Process {
   std::string await_line(const std::string& text, std::string_view start);
   bool read_some();
 
+  std::chrono::seconds patience_;
   pid_t pid_ = 0;
   int input_ = -1;
   int output_ = -1;

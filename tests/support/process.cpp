@@ -1,4 +1,4 @@
-#include "end_to_end/process.hpp"
+#include "support/process.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -20,8 +20,6 @@
 namespace ttt::test {
 namespace {
 
-constexpr auto kPatience = std::chrono::minutes(1);
-
 int checked(int result, const char* call) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), call);
   return result;
@@ -41,10 +39,14 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
 
 }  // namespace
 
-Process::Process(const Command& command) {
+Process::Process(const Command& command) : patience_(command.patience) {
   std::signal(SIGPIPE, SIG_IGN);
   Command own = command;
-  own.environment.push_back(std::string("PATH=") + std::getenv("PATH"));
+  for (const char* name : {"PATH", "TSAN_OPTIONS"}) {
+    if (const char* value = std::getenv(name)) {
+      own.environment.push_back(fmt::format("{}={}", name, value));
+    }
+  }
   const std::vector<char*> arguments = pointers_to(own.words);
   const std::vector<char*> environment = pointers_to(own.environment);
 
@@ -123,7 +125,7 @@ bool Process::read_some() {
 }
 
 void Process::await(const std::function<bool()>& condition, std::string_view what) {
-  const auto deadline = std::chrono::steady_clock::now() + kPatience;
+  const auto deadline = std::chrono::steady_clock::now() + patience_;
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline || !read_some()) {
       throw std::runtime_error(

@@ -1,0 +1,46 @@
+#include "load/latencies.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ttt::load {
+namespace {
+
+constexpr double kLeastUs = 1;
+constexpr double kMostUs = 3600e6;
+constexpr unsigned kBins = 2300;  // Each is under 1% wider than the last.
+
+}  // namespace
+
+Latencies::Latencies() : histogram_(std::tuple(Axis(kBins, kLeastUs, kMostUs * 1.001)), {}) {}
+
+void Latencies::add(std::chrono::duration<double, std::micro> latency) {
+  histogram_(std::clamp(latency.count(), kLeastUs, kMostUs));
+  ++count_;
+  max_us_ = std::max(max_us_, latency.count());
+}
+
+void Latencies::add(const Latencies& other) {
+  histogram_ += other.histogram_;
+  count_ += other.count_;
+  max_us_ = std::max(max_us_, other.max_us_);
+}
+
+void Latencies::clear() {
+  histogram_.reset();
+  count_ = 0;
+  max_us_ = 0;
+}
+
+double Latencies::quantile_us(double fraction) const {
+  const auto rank =
+      std::max<std::uint64_t>(1, std::llround(std::ceil(fraction * static_cast<double>(count_))));
+  std::uint64_t seen = 0;
+  for (int bin = 0; bin + 1 < histogram_.axis().size(); ++bin) {
+    seen += histogram_.at(bin);
+    if (seen >= rank) return std::min(histogram_.axis().bin(bin).upper(), max_us_);
+  }
+  return max_us_;
+}
+
+}  // namespace ttt::load

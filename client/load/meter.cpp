@@ -1,0 +1,61 @@
+#include "load/meter.hpp"
+
+#include <algorithm>
+#include <ctime>
+#include <utility>
+
+namespace ttt::load {
+namespace {
+
+using namespace std::chrono_literals;
+using Seconds = std::chrono::duration<double>;
+
+double cpu_seconds() {
+  return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+}
+
+}  // namespace
+
+void Meter::start(Clock::time_point now) {
+  is_running_ = true;
+  started_at_ = sampled_at_ = now;
+  cpu_seconds_at_start_ = cpu_seconds();
+}
+
+void Meter::add_move(Clock::duration latency) {
+  ++results_.moves;
+  recent_.add(latency);
+}
+
+void Meter::tick(Clock::time_point now) {
+  if (!is_running_) return;
+  // Samples grow longer as the run does, so that a day makes only a few thousand.
+  if (now - sampled_at_ >= std::max<Clock::duration>(200ms, (now - started_at_) / 300)) {
+    take_sample(now);
+  }
+}
+
+void Meter::flush() {
+  results_.latencies.add(recent_);
+  recent_.clear();
+}
+
+void Meter::stop_clock(Clock::time_point now) {
+  if (!std::exchange(is_running_, false)) return;
+  if (results_.samples.empty() || now - sampled_at_ >= 100ms) take_sample(now);
+  const double seconds = Seconds(now - started_at_).count();
+  results_.seconds += seconds;
+  if (seconds > 0.5) results_.own_cpu = (cpu_seconds() - cpu_seconds_at_start_) / seconds;
+}
+
+void Meter::take_sample(Clock::time_point now) {
+  const auto moves =
+      static_cast<double>(results_.moves - std::exchange(moves_sampled_, results_.moves));
+  const double seconds = Seconds(now - std::exchange(sampled_at_, now)).count();
+  results_.samples.push_back({results_.seconds + Seconds(now - started_at_).count(),
+                              seconds > 0 ? moves / seconds : 0, recent_.quantile_us(0.5),
+                              recent_.quantile_us(0.99), recent_.max_us()});
+  flush();
+}
+
+}  // namespace ttt::load

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "load/plan.hpp"
+#include "load/results.hpp"
+#include "ttt/client/dialer.hpp"
+
+namespace ttt::load {
+
+// Carries out the plan on this thread, until it is done or SIGINT or SIGTERM cuts it short.
+Results run(const Plan& plan, const client::Dialer& dialer);
+
+}  // namespace ttt::load

@@ -1,0 +1,13 @@
+# The baselines, at the optimisation levels that make them fastest.
+add_executable(plain_switch plain_switch.cpp)
+add_executable(floor_server floor/epoll_server.cpp)
+add_executable(floor_driver floor/driver.cpp)
+target_compile_options(plain_switch PRIVATE -O3)
+foreach(baseline floor_server floor_driver)
+  target_compile_options(${baseline} PRIVATE -O2 -Wno-conversion)
+endforeach()
+
+add_executable(bench lab.cpp main.cpp measures.cpp)
+target_link_libraries(bench PRIVATE nlohmann_json::nlohmann_json test_processes ttt_load)
+target_compile_definitions(bench PRIVATE TTT_BENCH_DIR="${CMAKE_CURRENT_BINARY_DIR}")
+add_dependencies(bench floor_driver floor_server plain_switch)

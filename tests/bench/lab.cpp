@@ -1,0 +1,126 @@
+#include "bench/lab.hpp"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <ctime>
+#include <fstream>
+
+#include "lc2/files.hpp"
+
+namespace ttt::bench {
+namespace {
+
+// Takes the place of classic's first words after TURN, and of as much padding.
+constexpr std::string_view kBusyLoop = R"(TURN    LD    R3, BUSY_OUTER
+BUSY_A  LD    R4, BUSY_INNER
+BUSY_B  ADD   R4, R4, #-1
+        BRp   BUSY_B
+        ADD   R3, R3, #-1
+        BRp   BUSY_A
+        BR    BUSY_END
+BUSY_OUTER .FILL #50
+BUSY_INNER .FILL #10000
+BUSY_END)";
+
+void write_games(const test::TemporaryDirectory& directory) {
+  std::string heavy = lc2::read_file(TTT_SOURCE_DIR "/emu/programs/classic.asm");
+  heavy.replace(heavy.find("\nTURN") + 1, 4, kBusyLoop);
+  heavy.replace(heavy.find(".BLKW #389"), 10, ".BLKW #380");
+  directory.write("games/heavy.asm", heavy);
+  directory.write("games/runaway.asm", ".ORIG x3000\nSPIN BR SPIN\n.END");
+  std::filesystem::copy(TTT_SOURCE_DIR "/emu/programs/lib", directory.path("games/lib"));
+}
+
+std::vector<int> usable_cores() {
+  cpu_set_t set{};
+  sched_getaffinity(0, sizeof set, &set);
+  std::vector<int> cores;
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &set)) cores.push_back(core);
+  }
+  return cores;
+}
+
+}  // namespace
+
+test::Process::Command on_core(Core core, Words words) {
+  if (core != Core::kAny) {
+    const int number = core == Core::kServer ? usable_cores().front() : usable_cores().back();
+    words.insert(words.begin(), {"taskset", "-c", std::to_string(number)});
+  }
+  return {.words = std::move(words), .patience = std::chrono::minutes(10)};
+}
+
+std::string output_of(test::Process& process) {
+  if (process.await_exit() != 0) throw std::runtime_error(process.out + process.err);
+  return process.out;
+}
+
+std::string program(const std::string& name) {
+  return TTT_BIN_DIR "/" + name;
+}
+
+Server::Server(bool has_store, int threads, Core core)
+    : driver_core_(core == Core::kAny ? core : Core::kDriver) {
+  write_games(directory_);
+  process_.emplace(on_core(
+      core,
+      {"sh", "-c", R"(exec "$@" 2>"$0")", directory_.path("log"), program("ttt-server"), "--listen",
+       "127.0.0.1:0", "--http", "off", "--threads", std::to_string(threads), "--games",
+       directory_.path("games"), "--store", has_store ? directory_.path("store.db") : "none"}));
+  address_ = process_->await_out_line("listening tcp ");
+}
+
+test::Process::Command Server::load(const Words& flags) const {
+  Words words{program("ttt-load"), "--json", "--server", address_};
+  words.insert(words.end(), flags.begin(), flags.end());
+  return on_core(driver_core_, words);
+}
+
+nlohmann::json Server::run_load(const Words& flags) const {
+  test::Process process(load(flags));
+  return results_of(process);
+}
+
+double Server::cpu_seconds() const {
+  clockid_t clock = 0;
+  timespec time{};
+  if (clock_getcpuclockid(process_->pid(), &clock) != 0 || clock_gettime(clock, &time) != 0) {
+    throw std::runtime_error("the server has gone");
+  }
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+double Server::resident_kib() const {
+  double pages = 0;
+  std::ifstream("/proc/" + std::to_string(process_->pid()) + "/statm") >> pages >> pages;
+  return pages * getpagesize() / 1024;
+}
+
+nlohmann::json results_of(test::Process& load) {
+  return nlohmann::json::parse(output_of(load));
+}
+
+double floor_us() {
+  test::Process server(on_core(Core::kServer, {TTT_BENCH_DIR "/floor_server"}));
+  const std::string port = server.await_out_line("");
+  test::Process driver(on_core(
+      Core::kDriver,
+      {TTT_BENCH_DIR "/floor_driver", port, std::to_string(server.pid()), "moves", "1000", "3"}));
+  return std::stod(driver.await_out_line("server_us="));
+}
+
+std::vector<double> medians(const std::function<std::vector<double>()>& measure) {
+  const std::array runs{measure(), measure(), measure()};
+  std::vector<double> middles;
+  for (std::size_t at = 0; at < runs[0].size(); ++at) {
+    std::array figures{runs[0][at], runs[1][at], runs[2][at]};
+    std::ranges::sort(figures);
+    middles.push_back(figures[1]);
+  }
+  return middles;
+}
+
+}  // namespace ttt::bench

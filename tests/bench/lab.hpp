@@ -1,0 +1,54 @@
+// Starts the programs that the benchmarks measure, all on loopback.
+#pragma once
+
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/process.hpp"
+#include "support/temporary_directory.hpp"
+
+namespace ttt::bench {
+
+using Words = std::vector<std::string>;
+
+// The server and whatever drives it each get a core of their own, unless they are free.
+enum class Core { kServer, kDriver, kAny };
+
+test::Process::Command on_core(Core core, Words words);
+
+// Throws unless it succeeds.
+std::string output_of(test::Process& process);
+
+std::string program(const std::string& name);
+
+class Server {
+ public:
+  // It logs at the usual level, to a file, and also hosts `heavy` and `runaway`.
+  explicit Server(bool has_store, int threads = 1, Core core = Core::kServer);
+
+  test::Process::Command load(const Words& flags) const;
+  nlohmann::json run_load(const Words& flags) const;
+
+  const std::string& address() const { return address_; }
+  double cpu_seconds() const;  // User and system, over all its threads.
+  double resident_kib() const;
+
+ private:
+  test::TemporaryDirectory directory_;
+  std::optional<test::Process> process_;
+  std::string address_;
+  Core driver_core_;
+};
+
+nlohmann::json results_of(test::Process& load);
+
+// Microseconds of server CPU for a move that does nothing but cross its sockets.
+double floor_us();
+
+// Takes the figures three times, and gives the median of each.
+std::vector<double> medians(const std::function<std::vector<double>()>& measure);
+
+}  // namespace ttt::bench

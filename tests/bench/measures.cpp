@@ -1,0 +1,251 @@
+// docs/performance.md explains each measure.
+#include "bench/measures.hpp"
+
+#include <sys/resource.h>
+
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "bench/lab.hpp"
+#include "lc2/files.hpp"
+#include "load/chart.hpp"
+#include "load/results.hpp"
+#include "support/socket.hpp"
+
+namespace ttt::bench {
+namespace {
+
+using fmt::format;
+using test::Process;
+
+double us_a_move(double cpu_seconds, const nlohmann::json& results) {
+  return cpu_seconds * 1e6 / results["moves"].get<double>();
+}
+
+std::vector<Row> moves() {
+  const auto cost = [](bool has_store) {
+    const Server server(has_store);
+    const nlohmann::json results = server.run_load({"--matches", "1000", "--duration", "4"});
+    return us_a_move(server.cpu_seconds(), results);
+  };
+  const auto m = medians([&]() -> std::vector<double> {
+    const double floor = floor_us();
+    const double plain = cost(false);
+    const double stored = cost(true);
+    return {floor, plain, plain / floor, stored, stored / floor};
+  });
+  return {{"The epoll floor: CPU a move", format("{:.1f} \u00B5s", m[0])},
+          {"CPU a move, 1,000 matches, no store",
+           format("{:.2f} x the floor ({:.1f} \u00B5s)", m[2], m[1]), "2 x", m[2] <= 2},
+          {"The same with SQLite, synced",
+           format("{:.2f} x the floor ({:.1f} \u00B5s)", m[4], m[3]), "3.5 x", m[4] <= 3.5}};
+}
+
+std::vector<Row> idle() {
+  static constexpr int kWatchedSeconds = 20;  // Two heartbeats.
+  const auto m = medians([]() -> std::vector<double> {
+    const Server server(false);
+    const double empty_kib = server.resident_kib();
+    Process load(server.load({"--matches", "8000", "--hold", std::to_string(kWatchedSeconds + 1)}));
+    load.await_err_line("holding ");
+    const double cpu_before = server.cpu_seconds();
+    std::this_thread::sleep_for(std::chrono::seconds(kWatchedSeconds));
+    std::vector figures{(server.resident_kib() - empty_kib) / 8000,
+                        100 * (server.cpu_seconds() - cpu_before) / kWatchedSeconds};
+    results_of(load);
+    return figures;
+  });
+  return {{"Memory a waiting match with its two connections, at 8,000", format("{:.2f} KiB", m[0]),
+           "8 KiB", m[0] <= 8},
+          {"CPU with those waiting, heartbeats on", format("{:.2f}% of a core", m[1]), "5%",
+           m[1] <= 5}};
+}
+
+struct Held {
+  double kib_a_match;
+  double us_a_move;
+  double seconds;
+};
+
+// Throws unless all are live at once, and then are played out with no error.
+Held hold(int matches, bool has_store) {
+  const Server server(has_store);
+  const double empty_kib = server.resident_kib();
+  const double cpu_before = server.cpu_seconds();
+  Process load(
+      server.load({"--matches", std::to_string(matches), "--connections", "100", "--hold", "0.2"}));
+  const int held = std::stoi(load.await_err_line("holding "));
+  const double kib = (server.resident_kib() - empty_kib) / matches;
+  const nlohmann::json results = results_of(load);
+  if (held != matches || results["games"] != matches) throw std::runtime_error(load.out);
+  return {kib, us_a_move(server.cpu_seconds() - cpu_before, results), results["seconds"]};
+}
+
+std::vector<Row> million() {
+  std::vector<Row> rows;
+  for (const bool has_store : {false, true}) {
+    const Held held = hold(1'000'000, has_store);
+    rows.push_back({has_store ? "The same with SQLite"
+                              : "1,000,000 live matches, then all played out (one run)",
+                    format("no error; {:.2f} GiB, {:.0f} s of play",
+                           held.kib_a_match * 1e6 / (1 << 20), held.seconds),
+                    has_store ? "" : "no error"});
+  }
+  return rows;
+}
+
+std::vector<Row> scale() {
+  const auto m = medians([]() -> std::vector<double> {
+    const Held few = hold(10'000, false);
+    const Held many = hold(100'000, false);
+    return {many.us_a_move / few.us_a_move, many.us_a_move, many.kib_a_match / few.kib_a_match,
+            many.kib_a_match};
+  });
+  return {{"CPU a move, 100,000 matches against 10,000",
+           format("{:.2f} x ({:.1f} \u00B5s)", m[0], m[1]), "1.3 x", m[0] <= 1.3},
+          {"Memory a match, the same", format("{:.2f} x ({:.2f} KiB)", m[2], m[3]), "1.3 x",
+           m[2] <= 1.3}};
+}
+
+std::vector<Row> spectators() {
+  const auto m = medians([]() -> std::vector<double> {
+    const double floor = floor_us();
+    const Server server(false);
+    const nlohmann::json results =
+        server.run_load({"--matches", "1", "--spectators", "5000", "--duration", "4"});
+    const double steps = results["moves"].get<double>() + results["invalid_keys"].get<double>() +
+                         results["games"].get<double>();
+    const double us = server.cpu_seconds() * 1e6 / (steps * 5002);
+    return {us / floor, us};
+  });
+  return {{"CPU a delivery, one match with 5,000 spectators",
+           format("{:.2f} x the floor's move ({:.1f} \u00B5s)", m[0], m[1]), "1 x", m[0] <= 1}};
+}
+
+// Starts the runaway again each time that its budget ends it.
+void keep_running_away(const std::stop_token& stop, const std::string& address) {
+  test::Socket socket(address);
+  socket.send(test::kHello);
+  for (int count = 0; !stop.stop_requested(); ++count) {
+    socket.send(
+        format("channel: 1 host {{ {} game: 'runaway' }}", test::as(std::to_string(count))));
+    while (!socket.next_frame().update().state().has_outcome()) {
+    }
+  }
+}
+
+nlohmann::json latency_at(double rate, bool has_runaway) {
+  const Server server(false);
+  std::jthread runaway;
+  if (has_runaway) runaway = std::jthread(keep_running_away, server.address());
+  return server.run_load(
+      {"--matches", "1000", "--duration", "4", "--rate", format("{:.0f}", rate)})["latency_us"];
+}
+
+double saturating_rate() {
+  return Server(false).run_load({"--matches", "1000", "--duration", "3"})["moves_per_second"];
+}
+
+std::vector<Row> latency() {
+  const auto m = medians([]() -> std::vector<double> {
+    const double rate = saturating_rate();
+    return {rate, latency_at(rate / 2, false)["p99"], latency_at(rate / 2, true)["p99"]};
+  });
+  return {{"The saturating rate, 1,000 matches, no store", format("{:.0f} moves a second", m[0])},
+          {"p99 at half that rate", load::format_latency(m[1]), "5 ms", m[1] <= 5000},
+          {"The same beside a runaway guest", load::format_latency(m[2]), "5 ms", m[2] <= 5000}};
+}
+
+std::vector<Row> plot() {
+  load::Chart chart{"Latency against load",
+                    "moves a second",
+                    {load::format_count},
+                    {load::format_latency, true},
+                    {{"p50"}, {"p99"}}};
+  const double most = saturating_rate();
+  for (int tenths = 1; tenths <= 10; ++tenths) {
+    const double rate = most * tenths / 10;
+    const nlohmann::json latency = latency_at(rate, false);
+    for (auto& series : chart.series) series.points.emplace_back(rate, latency[series.name]);
+  }
+  lc2::write_file(TTT_BENCH_DIR "/latency.svg", to_svg(chart));
+  return {{"Latency against load", "build/tests/bench/latency.svg"}};
+}
+
+double cpu_seconds_of(const Words& command) {
+  const auto used_by_children = [] {
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+  };
+  const double before = used_by_children();
+  Process process(on_core(Core::kServer, command));
+  if (output_of(process) != "OK") {
+    throw std::runtime_error(command.front() + " got the wrong answer");
+  }
+  return used_by_children() - before;
+}
+
+std::vector<Row> emulator() {
+  const test::TemporaryDirectory directory;
+  const std::string object = directory.path("program.obj");
+  std::vector<Row> rows;
+  for (const auto& [name, target] : {std::pair{"sieve", 1.5}, {"calls", 1.25}}) {
+    Process assembler(
+        {{program("lc2"), "asm", format(TTT_SOURCE_DIR "/tests/bench/programs/{}.asm", name), "-o",
+          object}});
+    output_of(assembler);
+    const auto m = medians([&]() -> std::vector<double> {
+      return {cpu_seconds_of({TTT_BENCH_DIR "/plain_switch", object}) /
+              cpu_seconds_of({program("lc2"), "run", object})};
+    });
+    rows.push_back({format("`lc2 run` on `{}.asm`", name),
+                    format("{:.2f} x the plain interpreter", m[0]), format("{} x", target),
+                    m[0] >= target});
+  }
+  return rows;
+}
+
+std::vector<Row> threads() {
+  const auto rate = [](int count) -> double {
+    return Server(false, count, Core::kAny)
+        .run_load({"--matches", "200", "--duration", "4", "--game", "heavy"})["moves_per_second"];
+  };
+  const auto m = medians([&]() -> std::vector<double> { return {rate(2) / rate(1)}; });
+  return {
+      {"Two threads against one, heavy guests", format("{:.2f} x", m[0]), "1.6 x", m[0] >= 1.6}};
+}
+
+std::vector<Row> peers() {
+  std::vector<Row> rows;
+  for (const char* peer : {"colyseus-flush", "boardgame.io"}) {
+    Process driver(on_core(Core::kAny, {TTT_SOURCE_DIR "/tests/bench/peers/run.sh", peer}));
+    const auto results = nlohmann::json::parse(output_of(driver));
+    rows.push_back({format("{} {} (one run)", peer, results["version"].get<std::string>()),
+                    format("{} \u00B5s a move in an open match, {} KiB a match",
+                           results["cpu_us_per_move_no_setup"].dump(),
+                           results["rss_kib_per_idle_match"].dump())});
+  }
+  return rows;
+}
+
+constexpr auto kMeasures = std::to_array<Measure>({{"moves", moves},
+                                                   {"idle", idle},
+                                                   {"million", million},
+                                                   {"scale", scale},
+                                                   {"spectators", spectators},
+                                                   {"latency", latency},
+                                                   {"emulator", emulator},
+                                                   {"threads", threads},
+                                                   {"plot", plot},
+                                                   {"peers", peers, false}});
+
+}  // namespace
+
+std::span<const Measure> measures() {
+  return kMeasures;
+}
+
+}  // namespace ttt::bench

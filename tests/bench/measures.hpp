@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ttt::bench {
+
+struct Row {
+  std::string what;
+  std::string result;
+  std::string target;
+  bool is_met = true;
+};
+
+struct Measure {
+  std::string_view name;
+  std::vector<Row> (*take)();
+  bool is_default = true;
+};
+
+std::span<const Measure> measures();
+
+}  // namespace ttt::bench

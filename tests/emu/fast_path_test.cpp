@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <random>
+
+#include <gtest/gtest.h>
+
+#include "emu/machines.hpp"
+#include "emu/reference_stepper.hpp"
+#include "support/scale.hpp"
+
+namespace lc2 {
+namespace {
+
+constexpr Word kCodeWords = 48;
+
+// Random bits would soon jump into empty memory. These programs stay on a few words, which they
+// keep rewriting, and have pointers to the devices among them.
+Program random_program(std::mt19937& random) {
+  constexpr std::array<Word, 4> kOrigins{0x3000, 0x31E8, 0xF3C8, 0xFFCF};
+  constexpr std::array<Word, 6> kPointers{kDisplayStatus, kDisplayData,     kKeyboardStatus,
+                                          kKeyboardData,  kInterruptVector, kMachineControl};
+  Program program{.origin = kOrigins[random() % kOrigins.size()]};
+  const auto inside = [&] { return static_cast<Word>(program.origin + random() % kCodeWords); };
+  while (program.words.size() + 1 < kCodeWords) {
+    auto word = static_cast<Word>(random());
+    const Mnemonic* mnemonic = mnemonic_of(word);
+    const Opcode opcode = Instruction{word}.opcode();
+    const bool goes_far =
+        opcode == Opcode::kRti || opcode == Opcode::kJsrr || opcode == Opcode::kRet;
+    if (goes_far && random() % 8 != 0) continue;
+    if (opcode == Opcode::kTrap) word = static_cast<Word>(0xF020 + random() % 2);
+    if (opcode == Opcode::kJsr ||
+        (mnemonic != nullptr && std::ranges::count(mnemonic->operands, Operand::kAddress) > 0)) {
+      word = static_cast<Word>((word & 0xFE00) | inside() % kPageWords);
+    }
+    if (random() % 8 == 0) {
+      word = random() % 2 == 0 ? inside() : kPointers[random() % kPointers.size()];
+    }
+    program.words.push_back(word);
+  }
+  program.words.push_back(static_cast<Word>(0x0E00 | inside() % kPageWords));
+  return program;
+}
+
+struct Twins {
+  explicit Twins(const std::shared_ptr<const Image>& image) : machine(image), reference(*image) {}
+
+  void run(std::uint64_t instructions, char key) {
+    const Stop stop = machine.run({.instructions = instructions}, display);
+    ASSERT_EQ(stop, reference.run_until(reference.instructions + instructions));
+    ASSERT_EQ(machine.instructions(), reference.instructions);
+    ASSERT_EQ(machine.registers(), reference.state);
+    ASSERT_EQ(display, reference.display);
+    if (stop != Stop::kWantsKey) return;
+    machine.press(key);
+    reference.press(key);
+  }
+
+  Machine machine;
+  ReferenceStepper reference;
+  std::string display;
+};
+
+TEST(FastPath, AgreesWithAPlainStepperOnRandomPrograms) {
+  for (std::uint32_t seed = 0; seed < ttt::test::from_environment("TTT_PROGRAMS", 1000); ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    const Program program = random_program(random);
+    const auto image = boot_image(program);
+    // Two machines of one image take turns, so each finds code that the other has decoded.
+    std::array both{Twins(image), Twins(image)};
+    for (Twins& twins : both) {
+      for (Word& value : twins.reference.state.r) {
+        value = static_cast<Word>(program.origin + random() % kCodeWords);
+      }
+      twins.machine.registers() = twins.reference.state;
+    }
+    for (int turn = 0; turn < 30; ++turn) {
+      const std::uint64_t instructions = random() % (seed % 50 == 0 ? 40'000 : 3'000);
+      ASSERT_NO_FATAL_FAILURE(both[turn % 2].run(instructions, static_cast<char>(random())));
+    }
+    for (const Twins& twins : both) {
+      for (Word at = 0; at < 2 * kCodeWords; ++at) {
+        const auto address = static_cast<Word>(program.origin + at);
+        ASSERT_EQ(twins.machine.peek(address), twins.reference.memory[address]);
+      }
+    }
+  }
+}
+
+TEST(FastPath, SeesAStoreToTheVeryNextInstructionEveryTime) {
+  Machine machine = boot(R"(        LD  R2, COUNT
+                            AGAIN   LD  R0, PATCHED
+                                    ADD R0, R0, #1
+                                    ST  R0, PATCHED
+                            PATCHED ADD R1, R1, #0
+                                    ADD R2, R2, #-1
+                                    BRp AGAIN
+                                    HALT
+                            COUNT   .FILL #10)");
+  type(machine);
+  EXPECT_EQ(machine.registers().r[1], 55);
+}
+
+}  // namespace
+}  // namespace lc2
