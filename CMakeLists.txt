@@ -37,6 +37,14 @@ find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
+# With thousands of matches, time goes to cache misses, and mimalloc keeps like objects together.
+# The sanitizers bring an allocator of their own.
+add_library(fast_allocator INTERFACE)
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  find_library(MIMALLOC mimalloc REQUIRED)
+  target_link_libraries(fast_allocator INTERFACE ${MIMALLOC})
+endif()
+
 # Generates C++ from .proto files into a library. Our warnings are not for generated code.
 function(ttt_add_schemas target)
   protobuf_generate(LANGUAGE cpp OUT_VAR generated PROTOS ${ARGN})

@@ -22,4 +22,4 @@ target_link_libraries(ttt_load PUBLIC fmt::fmt lc2_rules lc2_support ttt_client
                       PRIVATE nlohmann_json::nlohmann_json)
 
 ttt_add_program(ttt-load load/main.cpp)
-target_link_libraries(ttt-load PRIVATE ttt_load)
+target_link_libraries(ttt-load PRIVATE fast_allocator ttt_load)

@@ -8,6 +8,8 @@ endfunction()
 
 lc2_add_library(support files.cpp key_decoder.cpp raw_terminal.cpp text.cpp)
 target_link_libraries(lc2_support PRIVATE Boost::headers)
+# Every step of every match is lowered for searching, which only -O3 vectorises.
+target_compile_options(lc2_support PRIVATE $<$<CONFIG:Release>:-O3>)
 
 lc2_add_library(machine fast_path.cpp image.cpp interpreter.cpp isa.cpp machine.cpp workspace.cpp)
 

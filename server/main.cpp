@@ -56,12 +56,11 @@ void announce(const Server& server) {
 }
 
 void serve(const Options& options, const std::string& path) {
-  const Log log(options.log_level, options.log_format);
   Settings settings{.limits = options.limits,
                     .games = bundled_catalogue(options.limits.budgets),
                     .shard_count = static_cast<ShardIndex>(options.threads),
                     .has_store = options.store != "none",
-                    .log = log.logger(),
+                    .log = make_log(options.log_level, options.log_format),
                     .random_bits = RandomBits(),
                     .unix_microseconds = unix_microseconds,
                     .stopwatch = Time::clock::now};

@@ -1,7 +1,10 @@
 #include "load/meter.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <ctime>
+#include <fstream>
 #include <utility>
 
 namespace ttt::load {
@@ -14,12 +17,22 @@ double cpu_seconds() {
   return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 }
 
+// How long a hypervisor has kept this machine's cores waiting, on average.
+double stolen_seconds() {
+  std::ifstream totals("/proc/stat");
+  totals.ignore(3);
+  double ticks = 0;
+  for (int field = 0; field < 8; ++field) totals >> ticks;
+  return ticks / static_cast<double>(sysconf(_SC_CLK_TCK) * sysconf(_SC_NPROCESSORS_ONLN));
+}
+
 }  // namespace
 
 void Meter::start(Clock::time_point now) {
   is_running_ = true;
   started_at_ = sampled_at_ = now;
   cpu_seconds_at_start_ = cpu_seconds();
+  stolen_seconds_at_start_ = stolen_seconds();
 }
 
 void Meter::add_move(Clock::duration latency) {
@@ -45,7 +58,9 @@ void Meter::stop_clock(Clock::time_point now) {
   if (results_.samples.empty() || now - sampled_at_ >= 100ms) take_sample(now);
   const double seconds = Seconds(now - started_at_).count();
   results_.seconds += seconds;
-  if (seconds > 0.5) results_.own_cpu = (cpu_seconds() - cpu_seconds_at_start_) / seconds;
+  if (seconds < 0.5) return;  // Too short to judge.
+  results_.own_cpu = (cpu_seconds() - cpu_seconds_at_start_) / seconds;
+  results_.stolen_cpu = (stolen_seconds() - stolen_seconds_at_start_) / seconds;
 }
 
 void Meter::take_sample(Clock::time_point now) {

@@ -31,6 +31,7 @@ class Meter {
   Clock::time_point sampled_at_;
   std::uint64_t moves_sampled_ = 0;
   double cpu_seconds_at_start_ = 0;
+  double stolen_seconds_at_start_ = 0;
   bool is_running_ = false;
 };
 

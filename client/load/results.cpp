@@ -10,6 +10,7 @@ namespace ttt::load {
 namespace {
 
 constexpr double kSaturated = 0.9;
+constexpr double kNoticeablyStolen = 0.02;
 
 bool was_bottleneck(const Results& results) {
   return results.own_cpu >= kSaturated;
@@ -35,6 +36,12 @@ std::vector<std::string> warnings_for(const Results& results) {
         "ttt-load was itself the bottleneck, using {:.0f}% of its core, so the server may be "
         "faster than this; run several, or share sockets with --connections",
         100 * results.own_cpu));
+  }
+  if (results.stolen_cpu >= kNoticeablyStolen) {
+    warnings.push_back(
+        fmt::format("this virtual machine was paused by its host for {:.0f}% of the time, which "
+                    "shows as latency",
+                    100 * results.stolen_cpu));
   }
   if (results.unsent_moves > results.moves / 100) {
     warnings.push_back(fmt::format(
@@ -108,6 +115,7 @@ std::string to_json(const Results& results) {
       {"reconnections", results.reconnections},
       {"retries", results.retries},
       {"own_cpu", results.own_cpu},
+      {"stolen_cpu", results.stolen_cpu},
       {"was_bottleneck", was_bottleneck(results)},
       {"interrupted", results.was_interrupted},
       {"warnings", warnings_for(results)}};

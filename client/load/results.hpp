@@ -36,7 +36,8 @@ struct Results {
   std::uint64_t reconnections = 0;
   std::uint64_t retries = 0;
   double seconds = 0;
-  double own_cpu = 0;  // As a share of the one core that the tool can use.
+  double own_cpu = 0;     // As a share of the one core that the tool can use.
+  double stolen_cpu = 0;  // The share of the time that a hypervisor took from this machine.
   bool was_interrupted = false;
   Latencies latencies;
   std::vector<Sample> samples;

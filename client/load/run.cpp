@@ -26,7 +26,7 @@ constexpr std::size_t kMostConnecting = 500;
 constexpr std::size_t kMostBusyInBulk = 2'000;
 
 constexpr auto kTickPeriod = 50ms;
-constexpr auto kShortestSleep = 50us;
+constexpr auto kShortestSleep = 100us;
 constexpr auto kPauseAfterError = 500ms;
 // How long the server may answer nothing at all before the run is given up.
 constexpr auto kPatience = 60s;

@@ -1,6 +1,7 @@
 // What loads and stores reach: memory, and the five device registers.
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "lc2/machine.hpp"
@@ -10,9 +11,11 @@ namespace lc2 {
 
 inline constexpr Word kReady = 0x8000;
 
-inline void print(Word value, std::string& display) {
-  display += static_cast<char>(value & 0xFF);
-  if (value > 0xFF) display += static_cast<char>(value >> 8);
+// Writes one or two bytes, and returns their end.
+inline char* print(Word value, char* out) {
+  *out++ = static_cast<char>(value & 0xFF);
+  if (value > 0xFF) *out++ = static_cast<char>(value >> 8);
+  return out;
 }
 
 class Bus {
@@ -35,7 +38,11 @@ class Bus {
     switch (address) {
       case kDisplayStatus:
       case kKeyboardData: break;
-      case kDisplayData: print(value, display_); break;
+      case kDisplayData: {
+        std::array<char, 2> bytes{};
+        display_.append(bytes.data(), print(value, bytes.data()));
+        break;
+      }
       case kKeyboardStatus: enable_interrupts((value & kInterruptsEnabled) != 0); break;
       case kMachineControl: processor_.control = value; break;
       default: memory_.write(address, value);

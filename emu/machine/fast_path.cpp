@@ -15,8 +15,8 @@ namespace lc2 {
 struct FastCore {
   std::array<std::uint32_t, 8> r;  // Wider than a word, which processors forward faster.
   Workspace& memory;
-  std::string& display;
-  std::size_t last_byte;
+  char* printed;  // Where the next byte goes.
+  const char* printed_enough;
   // Where it stopped.
   const Operation* next = nullptr;
   Word last = 0;
@@ -31,6 +31,8 @@ constexpr int kOvershoot = kPageWords;
 
 // Bounds the depth of the stack in a build that does not turn the calls into jumps.
 constexpr int kMostFuel = 4096;
+
+constexpr std::size_t kMostPrinted = 1024;
 
 enum class Kind : std::uint8_t {
   // These can go on to the next word,
@@ -73,28 +75,23 @@ void stop_before(FastCore& core, const Operation* operation, Word last, int fuel
   return next->run(core, next, last, fuel);
 }
 
-// Everything from the first device register up is left to the plain interpreter, but for CRTSR.
+// Fails at a device that the plain interpreter must see to.
 [[gnu::always_inline]] inline bool load(const FastCore& core, Word address, Word& value) {
-  if (address > kDisplayStatus) [[unlikely]]
+  if (address == kDisplayStatus) {
+    value = kReady;
+    return true;
+  }
+  if (address > kDisplayStatus && core.memory.is_device(address)) [[unlikely]]
     return false;
-  value = address == kDisplayStatus ? kReady : core.memory.read(address);
+  value = core.memory.read(address);
   return true;
 }
 
 // It may rewrite the very next instruction, so it goes on through that one's own handler.
 [[gnu::noinline]] void store_with_care(FastCore& core, const Operation* operation, Word last,
                                        int fuel, Word address) {
-  const auto value = static_cast<Word>(core.r[operation->first]);
-  if (address == kDisplayData) {
-    print(value, core.display);
-    if (core.display.size() >= core.last_byte) {
-      return stop_before(core, operation + 1, last, fuel - 1);
-    }
-  } else if (address < kDisplayStatus) {
-    core.memory.write(address, value);
-  } else {
-    return stop_before(core, operation, last, fuel);
-  }
+  if (core.memory.is_device(address)) return stop_before(core, operation, last, fuel);
+  core.memory.write(address, static_cast<Word>(core.r[operation->first]));
   return operation[1].run(core, operation + 1, last, fuel - 1);
 }
 
@@ -134,10 +131,14 @@ template <Kind kKind, Kind... kRest>
       return jump(core, value, last, fuel - 1);
     }
   } else if constexpr (kKind >= kSt) {
-    if (!core.memory.is_plain_data(value)) {
+    const auto stored = static_cast<Word>(core.r[operation->first]);
+    if (core.memory.is_plain_data(value)) [[likely]] {
+      core.memory.write_plain_data(value, stored);
+    } else if (value != kDisplayData) {
       return store_with_care(core, operation, last, fuel, value);
+    } else if (core.printed = print(stored, core.printed); core.printed >= core.printed_enough) {
+      return stop_before(core, operation + 1, last, fuel - 1);
     }
-    core.memory.write_plain_data(value, static_cast<Word>(core.r[operation->first]));
   } else {
     if (kKind >= kLd && !load(core, value, value)) return stop_before(core, operation, last, fuel);
     core.r[operation->first] = last = value;
@@ -251,7 +252,10 @@ void run_fast(Processor& processor, Workspace& memory, std::uint64_t instruction
   const auto fuel = static_cast<int>(std::min<std::uint64_t>(instructions - kOvershoot, kMostFuel));
   const Word last = registers.condition == kNegative ? 0x8000 : registers.condition & kPositive;
 
-  FastCore core{.memory = memory, .display = display, .last_byte = last_byte};
+  std::array<char, kMostPrinted + 1> printed;  // One write can print two bytes.
+  FastCore core{.memory = memory,
+                .printed = printed.data(),
+                .printed_enough = &printed[std::min(last_byte - display.size(), kMostPrinted)]};
   std::ranges::copy(registers.r, core.r.begin());
   jump(core, registers.pc, last, fuel);
   std::ranges::transform(core.r, registers.r.begin(),
@@ -259,6 +263,7 @@ void run_fast(Processor& processor, Workspace& memory, std::uint64_t instruction
   registers.pc = memory.address_of(core.next);
   registers.condition = condition_of(core.last);
   processor.instructions += fuel - core.fuel;
+  display.append(printed.data(), core.printed - printed.data());
 }
 
 }  // namespace lc2

@@ -26,6 +26,8 @@ class Workspace {
   Word read(Word address) const { return words_[address]; }
   void write(Word address, Word value);
 
+  bool is_device(Word address) const { return (marks_[address] & kDevice) != 0; }
+
   // The usual store: to a word that is known to have changed, and is not code.
   bool is_plain_data(Word address) const { return marks_[address] == kWritten; }
   void write_plain_data(Word address, Word value) { words_[address] = value; }

@@ -76,6 +76,9 @@ std::size_t leading_blank(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; })) {
+    return std::string(text);
+  }
   std::string shown;
   for (const char* at = text.begin(); at != text.end();) {
     const char* next = at;

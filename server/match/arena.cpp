@@ -1,5 +1,7 @@
 #include "match/arena.hpp"
 
+#include "match/prefetch.hpp"
+
 namespace ttt::server {
 
 void Arena::handle(MatchMessage& message) {
@@ -8,6 +10,13 @@ void Arena::handle(MatchMessage& message) {
   std::visit([&](auto& body) { slot->table.handle(body); }, message.body);
   settle(*slot);
   drop_old_finished();
+}
+
+void Arena::prefetch(MatchId match) const {
+  const auto found = slots_.find(match);
+  if (found == slots_.end()) return;
+  server::prefetch(found->second.get(), sizeof(Slot));
+  found->second->table.prefetch();
 }
 
 void Arena::tick() {

@@ -17,6 +17,7 @@ class Arena {
   explicit Arena(Context& context) : context_(context) {}
 
   void handle(MatchMessage& message);
+  void prefetch(MatchId match) const;
   void tick();
 
   // Guests whose step outlasted its first slice take turns at further ones.

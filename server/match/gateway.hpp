@@ -33,6 +33,8 @@ class Gateway {
   void handle(const Answer& reply);
   void handle(const Refused& refused);
 
+  void prefetch(MatchId match) const;
+
   // Enforces the handshake and heartbeat deadlines.
   void tick();
 

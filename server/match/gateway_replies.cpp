@@ -1,5 +1,6 @@
 // From messages to a client's frames.
 #include "match/gateway.hpp"
+#include "match/prefetch.hpp"
 
 namespace ttt::server {
 namespace {
@@ -43,6 +44,17 @@ void Gateway::handle(const Attached& attached) {
   });
   if (!is_wanted) {
     context_.outbox.to_match(attached.match, Detach{attached.caller, attached.is_spectator});
+  }
+}
+
+// The first and last viewers are most often the players.
+void Gateway::prefetch(MatchId match) const {
+  constexpr std::size_t kLinkBytes = 128;  // About what waking one reads.
+  const auto viewers = viewers_.find(match);
+  if (viewers == viewers_.end()) return;
+  for (const Channel* channel : {&viewers->second.front(), &viewers->second.back()}) {
+    server::prefetch(channel->session, sizeof(Session));
+    server::prefetch(&channel->session->link_, kLinkBytes);
   }
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "match/guest.hpp"
+#include "match/prefetch.hpp"
 #include "match/refusal.hpp"
 #include "match/timekeeper.hpp"
 
@@ -20,6 +21,12 @@ class Match {
   std::string_view display() const { return guest_.display(); }
   std::uint32_t key_count() const { return static_cast<std::uint32_t>(steps_.size() - 1); }
   std::uint64_t instructions() const { return guest_.instructions(); }
+
+  void prefetch() const {
+    server::prefetch(record_.get(), sizeof(MatchRecord));
+    server::prefetch(steps_.data() + steps_.size(), 1);
+    server::prefetch(display().end(), 1);
+  }
 
   // What it is told.
   void replace(RecordPtr record, Time now);

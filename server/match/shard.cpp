@@ -16,6 +16,24 @@ void Shard::deliver(ShardMessage& message) {
   }
 }
 
+void Shard::deliver(std::span<ShardMessage> messages) {
+  constexpr std::size_t kBatch = 32;
+  for (std::size_t first = 0; first < messages.size(); first += kBatch) {
+    const std::span batch = messages.subspan(first, std::min(kBatch, messages.size() - first));
+    for (const ShardMessage& message : batch) prefetch_for(message);
+    for (ShardMessage& message : batch) deliver(message);
+  }
+}
+
+void Shard::prefetch_for(const ShardMessage& message) const {
+  if (const auto* for_match = std::get_if<MatchMessage>(&message)) {
+    arena_.prefetch(for_match->match);
+  }
+  if (const auto* broadcast = std::get_if<Broadcast>(std::get_if<GatewayMessage>(&message))) {
+    gateway_.prefetch(broadcast->match);
+  }
+}
+
 void Shard::tick() {
   gateway_.tick();
   arena_.tick();
@@ -28,7 +46,7 @@ void Shard::settle() {
     if (!context_.settings.has_store) answer_for_missing_store();
     if (own.empty()) return;
     delivering_.swap(own);
-    for (ShardMessage& message : delivering_) deliver(message);
+    deliver(delivering_);
     delivering_.clear();
   }
 }

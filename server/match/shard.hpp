@@ -24,7 +24,7 @@ class Shard {
   Lobby& lobby() { return *lobby_; }
   Outbox& outbox() { return context_.outbox; }
 
-  void deliver(ShardMessage& message);
+  void deliver(std::span<ShardMessage> messages);
 
   // Looks at every deadline. Deadlines are as exact as this is frequent.
   void tick();
@@ -35,6 +35,8 @@ class Shard {
   Tally tally() const;
 
  private:
+  void deliver(ShardMessage& message);
+  void prefetch_for(const ShardMessage& message) const;
   void answer_for_missing_store();
 
   Context context_;

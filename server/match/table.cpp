@@ -191,8 +191,8 @@ void Table::run_slice() {
 }
 
 void Table::proceed() {
-  if (spectators_due_ <= context_.now) {
-    spectators_due_ = kNever;
+  if (presence_due_ <= context_.now) {
+    presence_due_ = kNever;
     audience_.broadcast(context_, *match_);
     report();
   }
@@ -233,10 +233,10 @@ void Table::expire(const Deadline& deadline) {
 
 Time Table::wake_at() const {
   if (!match_ || (activity_ != Activity::kIdle && activity_ != Activity::kDormant)) {
-    return spectators_due_;
+    return presence_due_;
   }
   const Time retry = record().outcome && is_record_unsaved_ ? retry_at_ : kNever;
-  return std::min({spectators_due_, retry, match_->deadline(context_.limits).at});
+  return std::min({presence_due_, retry, match_->deadline(context_.limits).at});
 }
 
 bool Table::is_done() const {

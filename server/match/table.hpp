@@ -41,6 +41,10 @@ class Table {
   bool is_running() const { return activity_ == Activity::kRunning; }
   void run_slice();
 
+  void prefetch() const {
+    if (match_) match_->prefetch();
+  }
+
   Time wake_at() const;
   MatchId id() const { return id_; }
 
@@ -69,7 +73,7 @@ class Table {
   bool admit(const Attach& attach);
   void turn_away(Arrival arrival, v1::ErrorCode code);
   void turn_all_away(v1::ErrorCode code);
-  void note_spectators();
+  void announce_presence_soon();
 
   void save(RecordPtr record);
   void save_failed();
@@ -91,7 +95,7 @@ class Table {
   PerSeat<std::uint32_t> late_keys_;
   std::optional<v1::Seat> resigning_;
   RecordPtr announced_record_;
-  Time spectators_due_ = kNever;
+  Time presence_due_ = kNever;
   Time retry_at_;
   Activity activity_ = Activity::kDormant;
   // The store's copy of the record may differ: the guest ended the match, or a write was lost.

@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t kMostArrivalsWaiting = 20'000;
 
 // A crowd arriving one by one must not cost an update to everyone for each.
-constexpr Duration kSpectatorCountDelay{500};
+constexpr Duration kPresenceDelay{500};
 
 }  // namespace
 
@@ -63,7 +63,7 @@ bool Table::admit(const Attach& attach) {
     }
     audience_.admit(context_, *match_, attach.caller, seat,
                     static_cast<std::uint32_t>(attach.offset));
-    if (!seat) note_spectators();
+    if (!seat) announce_presence_soon();
     if (seat && record().phase() == v1::PHASE_WAITING) report();
     announce_record();
   }
@@ -73,15 +73,16 @@ bool Table::admit(const Attach& attach) {
 void Table::handle(const Detach& detach) {
   const std::optional<v1::Seat> seat = audience_.seat_of(detach.caller);
   audience_.remove(detach);
-  if (detach.is_spectator) note_spectators();
+  if (detach.is_spectator) announce_presence_soon();
   if (!seat) return;
   match_->leave(*seat, context_.now);
+  if (record().outcome) return announce_presence_soon();  // The other is probably leaving too.
   audience_.broadcast(context_, *match_);
   if (record().phase() == v1::PHASE_WAITING) report();
 }
 
-void Table::note_spectators() {
-  spectators_due_ = std::min(spectators_due_, context_.now + kSpectatorCountDelay);
+void Table::announce_presence_soon() {
+  presence_due_ = std::min(presence_due_, context_.now + kPresenceDelay);
 }
 
 void Table::turn_away(Arrival arrival, v1::ErrorCode code) {

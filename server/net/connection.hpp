@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "match/prefetch.hpp"
 #include "match/session.hpp"
 #include "net/asio.hpp"
 
@@ -25,6 +26,7 @@ class Connection : public Link, public std::enable_shared_from_this<Connection> 
   // Brings the socket into line with the session: writes, reads again, or closes.
   void flush();
 
+  void prefetch() const { server::prefetch(session_, sizeof(Session)); }
   Place place() const { return place_; }
   Peer peer() const { return peer_; }
 

@@ -27,24 +27,19 @@ void Worker::post(std::function<void(Shard&)> work) {
 }
 
 void Worker::post(std::vector<ShardMessage> messages) {
-  asio::post(io_, [this, messages = std::move(messages)]() mutable {
-    Shard& own = shard();
-    for (ShardMessage& message : messages) own.deliver(message);
-  });
+  asio::post(io_, [this, messages = std::move(messages)]() mutable { shard().deliver(messages); });
 }
 
 void Worker::adopt(Socket socket, TlsContext tls, Peer peer,
                    std::optional<v1::ErrorCode> over_limit) {
   ErrorCode error;
-  if (socket.get_executor() != io_.get_executor()) {
-    const asio::ip::tcp protocol = socket.local_endpoint(error).protocol();
-    const auto descriptor = socket.release(error);
-    socket = Socket(io_);
-    socket.assign(protocol, descriptor, error);
-    if (error) ::close(descriptor);  // Its first read then fails, and it is closed like any other.
-  }
-  asio::post(io_, [=, this, socket = std::move(socket), tls = std::move(tls)]() mutable {
-    connections_.push_front(make_connection(*this, std::move(socket), tls));
+  const asio::ip::tcp protocol = socket.local_endpoint(error).protocol();
+  asio::post(io_, [=, this, descriptor = socket.release(error), tls = std::move(tls)] {
+    Socket own(io_);
+    ErrorCode failure;
+    own.assign(protocol, descriptor, failure);
+    if (failure) ::close(descriptor);  // Its start then fails, and it is closed like any other.
+    connections_.push_front(make_connection(*this, std::move(own), tls));
     connections_.front()->start(connections_.begin(), peer, over_limit);
   });
 }
@@ -58,6 +53,16 @@ Shard& Worker::shard() {
   update_time();
   end_turn_soon();
   return shard_;
+}
+
+void Worker::flush() {
+  flushing_.swap(to_flush_);
+  for (std::size_t at = 0; at < flushing_.size(); ++at) {
+    if (at + 2 < flushing_.size()) prefetch(flushing_[at + 2].get(), sizeof(Connection));
+    if (at + 1 < flushing_.size()) flushing_[at + 1]->prefetch();
+    flushing_[at]->flush();
+  }
+  flushing_.clear();
 }
 
 void Worker::flush_soon(std::shared_ptr<Connection> connection) {
@@ -93,10 +98,7 @@ void Worker::end_turn() {
   shard_.arena().run_one_slice();
   shard_.settle();
   hand_over();
-
-  flushing_.swap(to_flush_);
-  for (const auto& connection : flushing_) connection->flush();
-  flushing_.clear();
+  flush();
 
   // Room in a queue, or a closed connection, may have led to more.
   hand_over();

@@ -37,6 +37,7 @@ class Worker {
   // On its own thread. `shard` brings the time up to date, and sees that the turn is ended.
   void run();
   Shard& shard();
+
   void flush_soon(std::shared_ptr<Connection> connection);
   void forget(const Connection& connection);
 
@@ -46,8 +47,10 @@ class Worker {
   void end_turn_soon();
   void end_turn();
   void hand_over();
+  void flush();
 
-  asio::io_context io_{1};
+  asio::io_context io_{
+      BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO};  // Only its own thread uses its sockets.
   Timer ticker_{io_};
   ShardIndex index_;
   ShardIndex shard_count_;

@@ -1,4 +1,3 @@
-// The log on stderr. Writing to it never waits: if stderr cannot keep up, old lines are dropped.
 #pragma once
 
 #include <memory>
@@ -6,27 +5,10 @@
 
 #include <spdlog/fwd.h>
 
-namespace spdlog::details {
-class thread_pool;
-}
-
 namespace ttt::server {
 
-class Log {
- public:
-  // `format` is "text" or "json".
-  Log(const std::string& level, const std::string& format);
-
-  // Gives the last lines a moment to get out.
-  ~Log();
-  Log(const Log&) = delete;
-  Log& operator=(const Log&) = delete;
-
-  const std::shared_ptr<spdlog::logger>& logger() const { return logger_; }
-
- private:
-  std::shared_ptr<spdlog::details::thread_pool> writer_;
-  std::shared_ptr<spdlog::logger> logger_;
-};
+// A log on stderr that never makes its caller wait: if stderr cannot keep up, lines are dropped.
+// `format` is "text" or "json". Destroying it gives the last lines a moment to get out.
+std::shared_ptr<spdlog::logger> make_log(const std::string& level, const std::string& format);
 
 }  // namespace ttt::server

@@ -135,12 +135,12 @@ void keep_running_away(const std::stop_token& stop, const std::string& address) 
   }
 }
 
-nlohmann::json latency_at(double rate, bool has_runaway) {
+nlohmann::json results_at(double rate, bool has_runaway) {
   const Server server(false);
   std::jthread runaway;
   if (has_runaway) runaway = std::jthread(keep_running_away, server.address());
   return server.run_load(
-      {"--matches", "1000", "--duration", "4", "--rate", format("{:.0f}", rate)})["latency_us"];
+      {"--matches", "1000", "--duration", "4", "--rate", format("{:.0f}", rate)});
 }
 
 double saturating_rate() {
@@ -150,11 +150,14 @@ double saturating_rate() {
 std::vector<Row> latency() {
   const auto m = medians([]() -> std::vector<double> {
     const double rate = saturating_rate();
-    return {rate, latency_at(rate / 2, false)["p99"], latency_at(rate / 2, true)["p99"]};
+    const nlohmann::json alone = results_at(rate / 2, false);
+    const nlohmann::json beside = results_at(rate / 2, true);
+    return {rate, alone["latency_us"]["p99"], beside["latency_us"]["p99"], alone["stolen_cpu"]};
   });
   return {{"The saturating rate, 1,000 matches, no store", format("{:.0f} moves a second", m[0])},
           {"p99 at half that rate", load::format_latency(m[1]), "5 ms", m[1] <= 5000},
-          {"The same beside a runaway guest", load::format_latency(m[2]), "5 ms", m[2] <= 5000}};
+          {"The same beside a runaway guest", load::format_latency(m[2]), "5 ms", m[2] <= 5000},
+          {"Time that the host took from this machine meanwhile", format("{:.1f}%", 100 * m[3])}};
 }
 
 std::vector<Row> plot() {
@@ -166,7 +169,7 @@ std::vector<Row> plot() {
   const double most = saturating_rate();
   for (int tenths = 1; tenths <= 10; ++tenths) {
     const double rate = most * tenths / 10;
-    const nlohmann::json latency = latency_at(rate, false);
+    const nlohmann::json latency = results_at(rate, false)["latency_us"];
     for (auto& series : chart.series) series.points.emplace_back(rate, latency[series.name]);
   }
   lc2::write_file(TTT_BENCH_DIR "/latency.svg", to_svg(chart));

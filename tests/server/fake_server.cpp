@@ -50,10 +50,9 @@ void FakeServer::tick() {
 bool FakeServer::deliver(Outbox& outbox) {
   bool has_delivered = false;
   for (ShardIndex index = 0; index < settings.shard_count; ++index) {
-    for (ShardMessage& message : std::exchange(outbox.for_shard(index), {})) {
-      shard(index).deliver(message);
-      has_delivered = true;
-    }
+    std::vector<ShardMessage> messages = std::exchange(outbox.for_shard(index), {});
+    shard(index).deliver(messages);
+    has_delivered |= !messages.empty();
   }
   return has_delivered;
 }

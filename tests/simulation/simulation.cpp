@@ -165,9 +165,8 @@ class World {
   void deliver(Outbox& from) {
     for (ShardIndex to = 0; to < server_.settings.shard_count; ++to) {
       if (from.for_shard(to).empty() || is_delayed()) continue;
-      for (ShardMessage& message : std::exchange(from.for_shard(to), {})) {
-        server_.shard(to).deliver(message);
-      }
+      std::vector<ShardMessage> messages = std::exchange(from.for_shard(to), {});
+      server_.shard(to).deliver(messages);
     }
   }
 
