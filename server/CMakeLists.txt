@@ -20,5 +20,6 @@ target_link_libraries(ttt_net PUBLIC ttt_match OpenSSL::SSL Threads::Threads PRI
 
 ttt_add_program(ttt-server main.cpp server.cpp ops/config_file.cpp ops/game_folder.cpp
                 ops/log.cpp ops/metrics.cpp ops/options.cpp)
-target_link_libraries(ttt-server PRIVATE fast_allocator lc2_assembler lc2_support ttt_net ttt_store PkgConfig::prometheus
+target_link_libraries(ttt-server PRIVATE fast_allocator lc2_assembler lc2_programs lc2_support
+                      ttt_net ttt_store PkgConfig::prometheus
                       tomlplusplus::tomlplusplus)

@@ -30,7 +30,7 @@ endfunction()
 
 ttt_add_tests(emu
   SOURCES assembler_test.cpp classic_test.cpp fast_path_test.cpp machine_test.cpp
-          program_file_test.cpp text_test.cpp
+          program_file_test.cpp solo_test.cpp text_test.cpp
   LINK lc2_assembler lc2_programs lc2_rules nlohmann_json::nlohmann_json rapidcheck)
 
 ttt_add_tests(server

@@ -109,7 +109,10 @@ void add_commands(CLI::App& app, Arguments& arguments) {
         ->type_name("60+2")
         ->check(lc2::parsed_by(parse_clock));
   }
-  host->add_flag("--private", arguments.is_private, "Keep the match out of the list");
+  CLI::App* solo = command("solo", "Play against the LC-2", "  ttt solo\n  echo p 5 q | ttt solo");
+  for (CLI::App* each : {host, solo}) {
+    each->add_flag("--private", arguments.is_private, "Keep the match out of the list");
+  }
   host->add_option("--share-as", arguments.common.share_as,
                    "Print join and watch commands with this address")
       ->type_name("HOST:PORT");
@@ -172,13 +175,15 @@ Entry ask_for_seat(const std::string& command, const Arguments& arguments) {
     request.set_token(saved.token());
     request.set_name(lc2::printable(arguments.name));
     if constexpr (requires { request.game(); }) {
-      request.set_game(arguments.game);
+      request.set_game(command == "solo" ? command : arguments.game);
       *request.mutable_clock() = parse_clock(arguments.clock);
     }
     return &request;
   };
   if (command == "play") fill(*entry.request.mutable_play());
-  if (command == "host") fill(*entry.request.mutable_host())->set_unlisted(arguments.is_private);
+  if (command == "host" || command == "solo") {
+    fill(*entry.request.mutable_host())->set_unlisted(arguments.is_private);
+  }
   if (command == "join") fill(*entry.request.mutable_join())->set_invite(arguments.invite);
   return entry;
 }

@@ -30,7 +30,9 @@ class Painter {
     // In a short window the board comes first, unless there is nothing to do yet but invite.
     std::vector<std::string> commands = scene_.commands;
     if (look_.rows < 22 && scene_.state.phase() != v1::PHASE_WAITING) commands.clear();
-    std::size_t chrome_rows = 7;
+    const bool is_alone =
+        scene_.state.players_size() == 1 && scene_.state.phase() != v1::PHASE_WAITING;
+    std::size_t chrome_rows = is_alone ? 6 : 7;
     for (const std::string& command : commands) {
       chrome_rows += 1 + command.size() / look_.columns;
     }
@@ -39,8 +41,9 @@ class Painter {
     const std::size_t most_rows = std::max(look_.rows, chrome_rows + 1) - chrome_rows;
 
     add(heading());
-    add(player(v1::SEAT_X));
-    add(player(v1::SEAT_O));
+    for (const v1::Seat seat : {v1::SEAT_X, v1::SEAT_O}) {
+      if (!is_alone || find_player(scene_.state, seat) != nullptr) add(player(seat));
+    }
     if (has_rules) add(rule(" LC-2 display "));
     std::vector<std::string> pane =
         scene_.display.view(std::max<std::size_t>(look_.columns, 4) - 3, most_rows);
@@ -66,7 +69,7 @@ class Painter {
   }
 
   std::string mark(char letter) const {
-    return styled({&letter, 1}, letter == 'X' ? "1;31" : "1;36");
+    return styled({&letter, 1}, letter == 'O' ? "1;36" : "1;31");
   }
 
   std::string with_marks(std::string_view line) const {
@@ -75,8 +78,8 @@ class Painter {
     };
     std::string shown;
     for (std::size_t at = 0; at < line.size(); ++at) {
-      const bool is_mark =
-          (line[at] == 'X' || line[at] == 'O') && !is_in_word(at - 1) && !is_in_word(at + 1);
+      const bool is_mark = (line[at] == 'X' || line[at] == 'O' || line[at] == '#') &&
+                           !is_in_word(at - 1) && !is_in_word(at + 1);
       shown += is_mark ? mark(line[at]) : std::string(1, line[at]);
     }
     return shown;

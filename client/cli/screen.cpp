@@ -103,7 +103,10 @@ class Screen final : public Visit {
     if (!display.empty() || latest->phase() != state().phase()) notice_until_ = {};
     if (latest->has_outcome()) is_confirming_ = false;
     Visit::on_update(id, display, latest);
-    if (is_leaving_ && latest->has_outcome()) return finish(0);
+    // A player who quits with no opponent has nothing to stay for.
+    const bool has_quit =
+        latest->outcome().reason() == v1::REASON_QUIT && latest->players_size() == 1;
+    if (has_quit && is_seated()) return finish(0);
     if (!latest->rematch().empty() && (is_seated() || was_live_)) {
       return go_to_rematch(latest->rematch());
     }
@@ -162,7 +165,6 @@ class Screen final : public Visit {
       session().resign(channel());
       show_notice("Resigning...");
     } else if (is_waiting && (letter == 'q' || key == kControlR)) {
-      is_leaving_ = true;
       session().resign(channel());
     } else if (key == kControlR || (letter == 'q' && !is_own_turn())) {
       is_confirming_ = true;
@@ -204,6 +206,7 @@ class Screen final : public Visit {
     if (!is_seated()) return "q stop watching";
     if (state().has_outcome()) return can_offer_rematch() ? "r rematch   q leave" : "q leave";
     if (state().phase() == v1::PHASE_WAITING) return "q call it off   Ctrl-C leave for now";
+    if (state().players_size() == 1) return "Ctrl-C leave for now";
     return fmt::format("{}   Ctrl-C leave for now", opened().game() == "classic"
                                                         ? "1-9 move   q or Ctrl-R resign"
                                                         : "Ctrl-R resign");
@@ -236,7 +239,7 @@ class Screen final : public Visit {
   bool is_following_;
   bool was_live_ = false;
   bool is_confirming_ = false;
-  bool is_leaving_ = false;
+
   bool is_offline_ = false;
 };
 

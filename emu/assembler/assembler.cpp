@@ -95,8 +95,9 @@ bool Assembly::has_errors() const {
   return std::ranges::count(diagnostics, Diagnostic::Severity::kError, &Diagnostic::severity) > 0;
 }
 
-Assembly assemble(std::string_view bytes, const std::filesystem::path& file) {
-  Draft draft;
+Assembly assemble(std::string_view bytes, const std::filesystem::path& file,
+                  const Library& library) {
+  Draft draft{.library = &library};
   draft.files.push_back({.path = file, .text = decode_text(bytes)});
   Report report;
   parse(draft, report);

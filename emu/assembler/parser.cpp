@@ -189,6 +189,9 @@ class Parser {
         return tokens_.next_is(kString) ? parse_string(token, 2) : parse_values(token, 1);
       case Directive::kBlock: return parse_block(token);
       case Directive::kInclude: return parse_include(token);
+      case Directive::kPage:
+        while (next_address() % kPageWords != 0) emit_data(token, 0);
+        draft_.page_started_at = next_address();
     }
   }
 
@@ -233,17 +236,20 @@ class Parser {
       throw FatalError{
           {name.place, fmt::format("a program may have at most {} files", kMostFiles)}};
     }
-    draft_.files.push_back({path, read_included(path, name.place), directive.place});
+    draft_.files.push_back({path, read_included(path, name), directive.place});
     Parser(draft_.files.back(), draft_, report_).parse_file();
   }
 
-  std::string read_included(const std::filesystem::path& path, Place place) const {
+  std::string read_included(const std::filesystem::path& path, const Token& name) const {
+    const Place place = name.place;
+    const auto bundled = draft_.library->find(name.value);
     std::string text;
     try {
       if (exists(path) && !is_regular_file(path)) {
         throw std::runtime_error("only a regular file can be included");
       }
-      text = decode_text(read_file(path));
+      const bool is_bundled = !exists(path) && bundled != draft_.library->end();
+      text = decode_text(is_bundled ? bundled->second : read_file(path));
     } catch (const std::runtime_error& error) {
       throw FatalError{{place, printable(error.what())}};
     }
@@ -271,7 +277,8 @@ class Parser {
     // one.
     const auto address = static_cast<Word>(next_address());
     const bool is_code = token.kind == kWord;
-    if (is_code && !draft_.words.empty() && address % kPageWords == 0) {
+    if (is_code && !draft_.words.empty() && address % kPageWords == 0 &&
+        address != draft_.page_started_at) {
       report_.warn(
           token.place,
           fmt::format("the code crosses from page x{:02X} to page x{:02X} here, at x{:04X}",

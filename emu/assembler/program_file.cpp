@@ -95,21 +95,21 @@ Program parse_words(std::string_view bytes, WordFormat format, const std::filesy
   return program;
 }
 
-Assembly assemble_file(const std::filesystem::path& file) {
+Assembly assemble_file(const std::filesystem::path& file, const Library& library) {
   if (to_lower(file.extension().native()) == ".obj") {
     reject(file, "it is already assembled; 'lc2 run' and 'lc2 dis' take it");
   }
-  Assembly assembly = assemble(read_file(file), file);
+  Assembly assembly = assemble(read_file(file), file, library);
   if (assembly.has_errors()) throw SourceError(render(assembly.diagnostics));
   return assembly;
 }
 
-Assembly load_program(const std::filesystem::path& file) {
+Assembly load_program(const std::filesystem::path& file, const Library& library) {
   const auto load = [&](WordFormat format) {
     return Assembly{.program = parse_words(read_file(file), format, file)};
   };
   const std::string ending = to_lower(file.extension().native());
-  if (ending == ".asm") return assemble_file(file);
+  if (ending == ".asm") return assemble_file(file, library);
   if (ending == ".obj") return load(WordFormat::kObject);
   if (ending == ".hex") return load(WordFormat::kHex);
   if (ending == ".bin") return load(WordFormat::kBinary);

@@ -21,6 +21,7 @@ constexpr auto kDirectives = std::to_array<std::pair<std::string_view, Directive
     {".STRINGZP", Directive::kPacked},
     {".BLKW", Directive::kBlock},
     {".INCLUDE", Directive::kInclude},
+    {".PAGE", Directive::kPage},
 });
 
 bool same_word(std::string_view left, std::string_view right) {

@@ -9,7 +9,7 @@
 
 namespace lc2 {
 
-enum class Directive { kOrig, kEnd, kFill, kPacked, kBlock, kInclude };
+enum class Directive { kOrig, kEnd, kFill, kPacked, kBlock, kInclude, kPage };
 
 const Mnemonic* find_mnemonic(std::string_view word);
 std::optional<Directive> find_directive(std::string_view word);

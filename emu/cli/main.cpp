@@ -25,13 +25,13 @@ struct AssembleOptions {
 
 Program load(const std::string& name) {
   if (const BundledGame* game = find_bundled_game(name)) return game->program;
-  Assembly assembly = load_program(name);
+  Assembly assembly = load_program(name, bundled_library());
   std::fputs(render(assembly.diagnostics).c_str(), stderr);
   return std::move(assembly.program);
 }
 
 void assemble_to_files(const AssembleOptions& options) {
-  const Assembly assembly = assemble_file(options.source);
+  const Assembly assembly = assemble_file(options.source, bundled_library());
   std::fputs(render(assembly.diagnostics).c_str(), stderr);
 
   const Program& program = assembly.program;
@@ -65,7 +65,7 @@ void assemble_to_files(const AssembleOptions& options) {
 int run_command_line(int argc, char** argv) {
   CLI::App app("Assembles, runs and disassembles programs for the LC-2 computer.", "lc2");
   app.require_subcommand(1);
-  app.footer(R"(A PROGRAM is an .asm, .obj, .hex or .bin file, or a bundled one: classic.
+  app.footer(R"(A PROGRAM is an .asm, .obj, .hex or .bin file, or a bundled one: classic or solo.
 
 Examples:
   lc2 run classic
@@ -90,6 +90,10 @@ Examples:
       ->required();
   run_command->add_option("--max-instructions", options.max_instructions, "Stop after this many")
       ->transform(whole_number(0, UINT64_MAX));
+  run_command
+      ->add_option("--seed", options.seed,
+                   "Goes in the word at label RANDSEED; by default it is random")
+      ->transform(whole_number(0, UINT64_MAX));
   run_command->add_flag("--trace", options.trace,
                         "Print each instruction, then R0 to R7, on stderr");
   run_command->add_flag("--stats", options.stats,
@@ -98,7 +102,7 @@ Examples:
       R"(Exit codes: 0 halted, 3 wanted a key after the input ended, 4 reached the limit.
 
 Examples:
-  lc2 run classic
+  lc2 run solo --seed 7
   printf 54317 | lc2 run classic --stats)");
 
   std::string name;

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <deque>
 #include <optional>
+#include <random>
 #include <system_error>
 
 #include <fmt/format.h>
@@ -151,12 +152,25 @@ class Runner {
   std::chrono::duration<double> running_{};
 };
 
+void add_seed(std::optional<std::uint64_t> seed, std::vector<Program>& layers) {
+  for (const Program& program : layers) {
+    if (const auto label = program.symbols.find("RANDSEED"); label != program.symbols.end()) {
+      return layers.push_back(
+          {label->second, {static_cast<Word>(seed.value_or(std::random_device()()))}});
+    }
+  }
+  if (seed) {
+    fmt::print(stderr, "lc2: --seed has no effect: it needs a source with the label RANDSEED\n");
+  }
+}
+
 }  // namespace
 
 int run(std::span<const Program> programs, const RunOptions& options) {
   // An image starts at its last program, and the first one named is the one to start.
   std::vector<Program> layers(system_programs().begin(), system_programs().end());
   layers.insert(layers.end(), programs.begin(), programs.end());
+  add_seed(options.seed, layers);
   layers.push_back({.origin = programs.front().origin});
 
   Runner runner(layers, options);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 
 #include "lc2/image.hpp"
@@ -10,6 +11,7 @@ namespace lc2::cli {
 
 struct RunOptions {
   std::uint64_t max_instructions = std::numeric_limits<std::uint64_t>::max();
+  std::optional<std::uint64_t> seed;  // Only its low 16 bits count.
   bool trace = false;
   bool stats = false;
 };

@@ -4,12 +4,13 @@ target_link_libraries(lc2_embed PRIVATE lc2_assembler lc2_support fmt::fmt)
 
 file(GLOB system_sources CONFIGURE_DEPENDS system/*.asm)
 file(GLOB game_sources CONFIGURE_DEPENDS *.asm)
-file(GLOB other_inputs CONFIGURE_DEPENDS lib/*.asm *.game)
+file(GLOB library_sources CONFIGURE_DEPENDS lib/*.asm)
+file(GLOB other_inputs CONFIGURE_DEPENDS solo/*.asm *.game)
 
 add_custom_command(
   OUTPUT embedded.cpp
-  COMMAND lc2_embed embedded.cpp ${system_sources} ${game_sources}
-  DEPENDS lc2_embed ${system_sources} ${game_sources} ${other_inputs}
+  COMMAND lc2_embed embedded.cpp ${system_sources} ${game_sources} ${library_sources}
+  DEPENDS lc2_embed ${system_sources} ${game_sources} ${library_sources} ${other_inputs}
   COMMENT "Assembling the bundled LC-2 programs"
   VERBATIM)
 

@@ -1,5 +1,5 @@
 // A build step: `lc2_embed OUT.cpp SOURCE.asm...` assembles the sources and writes them as C++.
-// A source with a manifest beside it is a game; the others are system routines.
+// Those in system/ are the trap routines, those in lib/ are kept as text, and the rest are games.
 #include <cstdio>
 #include <span>
 
@@ -24,6 +24,11 @@ std::span<const lc2::BundledGame> lc2::bundled_games() {{
   static const BundledGame games[] = {{{}}};
   return games;
 }}
+
+const std::map<std::string, std::string>& lc2::bundled_library() {{
+  static const std::map<std::string, std::string> library = {{{}}};
+  return library;
+}}
 )";
 
 std::string program_initialiser(const fs::path& source) {
@@ -38,19 +43,27 @@ std::string program_initialiser(const fs::path& source) {
                      symbols);
 }
 
+std::string text_of(const fs::path& file) {
+  return "R\"text(" + lc2::read_file(file) + ")text\"";
+}
+
 void embed(const fs::path& output, std::span<char*> sources) {
   std::string system;
   std::string games;
+  std::string library;
   for (const fs::path source : sources) {
-    const fs::path manifest = fs::path(source).replace_extension(".game");
-    if (exists(manifest)) {
-      games += fmt::format("\n{{\"{}\", {}, R\"manifest({})manifest\"}},", source.stem().native(),
-                           program_initialiser(source), lc2::read_file(manifest));
-    } else {
+    const fs::path folder = source.parent_path().filename();
+    if (folder == "system") {
       system += fmt::format("\n{},", program_initialiser(source));
+    } else if (folder == "lib") {
+      library += fmt::format("\n{{\"lib/{}\", {}}},", source.filename().native(), text_of(source));
+    } else {
+      games +=
+          fmt::format("\n{{\"{}\", {}, {}}},", source.stem().native(), program_initialiser(source),
+                      text_of(fs::path(source).replace_extension(".game")));
     }
   }
-  lc2::write_file(output, fmt::format(kTemplate, system, games));
+  lc2::write_file(output, fmt::format(kTemplate, system, games, library));
 }
 
 }  // namespace

@@ -9,8 +9,7 @@ bool waits_for_pairing(const Directory::Entry& entry) {
 }
 
 bool can_be_followed(const Directory::Entry& entry) {
-  return entry.is_committed && entry.record().is_listed &&
-         entry.record().phase() == v1::PHASE_PLAYING;
+  return entry.is_committed && entry.record().can_be_followed();
 }
 
 auto queue_key(const MatchRecord& record) {

@@ -58,6 +58,13 @@ Game::Game(GameSource from)
   add_cue(results, manifest.draw(), v1::RESULT_DRAW);
   quit_keys = manifest.quit_keys();
   ignored_keys = manifest.has_ignored_keys() ? manifest.ignored_keys() : " \t\n\v\f\r";
+  if (manifest.seed_label().empty()) return;
+  const lc2::Symbols& symbols = source.programs.back().symbols;
+  const auto label = symbols.find(manifest.seed_label());
+  if (label == symbols.end()) {
+    throw std::runtime_error("the program has no label " + manifest.seed_label());
+  }
+  seed_address = label->second;
 }
 
 GamePtr make_game(std::string name, const lc2::Program& program, const Budgets& budgets,

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,7 @@ struct Game {
   std::vector<v1::Seat> seats;  // The first starts with the keyboard.
   std::vector<Cue<v1::Seat>> prompts;
   std::vector<Cue<v1::Result>> results;
+  std::optional<lc2::Word> seed_address;
   std::string quit_keys;
   std::string ignored_keys;
 };

@@ -25,6 +25,11 @@ std::optional<Meaning> last_cue(const std::vector<Cue<Meaning>>& cues, std::stri
 
 }  // namespace
 
+Guest::Guest(const Game& game, lc2::Word seed)
+    : game_(&game), machine_(game.image), turn_(game.seats.front()) {
+  if (game.seed_address) machine_.poke(*game.seed_address, seed);
+}
+
 void Guest::press(char key) {
   machine_.press(key);
   has_pressed_quit_ = game_->quit_keys.find(key) != std::string::npos;

@@ -20,8 +20,7 @@ struct Verdict {
 class Guest {
  public:
   // Starts in its first step. `game` must outlive it.
-  explicit Guest(const Game& game)
-      : game_(&game), machine_(game.image), turn_(game.seats.front()) {}
+  Guest(const Game& game, lc2::Word seed);
 
   void press(char key);
 

@@ -108,6 +108,9 @@ MatchId Lobby::create(MatchRecord record, std::optional<std::uint64_t> network) 
   while (record.id == MatchId::kNone || directory_.find(record.id) != nullptr) {
     record.id = match_id_from(context_.settings.random_bits());
   }
+  if (record.game->seed_address) {
+    record.seed = static_cast<lc2::Word>(context_.settings.random_bits());
+  }
   record.serial = last_serial_ = std::max(last_serial_ + 1, context_.settings.unix_microseconds());
   const RecordPtr shared = std::make_shared<const MatchRecord>(std::move(record));
   directory_.add(shared, network);
@@ -167,7 +170,7 @@ void Lobby::handle(Report& report) {
   if (!entry->is_committed && record.rematch_of != MatchId::kNone) {
     context_.outbox.to_match(record.rematch_of, Rematched{record.id});
   }
-  if (record.is_listed && record.phase() == v1::PHASE_PLAYING) {
+  if (record.can_be_followed()) {
     for (const Caller& caller : std::exchange(followers_, {})) {
       context_.outbox.to_match(record.id, Attach{caller});
     }

@@ -19,7 +19,9 @@ std::uint32_t to_ms(Duration duration) {
 }  // namespace
 
 Match::Match(RecordPtr record, Time now)
-    : record_(std::move(record)), guest_(*record_->game), time_(record_->clock, now) {}
+    : record_(std::move(record)),
+      guest_(*record_->game, record_->seed),
+      time_(record_->clock, now) {}
 
 void Match::replace(RecordPtr record, Time now) {
   record_ = std::move(record);

@@ -59,6 +59,7 @@ struct MatchRecord {
   TimeControl clock;
   Invite invite = Invite::kNone;  // With none, a free seat is filled by pairing.
   bool is_listed = true;
+  lc2::Word seed = 0;
   PerSeat<std::optional<Player>> players;
   MatchId rematch_of = MatchId::kNone;
   std::uint32_t earlier_draws = 0;
@@ -68,6 +69,8 @@ struct MatchRecord {
 
   v1::Phase phase() const;
   bool has_opponents() const { return players.x && players.o; }
+  // A sitting alone may stand idle for a day, so it is watched only by its ID.
+  bool can_be_followed() const { return is_listed && has_opponents() && !outcome; }
   std::optional<v1::Seat> seat_of(const TokenDigest& token) const;
 
   // The running score, this match included.

@@ -7,6 +7,7 @@
 #include <spdlog/logger.h>
 
 #include "lc2/program_file.hpp"
+#include "lc2/programs.hpp"
 #include "lc2/text.hpp"
 
 namespace ttt::server {
@@ -52,7 +53,8 @@ void add_games_from(const fs::path& folder, const Budgets& budgets, spdlog::logg
         throw std::runtime_error(
             fmt::format("a game's name must be text of at most {} bytes", kLongestName));
       }
-      games[name] = make_game(name, lc2::load_program(file).program, budgets);
+      games[name] =
+          make_game(name, lc2::load_program(file, lc2::bundled_library()).program, budgets);
     } catch (const std::runtime_error& error) {
       const std::string_view message = error.what();
       log.error("not hosting {}: {}", name, message.substr(0, message.find('\n')));

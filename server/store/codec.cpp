@@ -89,6 +89,7 @@ std::string encode(const MatchRecord& record) {
   out.set_initial_ms(record.clock.initial_ms);
   out.set_increment_ms(record.clock.increment_ms);
   out.set_invite(static_cast<std::uint32_t>(record.invite));
+  out.set_seed(record.seed);
   out.set_unlisted(!record.is_listed);
   out.set_rematch_of(static_cast<std::uint64_t>(record.rematch_of));
   out.set_earlier_draws(record.earlier_draws);
@@ -112,6 +113,7 @@ RecordPtr decode_record(std::string_view blob, GamePtr game) {
                      .clock = {in.initial_ms(), in.increment_ms()},
                      .invite = Invite{in.invite()},
                      .is_listed = !in.unlisted(),
+                     .seed = static_cast<lc2::Word>(in.seed()),
                      .rematch_of = MatchId{in.rematch_of()},
                      .earlier_draws = in.earlier_draws(),
                      .final_key_count = in.outcome().key_count()};

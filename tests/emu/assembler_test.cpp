@@ -112,6 +112,12 @@ TEST(Assembler, WarnsOfCodeThatCrossesAPage) {
               StartsWith("t.asm:4:1: warning: the code crosses from page x18 to page x19"));
 }
 
+TEST(Assembler, PagePadsToTheNextPageWithNoWarning) {
+  const Assembly assembly = assemble_statements("NOP\n.PAGE\n.PAGE\nNEXT BR NEXT");
+  EXPECT_THAT(assembly.diagnostics, IsEmpty());
+  EXPECT_EQ(assembly.program.symbols.at("NEXT"), 0x3200);
+}
+
 TEST(Assembler, WarnsOfAMisspeltInstructionReadAsALabel) {
   EXPECT_THAT(messages("HLAT"), AllOf(StartsWith("t.asm:2:1: warning:"), HasSubstr("'HALT'")));
   EXPECT_THAT(messages("HLAT\nBR HLAT"), IsEmpty());

@@ -38,6 +38,15 @@ TEST_F(Lc2, AssemblesToFilesThatRunAndDisassemble) {
   EXPECT_THAT(output_of({"lc2", "dis", directory.path("out.obj")}), HasSubstr("LDI   R0, L3003"));
 }
 
+TEST_F(Lc2, SeedsAProgramThatIncludesTheLibrary) {
+  const std::string source = directory.write("dice.asm", R"(.ORIG x3000
+      LD R1, SIDES JSR RANDOMBOUNDS JSR PRINTNUMBER HALT
+      SIDES .FILL #32767
+      .INCLUDE "lib/randombounds.asm" .INCLUDE "lib/printnumber.asm" .END)");
+  EXPECT_THAT(output_of({"lc2", "run", source, "--seed", "0"}), StartsWith("6925\n"));
+  EXPECT_THAT(output_of({"lc2", "run", source, "--seed", "1"}), StartsWith("19512\n"));
+}
+
 TEST_F(Lc2, FailsClearlyAndOverwritesNothing) {
   const std::string source = directory.write("a.asm", ".ORIG x3000\nBR NOWHERE\n.END");
   Process& assembler = pipe("", {"lc2", "asm", source});

@@ -77,6 +77,18 @@ TEST_F(InAPipe, ResumeGoesToTheSeatsOwnServerAndPassesOverDeadSeats) {
   EXPECT_EQ(start({"ttt", "resume"}).await_err_line("invite: "), invite);
 }
 
+TEST_F(InAPipe, SoloSurvivesARestartWithItsSeedAndReplays) {
+  Process& first = pipe("nnnnnnnn", {"ttt", "solo"});
+  EXPECT_EQ(first.await_exit(), 3);
+  EXPECT_EQ(first.await_err_line("seat: "), "O");
+  start_server();
+  Process& second = pipe("pq", {"ttt", "resume"});
+  EXPECT_EQ(second.await_exit(), 0);
+  EXPECT_THAT(second.out, AllOf(StartsWith(first.out), HasSubstr("Level: perfect")));
+  EXPECT_THAT(second.err, EndsWith("result: none (quit)\n"));
+  EXPECT_EQ(output_of({"ttt", "replay", first.await_err_line("match: ")}), second.out);
+}
+
 TEST_F(InAPipe, AClockRunsOut) {
   Process& host = start({"ttt", "host", "--clock", "0.2+0"});
   EXPECT_EQ(start({"ttt", "join", host.await_err_line("invite: ")}).await_err_line("result: "),

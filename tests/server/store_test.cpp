@@ -30,6 +30,7 @@ RecordPtr record(Serial serial, std::optional<Outcome> outcome = std::nullopt,
                   .clock = {60'000, 2'000},
                   .invite = Invite{77},
                   .is_listed = is_listed,
+                  .seed = 0xFEED,
                   .players = {Player{"ann'; --", {1, 2}, 3}, Player{"", {4, 5}}},
                   .rematch_of = MatchId{6},
                   .earlier_draws = 7,
@@ -38,8 +39,9 @@ RecordPtr record(Serial serial, std::optional<Outcome> outcome = std::nullopt,
 }
 
 auto fields(const MatchRecord& of) {
-  return std::tie(of.id, of.serial, of.game, of.clock, of.invite, of.is_listed, of.players.x,
-                  of.players.o, of.rematch_of, of.earlier_draws, of.final_key_count, of.outcome);
+  return std::tie(of.id, of.serial, of.game, of.clock, of.invite, of.is_listed, of.seed,
+                  of.players.x, of.players.o, of.rematch_of, of.earlier_draws, of.final_key_count,
+                  of.outcome);
 }
 
 std::vector<Serial> serials(const std::vector<RecordPtr>& records) {

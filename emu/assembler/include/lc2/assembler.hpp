@@ -1,8 +1,9 @@
-// The LC-2 assembler. It takes the syntax of both original assemblers, and `.INCLUDE "file"`,
-// which is looked for beside the file that names it. docs/lc2.md describes the language.
+// The LC-2 assembler. It takes the syntax of both original assemblers, and adds .INCLUDE and
+// .PAGE. docs/lc2.md describes the language.
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,9 @@
 #include "lc2/image.hpp"
 
 namespace lc2 {
+
+// Sources that `.INCLUDE` finds by name when no such file lies beside the program.
+using Library = std::map<std::string, std::string>;
 
 // Where a word of the program came from.
 struct WordSource {
@@ -27,7 +31,8 @@ struct Assembly {
 };
 
 // `bytes` are the contents of `file`, in any encoding that an editor saves.
-Assembly assemble(std::string_view bytes, const std::filesystem::path& file = "source");
+Assembly assemble(std::string_view bytes, const std::filesystem::path& file = "source",
+                  const Library& library = {});
 
 // The contents of a .lst and a .sym file.
 std::string format_listing(const Assembly& assembly);

@@ -27,9 +27,9 @@ std::string format_words(const Program& program, WordFormat format);
 Program parse_words(std::string_view bytes, WordFormat format, const std::filesystem::path& file);
 
 // Reads and assembles a file. Throws SourceError if it has errors; warnings are in the result.
-Assembly assemble_file(const std::filesystem::path& file);
+Assembly assemble_file(const std::filesystem::path& file, const Library& library = {});
 
 // Loads an .asm, .obj, .hex or .bin file, chosen by its ending. Throws std::runtime_error.
-Assembly load_program(const std::filesystem::path& file);
+Assembly load_program(const std::filesystem::path& file, const Library& library = {});
 
 }  // namespace lc2

@@ -1,8 +1,10 @@
 // The LC-2 programs that are built in: the trap routines, and the games.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +20,9 @@ struct BundledGame {
 
 std::span<const Program> system_programs();
 std::span<const BundledGame> bundled_games();
+
+// Routines for anyone to include, by names such as "lib/randombounds.asm".
+const std::map<std::string, std::string>& bundled_library();
 
 // Null if there is none of that name.
 const BundledGame* find_bundled_game(std::string_view name);
