@@ -138,7 +138,6 @@ void Connection::on_read(const LinkPtr& link, ErrorCode error, std::size_t size)
   if (!was_welcomed && session_.is_welcomed()) {
     has_connected_ = true;
     lost_at_.reset();
-    backoff_.reset();
     observer_.on_connected();
   }
   if (hangup) return lose(*hangup);
@@ -195,6 +194,8 @@ void Connection::lose(Hangup hangup) {
   const Clock::time_point now = Clock::now();
   if (!lost_at_) {
     lost_at_ = now;
+    // Coming straight back with the same burst would only be refused again.
+    if (hangup.code != v1::ERROR_CODE_TOO_MANY_FRAMES) backoff_.reset();
     observer_.on_reconnecting(hangup);
   }
   if (now - *lost_at_ >= dialer_.give_up_after) {

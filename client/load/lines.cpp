@@ -31,6 +31,8 @@ std::optional<std::string> remedy_for(v1::ErrorCode code) {
     case v1::ERROR_CODE_TOO_MANY_MATCHES_FROM_ADDRESS:
     case v1::ERROR_CODE_TOO_MANY_CHANNELS:
     case v1::ERROR_CODE_TOO_MANY_FRAMES: return start + "; add this machine to its --exempt";
+    case v1::ERROR_CODE_UNKNOWN_INVITE:
+      return start + "; every --server must have the same matches";
     default: return std::nullopt;
   }
 }
@@ -39,7 +41,8 @@ std::optional<std::string> remedy_for(v1::ErrorCode code) {
 
 class Lines::Line final : public client::ConnectionObserver {
  public:
-  Line(Lines& all, std::size_t index) : connection(all.io_, all.dialer_, *this, index), all_(all) {
+  Line(Lines& all, std::size_t index)
+      : connection(all.io_, all.dialer_, *this, index), all_(all), index_(index) {
     ++all_.connecting_;
   }
 
@@ -68,14 +71,22 @@ class Lines::Line final : public client::ConnectionObserver {
   }
 
   void on_connected() override {
-    if (std::exchange(has_connected_, true)) return;
+    if (std::exchange(has_connected_, true)) {
+      ++all_.results_.reconnections;
+      return;
+    }
+    if (const Address& meant = all_.dialer_.addresses[index_ % all_.dialer_.addresses.size()];
+        connection.server() != meant) {
+      note_limit(to_string(meant) +
+                 " did not answer, so its share of the load went to another server");
+    }
     --all_.connecting_;
     all_.on_connected();
   }
 
   void on_reconnecting(const client::Hangup& hangup) override {
-    note_limit(remedy_for(hangup.code));
-    ++all_.results_.reconnections;
+    hangup.code == v1::ERROR_CODE_TOO_MANY_FRAMES ? on_failed(hangup)
+                                                  : note_limit(remedy_for(hangup.code));
   }
 
   void on_failed(const client::Hangup& hangup) override {
@@ -90,6 +101,7 @@ class Lines::Line final : public client::ConnectionObserver {
   }
 
   Lines& all_;
+  std::size_t index_;
   bool has_connected_ = false;
 };
 

@@ -37,7 +37,8 @@ void add_options(CLI::App& app, Arguments& arguments) {
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
     return app.add_option(name, value, help)->type_name(type);
   };
-  add("--server", plan.servers, "HOST:PORT,...", "Connections are spread over these")
+  add("--server", plan.servers, "HOST:PORT,...",
+      "Addresses with the same matches, to spread connections over")
       ->envname("TTT_SERVER")
       ->capture_default_str()
       ->check(lc2::parsed_by([](const std::string& text) { return client::Dialer(text); }));
@@ -67,7 +68,9 @@ void add_options(CLI::App& app, Arguments& arguments) {
       ->transform(lc2::whole_number(1, 10'000'000));
   add("--hold", plan.hold_seconds, "SECONDS",
       "Play one move in each match, wait this long, play them out and end")
-      ->check(between(0, kWeek));
+      ->check(between(0, kWeek))
+      ->excludes("--duration")
+      ->excludes("--think");
   add("--report", arguments.report_file, "FILE.html", "Also write a page with charts");
   app.add_flag("--json", arguments.json, "Print the results as one JSON object");
   app.add_flag("--tls", arguments.tls, "Connect with TLS");
@@ -105,6 +108,10 @@ Examples:
   if (const auto exit_code = lc2::parse_command_line(app, argc, argv)) return *exit_code;
 
   const Plan& plan = arguments.plan;
+  if (!plan.hold_seconds && plan.ramp_seconds > plan.duration_seconds) {
+    std::fputs("ttt-load: --ramp is part of --duration, so it cannot be longer\n", stderr);
+    return lc2::kExitUsage;
+  }
   check_limits(plan);
   client::Dialer dialer(plan.servers);
   if (arguments.tls || !arguments.ca_file.empty()) dialer.use_tls(arguments.ca_file);

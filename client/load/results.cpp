@@ -43,7 +43,7 @@ std::vector<std::string> warnings_for(const Results& results) {
                     "shows as latency",
                     100 * results.stolen_cpu));
   }
-  if (results.unsent_moves > results.moves / 100) {
+  if (results.unsent_moves > results.moves / 100 && results.errors.empty()) {
     warnings.push_back(fmt::format(
         "the rate was not reached: {} moves came due with no match ready, and their wait counts as "
         "latency; lower --rate or --think, or raise --matches",
@@ -74,8 +74,9 @@ std::vector<std::pair<std::string, std::string>> summarise(const Plan& plan,
       {"games", std::to_string(results.games)},
       {"moves", fmt::format("{} ({:.0f} a second), and {} invalid keys on purpose", results.moves,
                             results.moves_per_second(), results.invalid_keys)},
-      {"latency",
-       fmt::format("p50 {}, p99 {}, p99.9 {}, max {}", at(0.5), at(0.99), at(0.999), at(1))},
+      {"latency", results.moves == 0 ? "none"
+                                     : fmt::format("p50 {}, p99 {}, p99.9 {}, max {}", at(0.5),
+                                                   at(0.99), at(0.999), at(1))},
       {"own CPU", fmt::format("{:.0f}% of a core", 100 * results.own_cpu)}};
   if (results.reconnections + results.retries > 0) {
     rows.emplace_back("recovered", fmt::format("{} lost links, {} requests retried",

@@ -32,6 +32,9 @@ constexpr auto kPauseAfterError = 500ms;
 constexpr auto kPatience = 60s;
 constexpr auto kPatienceWhenStopping = 5s;
 
+// `timeout` signals both its child and the child's group.
+constexpr auto kEchoOfASignal = 100ms;
+
 Clock::duration from_seconds(double seconds) {
   return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
 }
@@ -150,7 +153,7 @@ class Run final : Table::Conductor {
       stage_ = Stage::kHolding;
       stage_ends_at_ = now + from_seconds(*plan_.hold_seconds);
       fmt::print(stderr, "{}holding {}\n", shows_progress_ ? "\r\x1B[K" : "", in_game_);
-    } else if (stage_ == Stage::kHolding && now >= stage_ends_at_) {
+    } else if (stage_ == Stage::kHolding && (now >= stage_ends_at_ || in_game_ == 0)) {
       ready_.swap(held_);
       begin(Stage::kPlayingOut, now);
       advance();
@@ -164,7 +167,10 @@ class Run final : Table::Conductor {
     stage_ends_at_ = now + from_seconds(plan_.duration_seconds);
     is_measuring_ = true;
     meter_.start(now);
-    if (plan_.moves_per_second) schedule_.emplace(now, *plan_.moves_per_second, plan_.ramp_seconds);
+    if (plan_.moves_per_second) {
+      schedule_.emplace(now, *plan_.moves_per_second,
+                        stage == Stage::kPlaying ? plan_.ramp_seconds : 0);
+    }
     if (stage == Stage::kPlaying && plan_.think_ms > 0) {
       for (Table* table : std::exchange(ready_, {})) think(*table);
     }
@@ -187,6 +193,15 @@ class Run final : Table::Conductor {
     resting_ = 0;
     last_event_at_ = now;
     if (results_.errors.contains("connection")) finish(now);
+  }
+
+  void give_up_waiting(Clock::time_point now) {
+    if (busy() > 0) {
+      results_.add_error("no_answer",
+                         fmt::format("{} matches were left waiting for the server", busy()));
+    }
+    stop();
+    finish(now);
   }
 
   void stop_measuring(Clock::time_point now) {
@@ -221,10 +236,7 @@ class Run final : Table::Conductor {
     meter_.tick(now);
     if (std::exchange(events_, 0) > 0 || busy() == 0) last_event_at_ = now;
     if (now - last_event_at_ > (stage_ == Stage::kStopping ? kPatienceWhenStopping : kPatience)) {
-      results_.add_error("no_answer",
-                         fmt::format("{} matches were left waiting for the server", busy()));
-      stop();
-      finish(now);
+      give_up_waiting(now);
     }
     if (shows_progress_) show_progress();
     ticker_.expires_after(kTickPeriod);
@@ -245,7 +257,13 @@ class Run final : Table::Conductor {
   void await_signal() {
     signals_.async_wait([this](boost::system::error_code /*error*/, int /*signal_number*/) {
       await_signal();
-      std::exchange(results_.was_interrupted, true) ? finish(Clock::now()) : stop();
+      const Clock::time_point now = Clock::now();
+      if (!std::exchange(results_.was_interrupted, true)) {
+        interrupted_at_ = now;
+        stop();
+      } else if (now - interrupted_at_ > kEchoOfASignal) {
+        give_up_waiting(now);
+      }
     });
   }
 
@@ -270,6 +288,7 @@ class Run final : Table::Conductor {
   std::uint64_t events_ = 0;
   Clock::time_point began_at_ = Clock::now();
   Clock::time_point stage_ends_at_;
+  Clock::time_point interrupted_at_;
   Clock::time_point last_event_at_ = began_at_;
   Clock::time_point alarm_at_ = Clock::time_point::max();
   boost::asio::steady_timer alarm_{io_};

@@ -16,7 +16,8 @@ class Schedule {
       : start_(start), rate_(moves_per_second), ramp_(ramp_seconds) {}
 
   Clock::time_point next() const {
-    const double at_full_rate = static_cast<double>(taken_) / rate_;
+    // Half a move late, so that none is due at the very start of a ramp, before a match is open.
+    const double at_full_rate = (static_cast<double>(taken_) + 0.5) / rate_;
     const double seconds =
         at_full_rate < ramp_ / 2 ? std::sqrt(2 * ramp_ * at_full_rate) : at_full_rate + ramp_ / 2;
     return start_ +

@@ -63,12 +63,17 @@ void Table::on_opened(Viewer& viewer, const v1::Opened& opened) {
 void Table::on_update(Viewer& viewer, std::string_view display, const v1::State* state) {
   if (viewer.is_done) return;
   if (phase_ == Phase::kResigning) {
-    if (state != nullptr && state->has_outcome()) end_game(std::nullopt);
-    return;
+    if (state == nullptr || !state->has_outcome()) return;
+    const bool has_resigned = state->outcome().reason() == v1::REASON_QUIT;
+    return end_game(has_resigned ? std::nullopt : referee_.check_state(viewer.seen, *state));
   }
   if (const auto fault = referee_.check_display(viewer.seen, display)) return end_game(fault);
   viewer.seen += static_cast<std::uint32_t>(display.size());
   if (state == nullptr) return;
+  if (state->outcome().reason() == v1::REASON_ABANDONED) {
+    shared_.results.limits_hit.insert(
+        "the server ended a match as abandoned; raise its --idle-time or --grace");
+  }
   if (const auto fault = referee_.check_state(viewer.seen, *state)) return end_game(fault);
 
   if (viewer.is_current || viewer.seen < referee_.display_size() ||
@@ -83,7 +88,7 @@ void Table::on_update(Viewer& viewer, std::string_view display, const v1::State*
 }
 
 void Table::on_refused(Viewer& viewer, const Fault& fault) {
-  if (!viewer.is_done) end_game(phase_ == Phase::kResigning ? std::nullopt : std::optional(fault));
+  if (!viewer.is_done) end_game(fault);
 }
 
 void Table::carry_on() {

@@ -6,7 +6,7 @@
 namespace lc2 {
 
 Workspace& Workspace::for_image(const std::shared_ptr<const Image>& image) {
-  constexpr std::size_t kMostKept = 16;
+  constexpr std::size_t kMostKept = 64;                         // Of 1.2 MiB each.
   thread_local std::vector<std::unique_ptr<Workspace>> recent;  // The latest first.
 
   auto found =

@@ -53,8 +53,11 @@ void add_games_from(const fs::path& folder, const Budgets& budgets, spdlog::logg
         throw std::runtime_error(
             fmt::format("a game's name must be text of at most {} bytes", kLongestName));
       }
+      const bool is_bundled = games.contains(name);
       games[name] =
           make_game(name, lc2::load_program(file, lc2::bundled_library()).program, budgets);
+      log.info("hosting {} from {}{}", name, file.native(),
+               is_bundled ? ", in place of the bundled one" : "");
     } catch (const std::runtime_error& error) {
       const std::string_view message = error.what();
       log.error("not hosting {}: {}", name, message.substr(0, message.find('\n')));

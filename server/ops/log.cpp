@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include <spdlog/logger.h>
 #include <spdlog/pattern_formatter.h>
@@ -70,12 +71,22 @@ class BatchingSink final : public spdlog::sinks::base_sink<spdlog::details::null
   void sink_it_(const spdlog::details::log_msg& message) override {
     const std::scoped_lock lock(shared_->mutex);
     if (shared_->lines.size() == 0) shared_->changed.notify_all();
-    if (shared_->lines.size() < kMostBytesWaiting) formatter_->format(message, shared_->lines);
+    if (shared_->lines.size() >= kMostBytesWaiting) {
+      ++lines_dropped_;
+      return;
+    }
+    if (lines_dropped_ > 0) {
+      const std::string notice = fmt::format("dropped {} lines, as stderr could not keep up",
+                                             std::exchange(lines_dropped_, 0));
+      formatter_->format({message.logger_name, spdlog::level::warn, notice}, shared_->lines);
+    }
+    formatter_->format(message, shared_->lines);
   }
 
   void flush_() override {}
 
   std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
+  std::size_t lines_dropped_ = 0;
   std::thread writer_;
 };
 

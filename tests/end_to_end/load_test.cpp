@@ -89,6 +89,23 @@ TEST_F(Load, OneWrongByteIsAnError) {
   EXPECT_EQ(results["errors_by_cause"], nlohmann::json({{"wrong_byte", 3}}));
 }
 
+TEST_F(Load, MatchesLostWhileItStopsAreStillErrors) {
+  start_server({"--store", "none"});
+  Process& load = start_load({"--matches", "2", "--think", "600000", "--duration", "600"});
+  await_true([&] { return metric("ttt_matches_started_total") == 2; });
+  stop_server(SIGKILL);
+  load.signal(SIGINT);
+  start_server({"--store", "none"});
+  EXPECT_EQ(results_of(load, 1)["errors"], 2);
+}
+
+TEST_F(Load, StopsAtOnceAtTheLimitOfFrames) {
+  start_server({"--exempt", "none", "--max-frames-per-second", "5"});
+  Process& load = start_load({"--matches", "10", "--connections", "1", "--duration", "600"});
+  results_of(load, 1);
+  EXPECT_THAT(load.err, HasSubstr("too_many_frames; add this machine to its --exempt"));
+}
+
 TEST_F(Load, NamesEachLimitThatItHitsWithTheRemedy) {
   start_server({"--max-matches", "2"});
   Process& load = start_load({"--matches", "3", "--hold", "0"});

@@ -10,7 +10,7 @@ SHOWN_SCORES            .FILL SCORES
 
 ; ---------------------------------------------------------------------------------------------
 ; DRAWSCREEN: clears the display, then prints the board, settings, scores, message, menu and prompt.
-;   In:  R0 = the message's address, or 0 for the About lines
+;   In:  R0 = the message's address, or 0 for the About lines in place of message and menu
 
 DRAWSCREEN
         ST    R0, SCREEN_R0
@@ -54,7 +54,12 @@ SCREEN_MESSAGE
         PUTS
         LD    R0, NEWLINE
         OUT
-        BRnzp SCREEN_MENU
+        LD    R0, AT_MENU
+        PUTS
+        LEA   R0, MENU_END_TEXTS
+        LDI   R1, SHOWN_SCORES_SHOWN
+        JSR   PRINTCHOICE
+        BRnzp SCREEN_PROMPT
 SCREEN_ABOUT
         LD    R1, SCREEN_WIDTH
         LEA   R3, ABOUT_TEXTS
@@ -65,12 +70,7 @@ SCREEN_ABOUT_LINE
         LDR   R0, R3, #0
         BRnp  SCREEN_ABOUT_LINE
 
-SCREEN_MENU
-        LD    R0, AT_MENU
-        PUTS
-        LEA   R0, MENU_END_TEXTS
-        LDI   R1, SHOWN_SCORES_SHOWN
-        JSR   PRINTCHOICE
+SCREEN_PROMPT
         LEA   R0, PROMPT_TEXTS
         LDI   R1, SHOWN_STANDING
         JSR   PRINTCHOICE
@@ -119,7 +119,7 @@ LEVEL_TEXTS             .FILL TEXT_EASY  .FILL TEXT_HARD  .FILL TEXT_PERFECT
 PLAYER_CHEAT_TEXTS      .FILL TEXT_YOU_FAIR  .FILL TEXT_YOU_UNFAIR
 COMPUTER_CHEAT_TEXTS    .FILL TEXT_ME_FAIR  .FILL TEXT_ME_UNFAIR
 SCORE_TEXTS             .FILL TEXT_WINS  .FILL TEXT_LOSSES  .FILL TEXT_DRAWS  .FILL #0
-ABOUT_TEXTS             .FILL TEXT_TITLE  .FILL TEXT_CREDIT  .FILL #0
+ABOUT_TEXTS             .FILL TEXT_TITLE  .FILL TEXT_CREDIT  .FILL TEXT_MARKS  .FILL #0
 MENU_END_TEXTS          .FILL TEXT_SHOW  .FILL TEXT_HIDE
 PROMPT_TEXTS            .FILL TEXT_PROMPT  .FILL TEXT_OVER  .FILL TEXT_OVER  .FILL TEXT_OVER
 AT_MENU                 .FILL TEXT_MENU
@@ -136,6 +136,7 @@ TEXT_LOSSES     .STRINGZ "   Losses: "
 TEXT_DRAWS      .STRINGZ "   Draws: "
 TEXT_TITLE      .STRINGZ "Tic-Tac-Toe for the LC-2"
 TEXT_CREDIT     .STRINGZ "after Mike Scanlin's Macintosh game of 1986"
+TEXT_MARKS      .STRINGZ "Circles (O) for you, squares (#) for me"
 TEXT_MENU       .STRINGZ "n new game  e easy  h hard  p perfect  r reverse positions\n"
 TEXT_SHOW       .STRINGZ "c you cheat  k I cheat  s show scores  a about  q quit\n"
 TEXT_HIDE       .STRINGZ "c you cheat  k I cheat  s hide scores  a about  q quit\n"
