@@ -22,7 +22,7 @@ constexpr double kMaxSeconds = 5;
 double seconds_on(clockid_t clock) {
   timespec time;
   wire::must(clock_gettime(clock, &time), "clock_gettime");
-  return time.tv_sec + time.tv_nsec * 1e-9;
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
 }
 
 double now() {
@@ -37,12 +37,12 @@ class Meter {
   }
 
   void report(std::size_t operations) const {
+    const auto count = static_cast<double>(operations);
     const double wall = now() - wall_start_;
     const double server = seconds_on(server_clock_) - server_start_;
     const double driver = seconds_on(CLOCK_PROCESS_CPUTIME_ID) - driver_start_;
     std::printf("ops=%zu per_s=%.0f server_us=%.2f server_busy=%.2f driver_us=%.2f", operations,
-                operations / wall, server * 1e6 / operations, server / wall,
-                driver * 1e6 / operations);
+                count / wall, server * 1e6 / count, server / wall, driver * 1e6 / count);
   }
 
  private:
@@ -109,7 +109,7 @@ void run_moves(std::uint16_t port, pid_t server, std::size_t pair_count, double 
       Pair& pair = *pair_of_fd[event.data.fd];
       pair.bytes_due -= wire::must(recv(event.data.fd, buffer, sizeof buffer, 0), "recv");
       if (pair.bytes_due > 0) continue;
-      round_trips.push_back(now() - pair.moved_at);
+      round_trips.push_back(static_cast<float>(now() - pair.moved_at));
       pair.move();
     }
   }
