@@ -11,7 +11,8 @@ target_link_libraries(lc2_support PRIVATE Boost::headers)
 # Every step of every match is lowered for searching, which only -O3 vectorises.
 target_compile_options(lc2_support PRIVATE $<$<CONFIG:Release>:-O3>)
 
-lc2_add_library(machine fast_path.cpp image.cpp interpreter.cpp isa.cpp machine.cpp workspace.cpp)
+lc2_add_library(machine call_stack.cpp fast_path.cpp image.cpp interpreter.cpp isa.cpp machine.cpp
+                workspace.cpp)
 
 lc2_add_library(assembler assembler.cpp diagnostic.cpp disassembler.cpp lexer.cpp listing.cpp
                 parser.cpp program_file.cpp tokens.cpp vocabulary.cpp)

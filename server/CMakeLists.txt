@@ -2,11 +2,12 @@
 add_library(ttt_match
   match/arena.cpp match/audience.cpp match/directory.cpp match/game.cpp match/gateway.cpp
   match/gateway_replies.cpp match/gateway_requests.cpp match/guest.cpp match/ids.cpp
-  match/lobby.cpp match/match.cpp match/match_list.cpp match/record.cpp match/refusal.cpp
+  match/inspector.cpp match/lobby.cpp match/match.cpp match/match_list.cpp match/record.cpp
+  match/refusal.cpp
   match/shard.cpp match/table.cpp match/table_arrivals.cpp match/tally.cpp match/timekeeper.cpp)
 target_include_directories(ttt_match PUBLIC .)
 target_link_libraries(ttt_match
-  PUBLIC Boost::headers lc2_machine spdlog::spdlog ttt_proto
+  PUBLIC Boost::headers lc2_assembler spdlog::spdlog ttt_proto
   PRIVATE lc2_programs lc2_support OpenSSL::Crypto)
 
 add_library(ttt_store store/codec.cpp store/sqlite.cpp store/sqlite_file.cpp store/sqlite_store.cpp
@@ -14,12 +15,24 @@ add_library(ttt_store store/codec.cpp store/sqlite.cpp store/sqlite_file.cpp sto
 ttt_add_schemas(ttt_store store/stored.proto)
 target_link_libraries(ttt_store PUBLIC ttt_match SQLite::SQLite3 PRIVATE OpenSSL::Crypto Threads::Threads)
 
-add_library(ttt_net net/admission.cpp net/connection.cpp net/http.cpp net/listener.cpp
-            net/networks.cpp net/proxy_header.cpp net/tls.cpp net/worker.cpp)
+add_library(ttt_net net/admission.cpp net/connection.cpp net/http.cpp net/json_frames.cpp
+            net/listener.cpp net/networks.cpp net/proxy_header.cpp net/tls.cpp net/worker.cpp)
 target_link_libraries(ttt_net PUBLIC ttt_match OpenSSL::SSL Threads::Threads PRIVATE lc2_support)
+
+# The page is plain files, compiled in, so building needs no Node.
+file(GLOB page_files CONFIGURE_DEPENDS ../client/web/*.html ../client/web/*.css ../client/web/*.js
+     ../client/web/*.svg)
+add_custom_command(
+  OUTPUT page_files.cpp
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${page_files}" -DOUTPUT=page_files.cpp
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/web/embed.cmake
+  DEPENDS web/embed.cmake ${page_files}
+  COMMENT "Embedding the browser page"
+  VERBATIM)
+add_library(ttt_web web/page.cpp ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
+target_link_libraries(ttt_web PUBLIC ttt_net PRIVATE lc2_support)
 
 ttt_add_program(ttt-server main.cpp server.cpp ops/config_file.cpp ops/game_folder.cpp
                 ops/log.cpp ops/metrics.cpp ops/options.cpp)
 target_link_libraries(ttt-server PRIVATE fast_allocator lc2_assembler lc2_programs lc2_support
-                      ttt_net ttt_store PkgConfig::prometheus
-                      tomlplusplus::tomlplusplus)
+                      ttt_store ttt_web PkgConfig::prometheus tomlplusplus::tomlplusplus)

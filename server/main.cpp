@@ -65,7 +65,8 @@ void serve(const Options& options, const std::string& path) {
                     .unix_microseconds = unix_microseconds,
                     .stopwatch = Time::clock::now};
   if (!options.games.empty()) {
-    add_games_from(options.games, options.limits.budgets, *settings.log, settings.games);
+    settings.games =
+        load_games(options.games, options.limits.budgets, settings.games, *settings.log);
   }
   auto store = settings.has_store ? open_sqlite_store(path, settings.games) : nullptr;
   Server server(options, std::move(settings), std::move(store));

@@ -8,7 +8,9 @@
 
 #include "lc2/files.hpp"
 #include "net/tls.hpp"
+#include "ops/game_folder.hpp"
 #include "ops/metrics.hpp"
+#include "web/page.hpp"
 
 namespace ttt::server {
 namespace {
@@ -50,6 +52,7 @@ Server::Server(const Options& options, Settings settings, std::unique_ptr<Store>
     http_listener_.emplace(
         io(), parse_address(options.http, kDefaultHttpPort), "--http (or --http off)",
         options.proxy_protocol ? Listener::Proxy::kOptional : Listener::Proxy::kOff, log_);
+    settings_.page = page_address(options.public_url, http_listener_->address(), tls_ != nullptr);
   }
   if (store) restore_from(std::move(store));
   if (admission_.limit() < options.limits.connections) {
@@ -126,8 +129,11 @@ void Server::answer(const HttpRequest& request, const HttpServer::Respond& respo
     const std::optional<std::string> why_not = why_not_ready();
     return respond({why_not ? 503U : 200U, why_not.value_or("ready") + '\n'});
   }
+  if (request.path == "/ws") return open_web_socket(request, respond);
   if (request.path != "/metrics") {
-    return respond({404, "not found; try /healthz, /readyz or /metrics\n"});
+    return respond(
+        find_page_file(request.path)
+            .value_or(HttpResponse{404, "not found; try /, /healthz, /readyz or /metrics\n"}));
   }
   if (!metrics_readers_.contains(request.source)) {
     return respond({403, "your address is not in --metrics-from\n"});
@@ -136,6 +142,20 @@ void Server::answer(const HttpRequest& request, const HttpServer::Respond& respo
     respond({200, render_metrics(tally, store_status(), !why_not_ready()),
              "text/plain; version=0.0.4; charset=utf-8"});
   });
+}
+
+void Server::open_web_socket(const HttpRequest& request, const HttpServer::Respond& respond) {
+  if (!request.upgrade) return respond({426, "this is the address of a WebSocket\n"});
+  if (!is_from_own_page(request, options_.public_url, http_listener_->address())) {
+    return respond(
+        {403, "that origin is not this server's page; behind a proxy, set --public-url\n"});
+  }
+  const Peer peer{network_of(request.source), exempt_.contains(request.source)};
+  const auto [is_admitted, over_limit] = admission_.admit(peer);
+  Worker& worker = *workers_.front();
+  if (is_admitted) return worker.start(request.upgrade(worker), peer, over_limit);
+  worker.shard().gateway().turn_away(*over_limit);
+  respond({503, "the server is at a limit of connections\n"});
 }
 
 std::optional<std::string> Server::why_not_ready() const {
@@ -169,7 +189,10 @@ void Server::gather_tallies(std::function<void(const Tally&)> done) {
 void Server::await_signal() {
   signals_.async_wait([this](ErrorCode /*error*/, int signal_number) {
     await_signal();
-    if (signal_number == SIGHUP) return reload();
+    if (signal_number == SIGHUP) {
+      reload_certificate();
+      return reload_games();
+    }
     if (drain_ends_at_ != kNever) return;
 
     const Duration delay = signal_number == SIGTERM ? options_.drain_delay : Duration();
@@ -181,7 +204,23 @@ void Server::await_signal() {
   });
 }
 
-void Server::reload() {
+// Assembling a large folder takes seconds, which no match should wait for.
+void Server::reload_games() {
+  if (options_.games.empty()) return;
+  asio::post(background_, [this] {
+    try {
+      games_ = load_games(options_.games, options_.limits.budgets, games_, log_);
+      workers_[kLobbyShard]->post([this, games = games_](Shard& shard) {
+        shard.lobby().set_games(games);
+        log_.info("reloaded the games");
+      });
+    } catch (const std::runtime_error& error) {
+      log_.error("keeping the old games: {}", error.what());
+    }
+  });
+}
+
+void Server::reload_certificate() {
   if (!tls_) return;
   try {
     tls_ = load_tls(options_);

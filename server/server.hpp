@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <boost/asio/signal_set.hpp>
+#include <boost/asio/thread_pool.hpp>
 
 #include "net/admission.hpp"
 #include "net/http.hpp"
@@ -36,16 +37,18 @@ class Server {
   void restore_from(std::unique_ptr<Store> store);
   void admit(Socket socket, const IpAddress& source);
   void answer(const HttpRequest& request, const HttpServer::Respond& respond);
+  void open_web_socket(const HttpRequest& request, const HttpServer::Respond& respond);
   std::optional<std::string> why_not_ready() const;
   StoreStatus store_status() const;
   void gather_tallies(std::function<void(const Tally&)> done);
   void await_signal();
-  void reload();
+  void reload_certificate();
+  void reload_games();
   void drain();
   void stop_when_drained();
 
   const Options& options_;
-  const Settings settings_;
+  Settings settings_;  // Constant once the threads run.
   spdlog::logger& log_ = *settings_.log;
   const Networks exempt_{options_.exempt};
   const Networks metrics_readers_{options_.metrics_from};
@@ -60,6 +63,8 @@ class Server {
   Timer drain_timer_{io()};
   Time drain_ends_at_ = kNever;
   std::optional<StoreThread> store_;
+  Catalogue games_ = settings_.games;  // As last loaded. Only `background_` uses it.
+  asio::thread_pool background_{1};
 };
 
 }  // namespace ttt::server

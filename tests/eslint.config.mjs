@@ -3,5 +3,13 @@ import globals from 'globals';
 
 export default [
   js.configs.recommended,
-  { files: ['**/bench/peers/**/*.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
+  {
+    files: ['**/bench/peers/**/*.js'],
+    languageOptions: { sourceType: 'commonjs', globals: globals.node },
+  },
+  { files: ['client/web/*.js'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['tests/browser/*.mjs'],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];

@@ -49,6 +49,7 @@ struct ListOptions {
 };
 
 int run_list(const Common& common, const ListOptions& options);
+int run_games(const Common& common, bool as_json);
 int run_replay(const Common& common, const std::string& match, const std::string& cast_file);
 
 // Both stdin and stdout are a terminal.

@@ -20,6 +20,7 @@ class Filter final : public Visit {
     report("match", match.match());
     if (!match.invite().empty()) report("invite", match.invite());
     if (match.seat() != v1::SEAT_UNSPECIFIED) report("seat", name_of(match.seat()));
+    if (!match.invite().empty() && !link().empty()) report("link", link());
     if (common().share_as.empty()) return;
     for (const std::string& command : share_commands()) {
       fmt::print(stderr, "{}\n", lc2::printable(command));

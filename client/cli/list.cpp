@@ -1,16 +1,15 @@
-// `ttt list`: live matches, then the latest finished ones.
+// `ttt list`: live matches, then the latest finished ones. `ttt games`: what can be played.
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
-#include <google/protobuf/util/json_util.h>
 
 #include "cli/output.hpp"
 #include "cli/visit.hpp"
 #include "lc2/files.hpp"
 #include "lc2/text.hpp"
+#include "ttt/json.hpp"
 #include "ttt/names.hpp"
 
 namespace ttt::cli {
@@ -47,6 +46,24 @@ class Pages final : public Errand {
   v1::MatchList& result_;
 };
 
+class GamePages final : public Errand {
+ public:
+  GamePages(const Common& common, v1::GameList& result) : Errand(common), result_(result) {
+    session().list(v1::ListGames());
+  }
+
+ private:
+  void on_games(const v1::GameList& page) override {
+    result_.mutable_games()->MergeFrom(page.games());
+    if (page.games().empty() || page.next_page_token().empty()) return finish(0);
+    v1::ListGames request;
+    request.set_page_token(page.next_page_token());
+    session().list(request);
+  }
+
+  v1::GameList& result_;
+};
+
 v1::MatchList fetch(const Common& common, const ListOptions& options, bool finished) {
   v1::List request;
   request.set_finished(finished);
@@ -77,19 +94,14 @@ std::size_t columns_of(const std::string& text) {
   return enough - (fmt::formatted_size("{:<{}}", text, enough) - text.size());
 }
 
-std::string to_table(const v1::MatchList& list) {
-  using Row = std::array<std::string, 8>;
-  const auto or_dash = [](const std::string& text) {
-    return text.empty() ? "-" : lc2::printable(text);
-  };
-  std::vector<Row> rows{{"MATCH", "GAME", "STATE", "X", "O", "WATCHING", "AGE", "RESULT"}};
-  for (const v1::MatchSummary& match : list.matches()) {
-    rows.push_back({or_dash(match.match()), or_dash(match.game()), name_of(match.phase()),
-                    or_dash(match.x_name()), or_dash(match.o_name()),
-                    std::to_string(match.spectators()), age_of(match),
-                    match.has_outcome() ? result_of(match.outcome()) : "-"});
-  }
-  std::array<std::size_t, std::tuple_size_v<Row>> widths{};
+using Row = std::vector<std::string>;
+
+std::string or_dash(const std::string& text) {
+  return text.empty() ? "-" : lc2::printable(text);
+}
+
+std::string to_table(const std::vector<Row>& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
   for (const Row& row : rows) {
     for (std::size_t at = 0; at < row.size(); ++at) {
       widths[at] = std::max(widths[at], columns_of(row[at]));
@@ -105,14 +117,24 @@ std::string to_table(const v1::MatchList& list) {
   return table;
 }
 
-std::string to_json(const v1::MatchList& list) {
-  google::protobuf::util::JsonPrintOptions options;
-  options.preserve_proto_field_names = true;
-  options.always_print_primitive_fields = true;
-  std::string json;
-  const auto status = google::protobuf::util::MessageToJsonString(list, &json, options);
-  if (!status.ok()) throw std::runtime_error(status.ToString());
-  return json + '\n';
+std::string to_table(const v1::MatchList& list) {
+  std::vector<Row> rows{{"MATCH", "GAME", "STATE", "X", "O", "WATCHING", "AGE", "RESULT"}};
+  for (const v1::MatchSummary& match : list.matches()) {
+    rows.push_back({or_dash(match.match()), or_dash(match.game()), name_of(match.phase()),
+                    or_dash(match.x_name()), or_dash(match.o_name()),
+                    std::to_string(match.spectators()), age_of(match),
+                    match.has_outcome() ? result_of(match.outcome()) : "-"});
+  }
+  return to_table(rows);
+}
+
+std::string to_table(const v1::GameList& list) {
+  std::vector<Row> rows{{"GAME", "SEATS", "DESCRIPTION"}};
+  for (const v1::GameSummary& game : list.games()) {
+    rows.push_back(
+        {or_dash(game.name()), std::to_string(game.seats()), or_dash(game.description())});
+  }
+  return to_table(rows);
 }
 
 }  // namespace
@@ -131,8 +153,15 @@ int run_list(const Common& common, const ListOptions& options) {
   if (list.matches().empty() && !options.json) {
     note("there are no public matches; start one with 'ttt play' or 'ttt host'");
   } else {
-    lc2::write_all(STDOUT_FILENO, options.json ? to_json(list) : to_table(list), "the list");
+    lc2::write_all(STDOUT_FILENO, options.json ? to_json(list) + '\n' : to_table(list), "the list");
   }
+  return 0;
+}
+
+int run_games(const Common& common, bool as_json) {
+  v1::GameList list;
+  GamePages(common, list).run();
+  lc2::write_all(STDOUT_FILENO, as_json ? to_json(list) + '\n' : to_table(list), "the list");
   return 0;
 }
 

@@ -101,7 +101,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App* host = command("host", "Take seat X and print an invite",
                            "  ttt host --private --clock 60+2\n  echo 1 2 7 | ttt host");
   for (CLI::App* each : {play, host}) {
-    each->add_option("--game", arguments.game, "By default classic")
+    each->add_option("--game", arguments.game, "One of those in 'ttt games'; by default classic")
         ->type_name("NAME")
         ->check(identifier());
     each->add_option("--clock", arguments.clock,
@@ -115,7 +115,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   }
   host->add_option("--share-as", arguments.common.share_as,
                    "Print join and watch commands with this address")
-      ->type_name("HOST:PORT");
+      ->type_name("HOST:PORT")
+      ->check(lc2::parsed_by([](const std::string& text) { return parse_address(text); }));
   host->add_option("--share-note", arguments.common.share_note, "And this line below them")
       ->type_name("TEXT");
 
@@ -143,6 +144,9 @@ void add_commands(CLI::App& app, Arguments& arguments) {
                    "Go on from an earlier list's next_page_token")
       ->type_name("TOKEN")
       ->check(identifier());
+
+  command("games", "List the games that --game can name", "  ttt games\n  ttt games --json")
+      ->add_flag("--json", arguments.list.json, "Print the protocol's GameList as JSON");
 
   CLI::App* resume = command("resume", "Take back a seat that you left",
                              "  ttt resume\n  ttt resume 3k9d0w2xq7ma --seat O");
@@ -195,6 +199,7 @@ int run(const std::string& command, Arguments& arguments) {
     common.ca_file = std::filesystem::absolute(common.ca_file);
   }
   if (command == "list") return run_list(common, arguments.list);
+  if (command == "games") return run_games(common, arguments.list.json);
   if (command == "replay") return run_replay(common, arguments.match, arguments.cast_file);
 
   Entry entry;

@@ -122,6 +122,8 @@ class Screen final : public Visit {
       return;
     }
     Visit::on_refused(id, error);
+    // A player who is being paired elsewhere has nothing to be told.
+    if (error.code() == v1::ERROR_CODE_MATCH_MOVING && state().phase() == v1::PHASE_WAITING) return;
     show_notice(as_sentence(error.message()));
     press_typed_keys();
     take_terminal();
@@ -197,6 +199,7 @@ class Screen final : public Visit {
     if (is_confirming_) return "Resign? Press y to give up, or any other key to play on.";
     if (Clock::now() < notice_until_) return notice_;
     if (!link_trouble_.empty()) return link_trouble_;
+    if (state().store_failing()) return "The server cannot save moves just now; play waits.";
     if (state().phase() == v1::PHASE_WAITING) return "Waiting for an opponent...";
     if (state().phase() != v1::PHASE_PLAYING) return "Waiting for a match to start...";
     return is_own_turn() ? "Your turn." : title_of(state(), state().turn()) + " to move.";

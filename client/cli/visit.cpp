@@ -113,8 +113,22 @@ std::vector<std::string> Visit::share_commands() const {
     commands.push_back("To join:  " + program + " join " + shell_word(opened_.invite()) + where);
   }
   commands.push_back("To watch: " + program + " watch " + shell_word(opened_.match()) + where);
+  if (const std::string url = link(); !url.empty()) commands.push_back("Browser:  " + url);
   if (!common().share_note.empty() && !is_started) commands.push_back(common().share_note);
   return commands;
+}
+
+std::string Visit::link() const {
+  const v1::Welcome& welcome = session().welcome();
+  std::string page = welcome.page_url();
+  if (page.empty() && welcome.page_port() != 0) {
+    const Address reached = common().share_as.empty() ? server() : parse_address(common().share_as);
+    page = fmt::format("{}://{}/", common().tls ? "https" : "http",
+                       to_string({reached.host, static_cast<std::uint16_t>(welcome.page_port())}));
+  }
+  if (page.empty()) return "";
+  const bool is_inviting = !opened_.invite().empty() && state_.phase() < v1::PHASE_PLAYING;
+  return page + (is_inviting ? "#/join/" + opened_.invite() : "#/match/" + opened_.match());
 }
 
 std::string Visit::resume_command() const {

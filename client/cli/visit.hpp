@@ -30,6 +30,7 @@ class Errand : public client::ConnectionObserver {
 
   boost::asio::io_context& io() { return io_; }
   client::Session& session() { return connection_.session(); }
+  const client::Session& session() const { return connection_.session(); }
   const Common& common() const { return common_; }
   const Address& server() const { return connection_.server(); }
 
@@ -55,8 +56,11 @@ class Visit : public Errand {
   void on_refused(ChannelId channel, const v1::Error& error) override;
   void on_failed(const client::Hangup& why) override;
 
-  // What others run to join or watch, and what this player runs to come back.
+  // What others run to join or watch.
   std::vector<std::string> share_commands() const;
+  // The same for a browser: to join while there is an invite, else to watch. Empty with no page.
+  std::string link() const;
+  // What this player runs to come back.
   std::string resume_command() const;
 
   ChannelId channel() const { return channel_; }

@@ -46,7 +46,8 @@ Connection::Connection(asio::io_context& io, const Dialer& dialer, ConnectionObs
     : io_(io),
       dialer_(dialer),
       observer_(observer),
-      session_(observer, [this] { asio::post(io_, [this] { flush(); }); }),
+      session_(
+          observer, [this] { asio::post(io_, [this] { flush(); }); }, std::random_device()()),
       timer_(io),
       backoff_(static_cast<std::uint32_t>(Clock::now().time_since_epoch().count())),
       server_(first_server),
@@ -198,7 +199,8 @@ void Connection::lose(Hangup hangup) {
     if (hangup.code != v1::ERROR_CODE_TOO_MANY_FRAMES) backoff_.reset();
     observer_.on_reconnecting(hangup);
   }
-  if (now - *lost_at_ >= dialer_.give_up_after) {
+  // A server that waits for its store is still there, and its matches wait with it.
+  if (hangup.code != v1::ERROR_CODE_STORE_UNAVAILABLE && now - *lost_at_ >= dialer_.give_up_after) {
     hangup.reason = fmt::format("gave up reconnecting to {}: {}", where, hangup.reason);
     return observer_.on_failed(hangup);
   }

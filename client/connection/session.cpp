@@ -24,22 +24,31 @@ bool is_about_connections(const v1::Error& error) {
          error.code() == v1::ERROR_CODE_TOO_MANY_CONNECTIONS_FROM_ADDRESS;
 }
 
+// A game with a seed may open differently in the match that a waiting player is moved to.
+bool opens_differently(std::string& opening, const v1::Update& update) {
+  if (update.offset() != 0) return false;
+  const std::string before = std::exchange(opening, update.display());
+  return !before.starts_with(opening) && !opening.starts_with(before);
+}
+
 Hangup not_our_protocol() {
   return {"what answered does not speak the ttt protocol; check the port", true};
 }
 
 }  // namespace
 
-Session::Session(Observer& observer, std::function<void()> on_output)
-    : observer_(observer), on_output_(std::move(on_output)) {}
+Session::Session(Observer& observer, std::function<void()> on_output, std::uint32_t id)
+    : observer_(observer), on_output_(std::move(on_output)) {
+  hello_.set_version(kProtocolVersion);
+  hello_.set_client(id);
+}
 
 void Session::send_frame(const Frame& frame) {
   if (output_.empty()) on_output_();
   append_frame(output_, frame);
 }
 
-// Requests wait for the Welcome. Otherwise a Resume on a link that was given up as too slow could
-// still arrive, and take the seat from the next link.
+// Until the Welcome nothing is sent: whatever is still wanted then goes out with it.
 void Session::send(ChannelId id, const auto& fill) {
   if (!is_welcomed_) return;
   Frame frame;
@@ -101,7 +110,12 @@ void Session::list_steps(ChannelId id, std::uint32_t first) {
 }
 
 void Session::list(v1::List request) {
-  list_ = std::move(request);
+  *list_.emplace().mutable_list() = std::move(request);
+  send_list();
+}
+
+void Session::list(v1::ListGames request) {
+  *list_.emplace().mutable_list_games() = std::move(request);
   send_list();
 }
 
@@ -141,7 +155,7 @@ void Session::send_unanswered(ChannelId id, const Channel& channel) {
 }
 
 void Session::send_list() {
-  if (list_) send(0, [this](Frame& frame) { *frame.mutable_list() = *list_; });
+  if (list_) send(0, [this](Frame& frame) { frame = *list_; });
 }
 
 void Session::connected(Clock::time_point now) {
@@ -150,13 +164,15 @@ void Session::connected(Clock::time_point now) {
     const Channel& channel = entry.second;
     return channel.request ? channel.request->has_resume() : !channel.token.empty();
   });
+  hello_.set_resuming(is_resuming);
+  hello_.set_attempt(hello_.attempt() + 1);
   Frame frame;
-  frame.mutable_hello()->set_version(kProtocolVersion);
-  frame.mutable_hello()->set_resuming(is_resuming);
+  *frame.mutable_hello() = hello_;
   send_frame(frame);
 }
 
 void Session::take_welcome(const v1::Welcome& welcome) {
+  welcome_ = welcome;
   heartbeat_ = std::max(10ms, std::chrono::milliseconds(welcome.heartbeat_ms()));
   deadline_ = std::max(2 * heartbeat_, std::chrono::milliseconds(welcome.deadline_ms()));
   if (std::exchange(is_welcomed_, true)) return;
@@ -238,6 +254,9 @@ std::optional<Hangup> Session::take_frame(const v1::ServerFrame& frame) {
     case v1::ServerFrame::kMatchList:
       if (std::exchange(list_, std::nullopt)) observer_.on_list(frame.match_list());
       break;
+    case v1::ServerFrame::kGameList:
+      if (std::exchange(list_, std::nullopt)) observer_.on_games(frame.game_list());
+      break;
     case v1::ServerFrame::kStepList:
       if (Channel* channel = find(id);
           channel != nullptr && channel->first_step == frame.step_list().first()) {
@@ -246,6 +265,7 @@ std::optional<Hangup> Session::take_frame(const v1::ServerFrame& frame) {
       }
       break;
     case v1::ServerFrame::kPong:
+    case v1::ServerFrame::kTrace:
     case v1::ServerFrame::BODY_NOT_SET: break;
   }
   return std::nullopt;
@@ -265,6 +285,12 @@ void Session::take_opened(ChannelId id, const v1::Opened& opened) {
 std::optional<Hangup> Session::take_update(ChannelId id, const v1::Update& update) {
   Channel* channel = find(id);
   if (channel == nullptr) return std::nullopt;
+  if (channel->request && channel->request->has_play() &&
+      opens_differently(channel->shown_in_queue, update)) {
+    channel->offset = 0;
+    observer_.on_update(id, "\f", nullptr);
+    return take_update(id, update);  // The observer may have left the channel.
+  }
   if (update.offset() > channel->offset) {
     return Hangup{"the server skipped part of the display", true};
   }

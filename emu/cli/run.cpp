@@ -74,25 +74,16 @@ class Console {
   std::deque<char> keys_;
 };
 
-// Runs one instruction, and prints it with the registers that it left.
-Stop trace_one(Machine& machine, const LabelsByAddress& labels, std::string& display) {
-  machine.run({.instructions = 0}, display);  // Enters the handler first, if an interrupt is due.
-  const Word pc = machine.registers().pc;
-  const Word word = machine.peek(pc);
-  const std::uint64_t before = machine.instructions();
-  const Stop stop = machine.run({.instructions = 1}, display);
-  if (machine.instructions() == before) return stop;
-
-  const auto label = labels.find(pc);
-  const Registers& registers = machine.registers();
+void print_trace(const Executed& executed, const LabelsByAddress& labels) {
+  const auto& [address, instruction, registers] = executed;
+  const auto label = labels.find(address);
   const auto flag = [&](unsigned bit, char letter) {
-    return (registers.condition & bit) != 0 ? letter : '-';
+    return (executed.registers.condition & bit) != 0 ? letter : '-';
   };
-  fmt::print(stderr, "{:04X} {:04X} {:<16} {:<28} {:04X} {}{}{}\n", pc, word,
-             label == labels.end() ? "" : label->second, disassemble(word, pc, labels),
-             fmt::join(registers.r, " "), flag(kNegative, 'n'), flag(kZero, 'z'),
-             flag(kPositive, 'p'));
-  return stop;
+  fmt::print(stderr, "{:04X} {:04X} {:<16} {:<28} {:04X} {}{}{}\n", address, instruction.word,
+             label == labels.end() ? "" : label->second,
+             disassemble(instruction.word, address, labels), fmt::join(registers.r, " "),
+             flag(kNegative, 'n'), flag(kZero, 'z'), flag(kPositive, 'p'));
 }
 
 class Runner {
@@ -138,10 +129,13 @@ class Runner {
     Budget budget = kSlice;
     budget.instructions =
         std::min(budget.instructions, options_.max_instructions - machine_.instructions());
+    Tracer tracer;
+    if (options_.trace) {
+      budget.display_bytes = 1;  // Keeps the display in step with the trace.
+      tracer = [this](const Executed& executed) { print_trace(executed, labels_); };
+    }
     const auto start = std::chrono::steady_clock::now();
-    const Stop stop = options_.trace && budget.instructions > 0
-                          ? trace_one(machine_, labels_, display)
-                          : machine_.run(budget, display);
+    const Stop stop = machine_.run(budget, display, tracer);
     running_ += std::chrono::steady_clock::now() - start;
     return stop;
   }

@@ -75,7 +75,8 @@ void interrupt(Processor& processor, Bus& bus) {
 
 }  // namespace
 
-Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::string& display) {
+Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::string& display,
+               const Tracer& tracer) {
   Bus bus(processor, memory, display);
   Keyboard& keyboard = processor.keyboard;
   const std::uint64_t last_instruction =
@@ -97,9 +98,12 @@ Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::stri
     }
 
     // The two take turns: the fast path stops wherever something needs a closer look.
-    if (std::exchange(is_stepping, !is_stepping)) {
+    if (std::exchange(is_stepping, !is_stepping) || tracer) {
+      const Word address = processor.registers.pc++;
+      const Instruction instruction{memory.read(address)};
       ++processor.instructions;
-      execute({memory.read(processor.registers.pc++)}, processor, bus);
+      execute(instruction, processor, bus);
+      if (tracer) tracer({address, instruction, processor.registers});
     } else {
       run_fast(processor, memory, pause_at - processor.instructions, display, last_byte);
     }

@@ -7,6 +7,7 @@
 
 namespace lc2 {
 
-Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::string& display);
+Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::string& display,
+               const Tracer& tracer);
 
 }  // namespace lc2

@@ -13,10 +13,10 @@ Machine::Machine(std::shared_ptr<const Image> image) : image_(std::move(image)) 
   processor_.registers.pc = image_->start();
 }
 
-Stop Machine::run(Budget budget, std::string& display) {
+Stop Machine::run(Budget budget, std::string& display, const Tracer& tracer) {
   Workspace& memory = Workspace::for_image(image_);
   memory.lay_over(changes_);
-  const Stop stop = interpret(processor_, memory, budget, display);
+  const Stop stop = interpret(processor_, memory, budget, display, tracer);
   memory.collect(changes_);
   return stop;
 }

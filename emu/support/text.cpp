@@ -135,4 +135,30 @@ std::optional<std::string_view> closest_word(std::string_view word,
   return closest;
 }
 
+std::string tidy_settings(std::string_view text) {
+  std::string result;
+  char quote = '\0';
+  bool is_comment = false;
+  while (!text.empty()) {
+    const char byte = text.front();
+    std::size_t size = 1;
+    if (byte == '\n') is_comment = false;
+    if (quote != '\0') {
+      if (byte == '\\' && quote == '"') size = std::min<std::size_t>(2, text.size());
+      if (byte == quote) quote = '\0';
+      result += text.substr(0, size);
+    } else if (is_comment || byte == '#') {
+      is_comment = true;
+    } else if (!is_space(byte) && leading_blank(text) > 0) {
+      size = leading_blank(text);
+      result += ' ';
+    } else {
+      if (byte == '"' || byte == '\'') quote = byte;
+      result += byte;
+    }
+    text.remove_prefix(size);
+  }
+  return result;
+}
+
 }  // namespace lc2

@@ -80,6 +80,7 @@ Piece Audience::piece(Context& context, const Match& match, std::uint32_t offset
     v1::State& state = *update.mutable_state();
     match.describe(context.limits, context.now, state);
     state.set_spectators(spectators_);
+    state.set_store_failing(is_store_failing && !state.has_outcome());
     state.clear_rematch();
     if (rematch != MatchId::kNone) state.set_rematch(to_string(rematch));
     for (v1::Player& player : *state.mutable_players()) {

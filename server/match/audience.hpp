@@ -33,6 +33,7 @@ class Audience {
   // Shown in the state but never stored: a player who still wants a rematch asks again.
   PerSeat<bool> wants_rematch;
   MatchId rematch = MatchId::kNone;
+  bool is_store_failing = false;
 
  private:
   struct Gateway {

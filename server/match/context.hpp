@@ -19,9 +19,16 @@ inline ShardIndex shard_of(MatchId match, std::size_t shard_count) {
   return static_cast<ShardIndex>(static_cast<std::uint64_t>(match) % shard_count);
 }
 
+// Where the browser page is. With no URL, it is at this port of whichever host a client reached.
+struct PageAddress {
+  std::string url;
+  std::uint16_t port = 0;
+};
+
 struct Settings {
   Limits limits;
-  Catalogue games;
+  Catalogue games;  // At the start. The lobby keeps them from then on.
+  PageAddress page;
   ShardIndex shard_count = 1;
   bool has_store = false;
   std::shared_ptr<spdlog::logger> log;

@@ -13,7 +13,7 @@ bool can_be_followed(const Directory::Entry& entry) {
 }
 
 auto queue_key(const MatchRecord& record) {
-  return std::tuple(record.game.get(), record.clock, record.serial);
+  return std::tuple(record.game->source.name, record.clock, record.serial);
 }
 
 }  // namespace
@@ -34,10 +34,10 @@ const Directory::Entry* Directory::find(const TokenDigest& token) const {
 }
 
 const Directory::Entry* Directory::find_waiting(const Game& game, TimeControl clock) const {
-  const auto first = waiting_.lower_bound({&game, clock, 0});
+  const auto first = waiting_.lower_bound({game.source.name, clock, 0});
   if (first == waiting_.end()) return nullptr;
   const auto& [its_game, its_clock, serial] = first->first;
-  return its_game == &game && its_clock == clock ? find(first->second) : nullptr;
+  return its_game == game.source.name && its_clock == clock ? find(first->second) : nullptr;
 }
 
 const Directory::Entry* Directory::one_in_play() const {

@@ -30,7 +30,8 @@ class Directory {
   const Entry* find(Invite invite) const;
   const Entry* find(const TokenDigest& token) const;
 
-  // The match that has waited longest for a player to be paired with.
+  // The match that has waited longest for a player to be paired with. Games go by name, so that
+  // reloading one strands nobody.
   const Entry* find_waiting(const Game& game, TimeControl clock) const;
   const Entry* one_in_play() const;
   std::vector<Report> page(const ListQuery& query) const;
@@ -52,7 +53,7 @@ class Directory {
     Serial operator()(const Entry& entry) const { return entry.record().serial; }
   };
   using List = boost::intrusive::set<Entry, boost::intrusive::key_of_value<SerialOf>>;
-  using QueueKey = std::tuple<const Game*, TimeControl, Serial>;
+  using QueueKey = std::tuple<std::string, TimeControl, Serial>;
 
   // Every change to an entry goes through here, so that no index can be left behind.
   void change(MatchId match, const auto& edit);

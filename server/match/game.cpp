@@ -15,9 +15,11 @@
 namespace ttt::server {
 namespace {
 
+constexpr std::size_t kLongestDescription = 200;
+
 struct FirstError : google::protobuf::io::ErrorCollector {
   void AddError(int line, int column, const std::string& message) override {
-    if (text.empty()) text = fmt::format("line {}, column {}: {}", line + 1, column + 1, message);
+    if (text.empty()) text = fmt::format("{}:{}: {}", line + 1, column + 1, message);
   }
 
   std::string text;
@@ -29,7 +31,7 @@ v1::Manifest parse_manifest(const std::string& text) {
   google::protobuf::TextFormat::Parser parser;
   parser.RecordErrorsTo(&error);
   if (!parser.ParseFromString(text, &manifest)) {
-    throw std::runtime_error("the manifest is wrong at " + error.text);
+    throw ManifestError(error.text);
   }
   return manifest;
 }
@@ -48,30 +50,40 @@ Game::Game(GameSource from)
     const std::string name = lc2::to_lower(each.name());
     const v1::Seat seat = name == "x" ? v1::SEAT_X : v1::SEAT_O;
     if ((name != "x" && name != "o") || std::ranges::count(seats, seat) > 0) {
-      throw std::runtime_error("the manifest's seats must be named X and O, once each");
+      throw ManifestError("seats must be named X and O, once each");
     }
     seats.push_back(seat);
     add_cue(prompts, each.prompt(), seat);
     add_cue(results, each.wins(), win_for(seat));
   }
-  if (seats.empty()) throw std::runtime_error("the manifest names no seats");
+  if (seats.empty()) {
+    throw ManifestError(R"(it names no seats; add a line such as: seats { name: "X" })");
+  }
   add_cue(results, manifest.draw(), v1::RESULT_DRAW);
+  description = lc2::printable(manifest.description());
+  if (description.size() > kLongestDescription) {
+    throw ManifestError(
+        fmt::format("a description may have at most {} bytes", kLongestDescription));
+  }
   quit_keys = manifest.quit_keys();
   ignored_keys = manifest.has_ignored_keys() ? manifest.ignored_keys() : " \t\n\v\f\r";
   if (manifest.seed_label().empty()) return;
   const lc2::Symbols& symbols = source.programs.back().symbols;
   const auto label = symbols.find(manifest.seed_label());
   if (label == symbols.end()) {
-    throw std::runtime_error("the program has no label " + manifest.seed_label());
+    throw ManifestError("seed_label is " + manifest.seed_label() +
+                        ", but the program has no such label");
   }
   seed_address = label->second;
 }
 
 GamePtr make_game(std::string name, const lc2::Program& program, const Budgets& budgets,
-                  std::string_view manifest) {
-  if (manifest.empty()) manifest = lc2::find_bundled_game(kDefaultGame)->manifest;
-  return std::make_shared<const Game>(
-      GameSource{std::move(name), lc2::with_system(program), std::string(manifest), budgets});
+                  std::optional<std::string_view> manifest) {
+  auto game = std::make_shared<Game>(GameSource{
+      std::move(name), lc2::with_system(program),
+      std::string(manifest.value_or(lc2::find_bundled_game(kDefaultGame)->manifest)), budgets});
+  if (!manifest) game->description.clear();
+  return game;
 }
 
 Catalogue bundled_catalogue(const Budgets& budgets) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct GameSource {
   std::string manifest;
   Budgets budgets;
   std::uint32_t semantics = lc2::kSemanticsVersion;
+
+  bool operator==(const GameSource&) const = default;
 };
 
 // A text to look for in the display, in lower case.
@@ -31,8 +34,13 @@ struct Cue {
   Meaning meaning;
 };
 
+// what() has no file name, and starts with `LINE:COLUMN: ` if it has a place.
+struct ManifestError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 struct Game {
-  // Throws std::runtime_error if the manifest is wrong.
+  // Throws ManifestError.
   explicit Game(GameSource from);
 
   GameSource source;
@@ -43,6 +51,7 @@ struct Game {
   std::optional<lc2::Word> seed_address;
   std::string quit_keys;
   std::string ignored_keys;
+  std::string description;
 };
 
 using GamePtr = std::shared_ptr<const Game>;
@@ -52,7 +61,7 @@ inline constexpr std::string_view kDefaultGame = "classic";
 
 // Adds the trap routines. With no manifest of its own, a program gets classic's.
 GamePtr make_game(std::string name, const lc2::Program& program, const Budgets& budgets,
-                  std::string_view manifest = {});
+                  std::optional<std::string_view> manifest = std::nullopt);
 
 Catalogue bundled_catalogue(const Budgets& budgets);
 

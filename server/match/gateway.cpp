@@ -53,10 +53,8 @@ void Gateway::closed(Session& session) {
 
 std::string Gateway::turn_away(v1::ErrorCode code) {
   ++context_.tally.refusals[code];
-  v1::ServerFrame frame;
-  *frame.mutable_error() = to_error({code}, v1::SCOPE_CONNECTION);
   std::string bytes;
-  append_frame(bytes, frame);
+  append_frame(bytes, 0, error_frame({code}, v1::SCOPE_CONNECTION));
   return bytes;
 }
 
@@ -110,12 +108,12 @@ void Gateway::check_deadlines(Session& session) {
 
 void Gateway::shut_down() {
   const bool has_store = context_.settings.has_store;
-  const Refusal refusal{v1::ERROR_CODE_SHUTTING_DOWN,
-                        has_store ? "the server is stopping; matches go on when it is back"
-                                  : "the server has stopped, and it keeps no matches"};
-  for (const auto& [id, session] : sessions_) {
-    if (!session->is_closing()) close(*session, refusal, has_store);
-  }
+  const Refusal refusal{.code = v1::ERROR_CODE_SHUTTING_DOWN,
+                        .message = has_store
+                                       ? "the server is stopping; matches go on when it is back"
+                                       : "the server has stopped, and it keeps no matches",
+                        .is_passing = has_store};
+  for (const auto& [id, session] : sessions_) close(*session, refusal);
 }
 
 void Gateway::count(Tally& tally) const {
@@ -126,18 +124,12 @@ void Gateway::count(Tally& tally) const {
 void Gateway::refuse(Session& session, std::uint32_t channel, v1::Scope scope,
                      const Refusal& refusal) {
   ++context_.tally.refusals[refusal.code];
-  v1::ServerFrame frame;
-  *frame.mutable_error() = to_error(refusal, scope);
-  session.send(channel, frame.SerializeAsString());
+  session.send(channel, error_frame(refusal, scope));
 }
 
-void Gateway::close(Session& session, const Refusal& refusal, bool retry) {
-  ++context_.tally.refusals[refusal.code];
-  v1::ServerFrame frame;
-  *frame.mutable_error() = to_error(refusal, v1::SCOPE_CONNECTION);
-  if (retry) frame.mutable_error()->set_retry(true);
-  session.send(0, frame.SerializeAsString());
-
+void Gateway::close(Session& session, const Refusal& refusal) {
+  if (session.is_closing()) return;
+  refuse(session, 0, v1::SCOPE_CONNECTION, refusal);
   session.phase_ = Session::Phase::kClosing;
   session.progress_at_ = context_.now;
   while (!session.channels_.empty()) remove_channel(session.channels_.front());
@@ -158,7 +150,11 @@ Channel& Gateway::add_channel(Session& session, std::uint32_t number) {
   Channel& channel = *(channels_[channel_key(session.id_, number)] = std::make_unique<Channel>());
   channel.session = &session;
   if (++last_opening_ == 0) ++last_opening_;
-  channel.caller = {session.id_, number, last_opening_, context_.shard};
+  channel.caller = {.session = session.id_,
+                    .channel = number,
+                    .opening = last_opening_,
+                    .shard = context_.shard,
+                    .attempt = session.attempt_};
   session.channels_.push_back(channel);
   ++session.channel_count_;
   return channel;

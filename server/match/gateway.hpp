@@ -21,6 +21,7 @@ class Gateway {
   Session& open(Link& link, Peer peer, std::optional<v1::ErrorCode> over_limit = std::nullopt);
   void received(Session& session, std::string_view bytes);
   void sent(Session& session, std::size_t bytes);
+  void close(Session& session, const Refusal& refusal);
   void closed(Session& session);
 
   // The frame to send a connection that gets no session at all.
@@ -48,7 +49,7 @@ class Gateway {
   void carry_on(Session& session);
   void check_deadlines(Session& session);
   void refuse(Session& session, std::uint32_t channel, v1::Scope scope, const Refusal& refusal);
-  void close(Session& session, const Refusal& refusal, bool retry = false);
+
   Caller reserve(Session& session, Caller caller, std::uint16_t bytes);
   Channel* find_channel(std::uint32_t session, std::uint32_t number);
   Channel& add_channel(Session& session, std::uint32_t number);

@@ -16,6 +16,7 @@ using Frame = v1::ClientFrame;
 constexpr std::uint16_t kOpeningReservation = 512;
 constexpr std::uint16_t kListReservation = 60'000;
 constexpr std::uint16_t kStepsReservation = 24'000;
+constexpr std::uint16_t kTraceReservation = 28'000;
 
 constexpr std::uint32_t kLongestClockMs = 24 * 60 * 60 * 1000;
 
@@ -100,7 +101,8 @@ void Gateway::take_frame(Session& session, std::string_view bytes) {
       reply.mutable_pong();
       return session.send(frame_.channel(), reply.SerializeAsString());
     }
-    case Frame::kList: return take_list(session, frame_);
+    case Frame::kList:
+    case Frame::kListGames: return take_list(session, frame_);
     case Frame::kPlay:
     case Frame::kHost:
     case Frame::kJoin:
@@ -110,6 +112,7 @@ void Gateway::take_frame(Session& session, std::string_view bytes) {
     case Frame::kResign:
     case Frame::kRematch:
     case Frame::kListSteps:
+    case Frame::kInspect:
     case Frame::kLeave: return take_on_channel(session, frame_);
     case Frame::BODY_NOT_SET:
       return refuse(session, frame_.channel(), v1::SCOPE_REQUEST,
@@ -141,22 +144,30 @@ void Gateway::greet(Session& session, const Frame& frame) {
   }
 
   session.phase_ = Session::Phase::kOpen;
+  session.attempt_ = {frame.hello().client(), frame.hello().attempt()};
   v1::ServerFrame reply;
   v1::Welcome& welcome = *reply.mutable_welcome();
   welcome.set_version(kProtocolVersion);
   welcome.set_heartbeat_ms(static_cast<std::uint32_t>(context_.limits.heartbeat.count()));
   welcome.set_deadline_ms(static_cast<std::uint32_t>(context_.limits.heartbeat_deadline().count()));
+  welcome.set_page_url(context_.settings.page.url);
+  welcome.set_page_port(context_.settings.page.port);
   session.send(0, reply.SerializeAsString());
 }
 
 void Gateway::take_list(Session& session, const Frame& frame) {
+  const Caller caller{.session = session.id_, .channel = frame.channel(), .shard = context_.shard};
+  if (frame.has_list_games()) {
+    return context_.outbox.to_lobby(
+        GamesQuery{reserve(session, caller, kListReservation), frame.list_games().page_token()});
+  }
   const v1::List& list = frame.list();
   const std::optional<Serial> before = parse_page_token(list.page_token());
   if (!before) {
     return refuse(session, frame.channel(), v1::SCOPE_REQUEST,
                   bad_request("that page token did not come from a list"));
   }
-  const Caller caller{.session = session.id_, .channel = frame.channel(), .shard = context_.shard};
+
   const std::uint32_t size =
       list.page_size() == 0 ? kMostMatchesListed : std::min(list.page_size(), kMostMatchesListed);
   context_.outbox.to_lobby(
@@ -211,6 +222,10 @@ void Gateway::take_on_channel(Session& session, const Frame& frame) {
     context_.outbox.to_match(channel->match,
                              FetchSteps{reserve(session, channel->caller, kStepsReservation),
                                         frame.list_steps().first()});
+  } else if (frame.has_inspect()) {
+    context_.outbox.to_match(channel->match,
+                             Inspect{reserve(session, channel->caller, kTraceReservation),
+                                     frame.inspect().step(), frame.inspect().first()});
   } else if (channel->is_spectator) {
     refuse_request(v1::ERROR_CODE_NOT_SEATED);
   } else if (frame.has_key()) {

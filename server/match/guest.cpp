@@ -35,13 +35,13 @@ void Guest::press(char key) {
   has_pressed_quit_ = game_->quit_keys.find(key) != std::string::npos;
 }
 
-std::optional<Verdict> Guest::run(std::uint64_t instructions) {
+std::optional<Verdict> Guest::run(std::uint64_t instructions, const lc2::Tracer& tracer) {
   const Budgets& budgets = game_->source.budgets;
   const lc2::Budget slice{
       .instructions = std::min(instructions, instructions_before_step_ + budgets.step_instructions -
                                                  machine_.instructions()),
       .display_bytes = step_start_ + budgets.step_display_bytes + 1 - display_.size()};
-  const lc2::Stop stop = machine_.run(slice, display_);
+  const lc2::Stop stop = machine_.run(slice, display_, tracer);
   if (stop == lc2::Stop::kBudgetSpent && !passed_budget()) return std::nullopt;
 
   std::optional<Outcome> outcome = read_step(stop);

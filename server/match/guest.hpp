@@ -25,13 +25,14 @@ class Guest {
   void press(char key);
 
   // Runs the step for at most `instructions`. Returns nothing if it is not over yet.
-  std::optional<Verdict> run(std::uint64_t instructions);
+  std::optional<Verdict> run(std::uint64_t instructions, const lc2::Tracer& tracer = {});
 
   // Both as of the last whole step.
   std::string_view display() const { return {display_.data(), step_start_}; }
   v1::Seat turn() const { return turn_; }
 
   std::uint64_t instructions() const { return machine_.instructions(); }
+  const lc2::Registers& registers() const { return machine_.registers(); }
 
  private:
   std::optional<std::string> passed_budget() const;

@@ -17,6 +17,8 @@ struct Budgets {
   std::uint32_t step_instructions = 10'000'000;
   std::uint32_t step_display_bytes = 32 << 10;  // A step must fit in a frame.
   std::uint32_t match_display_bytes = 16 << 20;
+
+  bool operator==(const Budgets&) const = default;
 };
 
 struct Limits {

@@ -67,7 +67,10 @@ void Lobby::join(SeatRequest& request) {
     return refuse(v1::ERROR_CODE_UNKNOWN_INVITE);
   }
   if (entry->is_seat_promised || entry->record().has_opponents()) {
-    return refuse(v1::ERROR_CODE_INVITE_USED);
+    const MatchRecord& record = entry->record();
+    return context_.outbox.refuse_channel(request.caller,
+                                          {.code = v1::ERROR_CODE_INVITE_USED,
+                                           .match = record.is_listed ? record.id : MatchId::kNone});
   }
   if (entry->record().outcome) return refuse(v1::ERROR_CODE_UNKNOWN_INVITE);
   send_to_free_seat(entry->record().id, request);
@@ -77,9 +80,8 @@ void Lobby::pair_or_create(SeatRequest& request) {
   const auto refuse = [&](Refusal refusal) {
     context_.outbox.refuse_channel(request.caller, std::move(refusal));
   };
-  const Catalogue& games = context_.settings.games;
-  const auto named = games.find(request.game.empty() ? kDefaultGame : request.game);
-  if (named == games.end()) return refuse(unknown_game());
+  const auto named = games_.find(request.game.empty() ? kDefaultGame : request.game);
+  if (named == games_.end()) return refuse(unknown_game());
   const GamePtr& game = named->second;
 
   const bool is_host = request.kind == SeatRequest::Kind::kHost;
@@ -128,7 +130,7 @@ Invite Lobby::unused_invite() const {
 Refusal Lobby::unknown_game() const {
   constexpr std::size_t kLongest = 200;
   std::string message = "this server has no game of that name; it has:";
-  for (const auto& [name, game] : context_.settings.games) {
+  for (const auto& [name, game] : games_) {
     if (message.size() > kLongest) return {v1::ERROR_CODE_UNKNOWN_GAME, message + " ..."};
     message += ' ' + name;
   }
@@ -161,6 +163,10 @@ void Lobby::handle(const Unfollow& unfollow) {
 void Lobby::handle(const ListQuery& query) {
   if (query.finished && context_.settings.has_store) return context_.outbox.to_store(query);
   context_.outbox.reply(answer_list(query, directory_.page(query)));
+}
+
+void Lobby::handle(const GamesQuery& query) {
+  context_.outbox.reply(answer_list(query, games_));
 }
 
 void Lobby::handle(Report& report) {

@@ -15,16 +15,20 @@ namespace ttt::server {
 
 class Lobby {
  public:
-  explicit Lobby(Context& context) : context_(context) {}
+  explicit Lobby(Context& context) : context_(context), games_(context.settings.games) {}
 
   // Before any message: the live matches in the store, oldest first, and its highest serial.
   void restore(std::span<const RecordPtr> live, Serial last_serial);
+
+  // Matches already begun keep the game that they have.
+  void set_games(Catalogue games) { games_ = std::move(games); }
 
   void handle(SeatRequest& request);
   void handle(const FindSeat& request);
   void handle(const Follow& follow);
   void handle(const Unfollow& unfollow);
   void handle(const ListQuery& query);
+  void handle(const GamesQuery& query);
   void handle(Report& report);
   void handle(TurnedAway& turned_away);
   void handle(const RematchWanted& wanted);
@@ -45,6 +49,7 @@ class Lobby {
   Refusal unknown_game() const;
 
   Context& context_;
+  Catalogue games_;
   Directory directory_;
   Serial last_serial_ = 0;
   std::vector<Caller> followers_;  // Waiting for a match to start.

@@ -21,6 +21,8 @@ class Match {
   std::string_view display() const { return guest_.display(); }
   std::uint32_t key_count() const { return static_cast<std::uint32_t>(steps_.size() - 1); }
   std::uint64_t instructions() const { return guest_.instructions(); }
+  std::uint32_t steps_shown() const { return steps_done_; }
+  char key_of_step(std::uint32_t step) const { return steps_[step].key.key; }
 
   void prefetch() const {
     server::prefetch(record_.get(), sizeof(MatchRecord));

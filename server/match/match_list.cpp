@@ -27,4 +27,21 @@ Answer answer_list(const ListQuery& query, std::span<const Report> matches) {
   return {query.caller, frame.SerializeAsString()};
 }
 
+Answer answer_list(const GamesQuery& query, const Catalogue& games) {
+  constexpr int kMostGamesListed = 100;
+  v1::ServerFrame frame;
+  v1::GameList& list = *frame.mutable_game_list();
+  for (auto each = games.upper_bound(query.after); each != games.end(); ++each) {
+    if (list.games_size() == kMostGamesListed) {
+      list.set_next_page_token(std::prev(each)->first);
+      break;
+    }
+    v1::GameSummary& summary = *list.add_games();
+    summary.set_name(each->first);
+    summary.set_seats(static_cast<std::uint32_t>(each->second->seats.size()));
+    summary.set_description(each->second->description);
+  }
+  return {query.caller, frame.SerializeAsString()};
+}
+
 }  // namespace ttt::server

@@ -1,4 +1,4 @@
-// Pages of the list, which the lobby and the store both answer with.
+// Pages of the lists of matches and games. The lobby and the store both answer with them.
 #pragma once
 
 #include <optional>
@@ -16,5 +16,7 @@ std::optional<Serial> parse_page_token(std::string_view token);
 
 // `matches` are the newest below the query's serial: one more than fit, if there is another page.
 Answer answer_list(const ListQuery& query, std::span<const Report> matches);
+
+Answer answer_list(const GamesQuery& query, const Catalogue& games);
 
 }  // namespace ttt::server

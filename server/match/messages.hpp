@@ -25,6 +25,15 @@ struct Peer {
   bool is_exempt = false;
 };
 
+// A connection between two nodes of a cluster. Each end has its own number for it.
+enum class LinkId : std::uint32_t { kNone };
+
+// Which of a client's connections this is, if the client says.
+struct Attempt {
+  std::uint32_t client = 0;
+  std::uint32_t number = 0;
+};
+
 // One opening of one channel: where answers go.
 struct Caller {
   std::uint32_t session = 0;
@@ -33,9 +42,18 @@ struct Caller {
   ShardIndex shard = 0;
   // Room held for the answer in the connection's queue. The answer hands it back.
   std::uint16_t reserved_bytes = 0;
+  LinkId link = LinkId::kNone;  // Set if the connection is on another node.
+  Attempt attempt;
 
   bool operator==(const Caller& other) const {
-    return session == other.session && opening == other.opening && shard == other.shard;
+    return session == other.session && opening == other.opening && shard == other.shard &&
+           link == other.link;
+  }
+
+  // Both are from one client, which asked for this one first.
+  bool is_older_than(const Caller& other) const {
+    return attempt.client != 0 && attempt.client == other.attempt.client &&
+           std::pair(attempt.number, opening) < std::pair(other.attempt.number, other.opening);
   }
 };
 
@@ -87,6 +105,11 @@ struct ListQuery {
   std::uint32_t size;
 };
 
+struct GamesQuery {
+  Caller caller;
+  std::string after;
+};
+
 // A match as it now stands, sent only once that is committed.
 struct Report {
   RecordPtr record;
@@ -110,8 +133,8 @@ struct Forgotten {
   MatchId match;
 };
 
-using LobbyMessage = std::variant<SeatRequest, FindSeat, Follow, Unfollow, ListQuery, Report,
-                                  TurnedAway, RematchWanted, Forgotten>;
+using LobbyMessage = std::variant<SeatRequest, FindSeat, Follow, Unfollow, ListQuery, GamesQuery,
+                                  Report, TurnedAway, RematchWanted, Forgotten>;
 
 // ----- To the arena that owns a match
 
@@ -168,6 +191,12 @@ struct FetchSteps {
   std::uint32_t first;
 };
 
+struct Inspect {
+  Caller caller;
+  std::uint32_t step;
+  std::uint32_t first;
+};
+
 // If not committed, it may have been all the same: only the reply is known to be lost.
 struct Saved {
   bool is_committed;
@@ -182,7 +211,7 @@ struct Loaded {
 struct MatchMessage {
   MatchId match;
   std::variant<Create, Restore, Enter, Attach, Detach, Press, Resign, OfferRematch, Rematched,
-               Fetch, FetchSteps, Saved, Loaded>
+               Fetch, FetchSteps, Inspect, Saved, Loaded>
       body;
 };
 

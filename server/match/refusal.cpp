@@ -14,6 +14,8 @@ std::string_view usual_sentence(v1::ErrorCode code) {
     case v1::ERROR_CODE_STORE_UNAVAILABLE:
       return "the server cannot use its storage just now; play goes on when it can";
     case v1::ERROR_CODE_BUSY: return "the server is busy; try again in a moment";
+    case v1::ERROR_CODE_MATCH_MOVING:
+      return "the match is moving to another node; play goes on in a moment";
     case v1::ERROR_CODE_UNKNOWN_MATCH:
       return "there is no such match on this server; 'ttt list' shows the public ones";
     case v1::ERROR_CODE_UNKNOWN_INVITE:
@@ -56,20 +58,23 @@ std::string_view usual_sentence(v1::ErrorCode code) {
 
 bool is_passing(v1::ErrorCode code) {
   return code == v1::ERROR_CODE_STORE_UNAVAILABLE || code == v1::ERROR_CODE_BUSY ||
-         code == v1::ERROR_CODE_TIMED_OUT || code == v1::ERROR_CODE_TOO_MANY_FRAMES;
+         code == v1::ERROR_CODE_MATCH_MOVING || code == v1::ERROR_CODE_TIMED_OUT ||
+         code == v1::ERROR_CODE_TOO_MANY_FRAMES;
 }
 
 }  // namespace
 
-v1::Error to_error(const Refusal& refusal, v1::Scope scope) {
-  v1::Error error;
+std::string error_frame(const Refusal& refusal, v1::Scope scope) {
+  v1::ServerFrame frame;
+  v1::Error& error = *frame.mutable_error();
   error.set_code(refusal.code);
   error.set_message(refusal.message.empty() ? std::string(usual_sentence(refusal.code))
                                             : refusal.message);
   error.set_scope(scope);
-  error.set_retry(is_passing(refusal.code));
+  error.set_retry(refusal.is_passing || is_passing(refusal.code));
   error.set_key_number(refusal.key_number);
-  return error;
+  if (refusal.match != MatchId::kNone) error.set_match(to_string(refusal.match));
+  return frame.SerializeAsString();
 }
 
 }  // namespace ttt::server

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "match/ids.hpp"
 #include "ttt/v1/ttt.pb.h"
 
 namespace ttt::server {
@@ -11,8 +12,11 @@ struct Refusal {
   v1::ErrorCode code;
   std::string message;  // Empty for the code's usual sentence.
   std::uint32_t key_number = 0;
+  MatchId match = MatchId::kNone;
+  bool is_passing = false;  // Even though its code usually is not.
 };
 
-v1::Error to_error(const Refusal& refusal, v1::Scope scope);
+// A serialised ServerFrame with no channel.
+std::string error_frame(const Refusal& refusal, v1::Scope scope);
 
 }  // namespace ttt::server

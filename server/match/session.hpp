@@ -91,6 +91,7 @@ class Session {
 
   Link& link_;
   Peer peer_;
+  Attempt attempt_;
   FrameReader reader_{kMaxClientFrameBytes};
   std::string output_;
   ChannelList<OfSession> channels_;

@@ -103,7 +103,13 @@ void Table::handle(const FetchSteps& fetch) {
   context_.outbox.reply(Answer{fetch.caller, frame.SerializeAsString()});
 }
 
+void Table::handle(const Inspect& inspect) {
+  if (!inspector_) inspector_ = std::make_unique<Inspector>(record());
+  inspector_->ask(inspect, *match_, context_.outbox);
+}
+
 void Table::handle(const Saved& saved) {
+  audience_.is_store_failing = !saved.is_committed;
   if (!saved.is_committed) return save_failed();
   is_record_unsaved_ = false;
   activity_ = Activity::kRunning;
@@ -114,14 +120,14 @@ void Table::handle(const Saved& saved) {
   } else {
     match_->replace(std::move(pending_record_), context_.now);
     activity_ = Activity::kIdle;
-    if (match_->record() == announced_record_) return;
+    if (match_->record() == announced_record_) return;  // An ending that was shown already.
     // A player who has just joined is seated first, so as never to be shown as away.
     if (!record().outcome) return admit_arrivals();
     refuse_late_keys(v1::ERROR_CODE_MATCH_OVER);
     announce_record();
     return audience_.broadcast(context_, *match_);
   }
-  run_slice();
+  run_guest();
 }
 
 void Table::save_failed() {
@@ -168,10 +174,14 @@ void Table::handle(Loaded& loaded) {
   }
   for (const LoggedKey key : loaded.keys) match_->append(key);
   activity_ = Activity::kRunning;
-  run_slice();
+  run_guest();
 }
 
 void Table::run_slice() {
+  activity_ == Activity::kRunning ? run_guest() : inspector_->run_slice(*match_, context_.outbox);
+}
+
+void Table::run_guest() {
   const RecordPtr record_before = match_->record();
   const std::uint64_t instructions_before = match_->instructions();
   const bool is_over = match_->run(kSliceInstructions, context_.now);
@@ -191,6 +201,7 @@ void Table::run_slice() {
 }
 
 void Table::proceed() {
+  if (inspector_ && !inspector_->is_busy() && audience_.is_empty()) inspector_.reset();
   if (presence_due_ <= context_.now) {
     presence_due_ = kNever;
     audience_.broadcast(context_, *match_);
@@ -241,7 +252,7 @@ Time Table::wake_at() const {
 
 bool Table::is_done() const {
   return activity_ == Activity::kIdle && record().outcome && !is_record_unsaved_ &&
-         audience_.is_empty();
+         audience_.is_empty() && !inspector_;
 }
 
 void Table::save(RecordPtr record) {

@@ -11,6 +11,7 @@
 
 #include "match/audience.hpp"
 #include "match/context.hpp"
+#include "match/inspector.hpp"
 #include "match/match.hpp"
 
 namespace ttt::server {
@@ -31,14 +32,17 @@ class Table {
   void handle(const Rematched& rematched);
   void handle(const Fetch& fetch);
   void handle(const FetchSteps& fetch);
+  void handle(const Inspect& inspect);
   void handle(const Saved& saved);
   void handle(Loaded& loaded);
 
   // Does whatever has become possible or due. Called after every message and wake-up.
   void proceed();
 
-  // The guest needs more slices.
-  bool is_running() const { return activity_ == Activity::kRunning; }
+  // The guest, or the machine view, needs more slices.
+  bool is_running() const {
+    return activity_ == Activity::kRunning || (inspector_ && inspector_->is_busy());
+  }
   void run_slice();
 
   void prefetch() const {
@@ -76,6 +80,7 @@ class Table {
   void announce_presence_soon();
 
   void save(RecordPtr record);
+  void run_guest();
   void save_failed();
   void carry_on_when_idle();
   void expire(const Deadline& deadline);
@@ -88,6 +93,7 @@ class Table {
   MatchId id_;
   std::optional<Match> match_;
   Audience audience_;
+  std::unique_ptr<Inspector> inspector_;
   std::vector<Arrival> arrivals_;  // They wait while the table is not idle.
 
   RecordPtr pending_record_;

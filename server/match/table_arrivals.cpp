@@ -52,6 +52,9 @@ bool Table::admit(const Attach& attach) {
       attach.token ? record().seat_of(*attach.token) : std::nullopt;
   if (attach.token && !seat) {
     turn_away(attach, v1::ERROR_CODE_WRONG_TOKEN);
+  } else if (seat && audience_.holder(*seat) &&
+             attach.caller.is_older_than(*audience_.holder(*seat))) {
+    turn_away(attach, v1::ERROR_CODE_SEAT_RESUMED);
   } else if (!seat && !record().outcome && audience_.spectators() >= context_.limits.spectators) {
     turn_away(attach, v1::ERROR_CODE_TOO_MANY_SPECTATORS);
   } else if (attach.offset > match_->display().size()) {

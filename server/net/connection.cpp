@@ -104,12 +104,17 @@ void Connection::flush() {
   }
   if (session_ == nullptr) return;
   if (has_peer_finished_ || session_->phase() == Session::Phase::kDead) return stop();
-  if (session_->is_closing() && session_->output().empty()) {
-    // Closing with input unread would reset the connection, and could destroy the reason just sent.
-    ErrorCode ignored;
-    socket().shutdown(Socket::shutdown_send, ignored);
+  if (session_->is_closing() && session_->output().empty() &&
+      !std::exchange(has_finished_writing_, true)) {
+    finish_writing();
   }
   read_if_wanted();
+}
+
+// Closing with input unread would reset the connection, and could destroy the reason just sent.
+void Connection::finish_writing() {
+  ErrorCode ignored;
+  socket().shutdown(Socket::shutdown_send, ignored);
 }
 
 void Connection::on_handshake(const ErrorCode& error) {
@@ -133,6 +138,18 @@ void Connection::on_read(const ErrorCode& error, std::size_t size) {
     buffer_.resize(std::min(4 * size, kLargestBuffer));
   }
   read_if_wanted();
+}
+
+void Connection::on_read(std::string_view bytes) {
+  is_reading_ = false;
+  if (session_ == nullptr) return;
+  worker_.shard().gateway().received(*session_, bytes);
+  read_if_wanted();
+}
+
+void Connection::on_unreadable(const Refusal& why) {
+  if (session_ != nullptr) worker_.shard().gateway().close(*session_, why);
+  on_read("");
 }
 
 void Connection::on_written(const ErrorCode& error, std::size_t size) {

@@ -36,10 +36,15 @@ class Connection : public Link, public std::enable_shared_from_this<Connection> 
   virtual void read(asio::mutable_buffer buffer) = 0;
   virtual void write(std::string_view bytes) = 0;
   virtual Socket& socket() = 0;
+  virtual void finish_writing();
 
   void on_handshake(const ErrorCode& error);
   void on_read(const ErrorCode& error, std::size_t size);
   void on_written(const ErrorCode& error, std::size_t size);
+
+  // For a transport that has frames of its own, and so reads into its own buffer.
+  void on_read(std::string_view bytes);
+  void on_unreadable(const Refusal& why);
 
  private:
   void read_if_wanted();
@@ -54,6 +59,7 @@ class Connection : public Link, public std::enable_shared_from_this<Connection> 
   bool is_writing_ = true;
   bool is_flush_due_ = false;
   bool has_peer_finished_ = false;
+  bool has_finished_writing_ = false;
 };
 
 std::shared_ptr<Connection> make_connection(Worker& worker, Socket socket, const TlsContext& tls);

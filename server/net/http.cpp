@@ -9,6 +9,8 @@
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 
+#include "net/web_socket.hpp"
+
 namespace ttt::server {
 
 // Exchanges can outlive the server, in the queue of a stopped io_context.
@@ -23,6 +25,12 @@ namespace http = boost::beast::http;
 
 constexpr auto kExchangeTime = std::chrono::seconds(10);
 constexpr std::uint32_t kMostHeaderBytes = 8 << 10;
+
+// Nothing inline, and nothing from another origin. No text can become markup, even by mistake.
+constexpr const char* kContentSecurityPolicy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'";
 
 // One request and its response, within one deadline.
 template <typename Stream>
@@ -73,10 +81,19 @@ class Exchange : public std::enable_shared_from_this<Exchange<Stream>> {
       return respond({405, "only GET and HEAD are allowed\n"});
     }
     const std::string_view target = request.target();
-    server_->handler({std::string(target.substr(0, target.find('?'))), source_},
-                     [self = this->shared_from_this()](HttpResponse response) {
-                       self->respond(std::move(response));
-                     });
+    HttpRequest summary{.path = std::string(target.substr(0, target.find('?'))),
+                        .host = request[http::field::host],
+                        .origin = request[http::field::origin],
+                        .source = source_};
+    if (boost::beast::websocket::is_upgrade(request)) {
+      summary.upgrade = [this](Worker& worker) {
+        return std::make_shared<WebSocketConnection<Stream>>(worker, std::move(stream_), tls_,
+                                                             parser_.release());
+      };
+    }
+    server_->handler(summary, [self = this->shared_from_this()](HttpResponse response) {
+      self->respond(std::move(response));
+    });
   }
 
   void respond(HttpResponse response) {
@@ -84,6 +101,8 @@ class Exchange : public std::enable_shared_from_this<Exchange<Stream>> {
     response_.set(http::field::content_type, response.content_type);
     response_.set(http::field::cache_control, "no-store");
     response_.set("X-Content-Type-Options", "nosniff");
+    response_.set("Content-Security-Policy", kContentSecurityPolicy);
+    response_.set("Referrer-Policy", "no-referrer");
     response_.keep_alive(false);
     response_.content_length(response.body.size());
     if (parser_.get().method() != http::verb::head) response_.body() = std::move(response.body);

@@ -1,4 +1,5 @@
-// A small HTTP/1.1 server. Beast is slow to compile, so none of it shows here.
+// A small HTTP/1.1 server, and the protocol as JSON on a WebSocket. Beast is slow to compile, so
+// none of it shows here.
 #pragma once
 
 #include <functional>
@@ -10,9 +11,16 @@
 
 namespace ttt::server {
 
+class Connection;
+class Worker;
+
 struct HttpRequest {
   std::string path;  // With no query.
+  std::string host;
+  std::string origin;
   IpAddress source;
+  // Set if it asks for a WebSocket. Call it instead of responding, with this thread's worker.
+  std::function<std::shared_ptr<Connection>(Worker&)> upgrade;
 };
 
 struct HttpResponse {
@@ -27,8 +35,9 @@ class HttpServer {
   // Gets only GET and HEAD requests. It may respond later, on the same thread.
   using Handler = std::function<void(const HttpRequest&, Respond)>;
 
-  static constexpr std::size_t kMostConnections = 256;
-  static constexpr std::size_t kMostConnectionsPerAddress = 32;
+  static constexpr std::size_t kMostConnections = 1024;
+  // A browser opens six at once, and a whole classroom may share an address.
+  static constexpr std::size_t kMostConnectionsPerAddress = 256;
 
   explicit HttpServer(Handler handler);
 

@@ -39,9 +39,14 @@ void Worker::adopt(Socket socket, TlsContext tls, Peer peer,
     ErrorCode failure;
     own.assign(protocol, descriptor, failure);
     if (failure) ::close(descriptor);  // Its start then fails, and it is closed like any other.
-    connections_.push_front(make_connection(*this, std::move(own), tls));
-    connections_.front()->start(connections_.begin(), peer, over_limit);
+    start(make_connection(*this, std::move(own), tls), peer, over_limit);
   });
+}
+
+void Worker::start(std::shared_ptr<Connection> connection, Peer peer,
+                   std::optional<v1::ErrorCode> over_limit) {
+  connections_.push_front(std::move(connection));
+  connections_.front()->start(connections_.begin(), peer, over_limit);
 }
 
 void Worker::run() {

@@ -37,6 +37,8 @@ class Worker {
   // On its own thread. `shard` brings the time up to date, and sees that the turn is ended.
   void run();
   Shard& shard();
+  void start(std::shared_ptr<Connection> connection, Peer peer,
+             std::optional<v1::ErrorCode> over_limit);
 
   void flush_soon(std::shared_ptr<Connection> connection);
   void forget(const Connection& connection);

@@ -15,34 +15,6 @@
 namespace ttt::server {
 namespace {
 
-// TOML insists on UTF-8 and plain spaces, even in comments; editors do not. CLI11's own reader of
-// TOML is not used, since it accepts much that is not TOML and gives no line numbers.
-std::string tidy(std::string_view text) {
-  std::string result;
-  char quote = '\0';
-  bool is_comment = false;
-  while (!text.empty()) {
-    const char byte = text.front();
-    std::size_t size = 1;
-    if (byte == '\n') is_comment = false;
-    if (quote != '\0') {
-      if (byte == '\\' && quote == '"') size = std::min<std::size_t>(2, text.size());
-      if (byte == quote) quote = '\0';
-      result += text.substr(0, size);
-    } else if (is_comment || byte == '#') {
-      is_comment = true;
-    } else if (!lc2::is_space(byte) && lc2::leading_blank(text) > 0) {
-      size = lc2::leading_blank(text);
-      result += ' ';
-    } else {
-      if (byte == '"' || byte == '\'') quote = byte;
-      result += byte;
-    }
-    text.remove_prefix(size);
-  }
-  return result;
-}
-
 std::string to_argument(const toml::node& value) {
   if (const auto* text = value.as_string()) return text->get();
   if (const auto* number = value.as_integer()) return fmt::to_string(number->get());
@@ -77,13 +49,15 @@ CLI::Option& option_for(std::string_view key, CLI::App& app) {
 
 }  // namespace
 
+// CLI11's own reader of TOML is not used, since it accepts much that is not TOML and gives no line
+// numbers.
 void apply_config_file(const std::string& path, CLI::App& app) {
   const auto failure = [&](const toml::source_region& where, std::string_view what) {
     return std::runtime_error(fmt::format("{}:{}: {}", path, where.begin.line, what));
   };
   toml::table table;
   try {
-    table = toml::parse(tidy(lc2::decode_text(lc2::read_file(path))));
+    table = toml::parse(lc2::tidy_settings(lc2::decode_text(lc2::read_file(path))));
   } catch (const toml::parse_error& error) {
     throw failure(
         error.source(),

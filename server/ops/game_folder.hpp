@@ -8,9 +8,10 @@
 
 namespace ttt::server {
 
-// Adds each program in the folder under its stem, hosted as classic is. One that is broken is
-// logged and left out. Throws std::runtime_error if the folder cannot be read.
-void add_games_from(const std::filesystem::path& folder, const Budgets& budgets,
-                    spdlog::logger& log, Catalogue& games);
+// The bundled games, and each program in the folder under its stem, with STEM.game as its manifest.
+// One that is broken is logged, and keeps what it was in `before`, if anything. Throws
+// std::runtime_error if the folder cannot be read.
+Catalogue load_games(const std::filesystem::path& folder, const Budgets& budgets,
+                     const Catalogue& before, spdlog::logger& log);
 
 }  // namespace ttt::server

@@ -14,6 +14,7 @@
 #include "net/networks.hpp"
 #include "ops/config_file.hpp"
 #include "ttt/address.hpp"
+#include "web/page.hpp"
 
 namespace ttt::server {
 namespace {
@@ -106,12 +107,17 @@ void add_general(Flags& flags, Options& options) {
   flags
       .text("listen", options.listen, "HOST:PORT", "Where players connect; port 0 picks a free one")
       ->check(lc2::parsed_by([](const std::string& text) { return parse_address(text); }));
-  flags.text("http", options.http, "HOST:PORT|off", "Where /healthz, /readyz and /metrics are")
+  flags
+      .text("http", options.http, "HOST:PORT|off",
+            "Where the page, /healthz, /readyz and /metrics are")
       ->check(lc2::parsed_by([](const std::string& text) { return parse_address(text); }));
+  flags
+      .text("public-url", options.public_url, "URL", "The page's address, as invite links give it")
+      ->check(lc2::parsed_by(parse_public_url));
   flags.text("store", options.store, "FILE|none",
              "The SQLite file; by default ttt/server.db under XDG_STATE_HOME");
   flags.text("games", options.games, "DIR",
-             "Also host each LC-2 program in DIR, under its file's stem");
+             "Also host each LC-2 program in DIR, under its file's stem. SIGHUP reloads it");
   flags.count("threads", options.threads,
               "Threads for connections and matches; by default one a core", 1, kMostThreads);
   flags.time("retention", options.retention,

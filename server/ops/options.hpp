@@ -13,6 +13,7 @@ namespace ttt::server {
 struct Options {
   std::string listen = "127.0.0.1:7306";
   std::string http = "127.0.0.1:7380";
+  std::string public_url;
   std::string store;  // Empty for the default file.
   std::string backup;
   std::string games;

@@ -63,7 +63,7 @@ void Rig::play(Client& x, Client& o, std::string_view keys) {
 }
 
 void Rig::add_game(const std::string& name, const std::string& statements,
-                   std::string_view manifest) {
+                   std::optional<std::string_view> manifest) {
   const lc2::Assembly assembly = lc2::assemble(".ORIG x3000\n" + statements + "\n.END");
   ASSERT_FALSE(assembly.has_errors()) << render(assembly.diagnostics);
   server.settings.games[name] = make_game(name, assembly.program, limits.budgets, manifest);
@@ -78,6 +78,15 @@ void Rig::settle() {
       }
       client.receive(client.socket->take_output());
       is_busy = true;
+    }
+  }
+}
+
+void Rig::finish_slices() {
+  for (bool is_busy = true; std::exchange(is_busy, false); settle()) {
+    for (std::size_t index = 0; index < server.settings.shard_count; ++index) {
+      is_busy |= server.shard(index).arena().has_running_guests();
+      server.shard(index).arena().run_one_slice();
     }
   }
 }

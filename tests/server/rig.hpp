@@ -58,8 +58,9 @@ class Rig : public testing::Test {
   static void play(Client& x, Client& o, std::string_view keys);
 
   void add_game(const std::string& name, const std::string& statements,
-                std::string_view manifest = {});
+                std::optional<std::string_view> manifest = std::nullopt);
   void settle();
+  void finish_slices();
   void pass(Duration time);
   void crash(Duration downtime = {});
 

@@ -11,6 +11,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <string>
@@ -71,13 +72,23 @@ struct ChangedWord {
   Word value;
 };
 
+// One instruction, with the registers that it left.
+struct Executed {
+  Word address;
+  Instruction instruction;
+  const Registers& registers;
+};
+
+using Tracer = std::function<void(const Executed&)>;
+
 class Machine {
  public:
   explicit Machine(std::shared_ptr<const Image> image);
 
   // Appends what the machine prints to `display`. A machine that has halted, or still wants a
-  // key, executes nothing.
-  Stop run(Budget budget, std::string& display);
+  // key, executes nothing. A tracer is told of every instruction, which is far slower, and must
+  // not run any machine itself.
+  Stop run(Budget budget, std::string& display, const Tracer& tracer = {});
 
   // Throws std::logic_error unless the last run stopped for a key.
   void press(char key);

@@ -16,6 +16,10 @@ std::string decode_text(std::string_view bytes);
 // The length in bytes of the blank (no-break space included) that starts `text`, or 0.
 std::size_t leading_blank(std::string_view text);
 
+// Drops `#` comments and makes no-break spaces plain, outside quotes. The parsers of TOML and
+// Protobuf text insist on UTF-8 and plain spaces, even in comments; editors do not.
+std::string tidy_settings(std::string_view text);
+
 // Valid UTF-8 on one line: control characters, direction overrides and stray bytes become '?'.
 std::string printable(std::string_view text);
 

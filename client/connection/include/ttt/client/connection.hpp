@@ -39,6 +39,7 @@ class Connection {
   Connection& operator=(const Connection&) = delete;
 
   Session& session() { return session_; }
+  const Session& session() const { return session_; }
   const Address& server() const { return dialer_.addresses[server_ % dialer_.addresses.size()]; }
 
   // Closes the link as a fault would.

@@ -29,7 +29,8 @@ class Observer {
   virtual ~Observer() = default;
 
   // Once, however often the channel is opened again; but a player who reconnects while waiting to
-  // be paired may be given another match of the same game.
+  // be paired may be given another match of the same game. If its opening differs, the display
+  // goes on with a form feed and that opening.
   virtual void on_opened(ChannelId /*channel*/, const v1::Opened& /*opened*/) {}
   // `state` is null while more history is to come.
   virtual void on_update(ChannelId /*channel*/, std::string_view /*display*/,
@@ -37,6 +38,7 @@ class Observer {
   // With `retry` set, the session tries again by itself. Otherwise what it ended is over.
   virtual void on_refused(ChannelId /*channel*/, const v1::Error& /*error*/) {}
   virtual void on_list(const v1::MatchList& /*list*/) {}
+  virtual void on_games(const v1::GameList& /*games*/) {}
   virtual void on_steps(ChannelId /*channel*/, const v1::StepList& /*steps*/) {}
 };
 
@@ -50,8 +52,9 @@ struct Hangup {
 
 class Session {
  public:
-  // `on_output` is called when output appears. It must not call back at once.
-  Session(Observer& observer, std::function<void()> on_output);
+  // `on_output` is called when output appears. It must not call back at once. `id` is random, and
+  // lets the server tell this client's links from another's.
+  Session(Observer& observer, std::function<void()> on_output, std::uint32_t id = 0);
 
   // `request` holds a Play, Host, Join, Resume or Watch.
   ChannelId open(v1::ClientFrame request);
@@ -64,7 +67,9 @@ class Session {
   void resign(ChannelId id);
   void offer_rematch(ChannelId id);
   void list_steps(ChannelId id, std::uint32_t first);
-  void list(v1::List request);  // One at a time.
+  // One of these at a time.
+  void list(v1::List request);
+  void list(v1::ListGames request);
 
   // For the link.
   void connected(Clock::time_point now);
@@ -74,12 +79,14 @@ class Session {
   Clock::time_point next_tick() const;
   std::string take_output(Clock::time_point now);
   bool is_welcomed() const { return is_welcomed_; }
+  const v1::Welcome& welcome() const { return welcome_; }
 
  private:
   struct Channel {
     std::unique_ptr<v1::ClientFrame> request;  // Until it is opened, or for Play until paired.
     std::string token;
     std::string match;
+    std::string shown_in_queue;  // The display, while waiting to be paired.
     std::uint64_t offset = 0;
     std::uint32_t next_key = 1;
     v1::Seat seat = v1::SEAT_UNSPECIFIED;
@@ -104,6 +111,7 @@ class Session {
   void take_welcome(const v1::Welcome& welcome);
   void take_opened(ChannelId id, const v1::Opened& opened);
   std::optional<Hangup> take_update(ChannelId id, const v1::Update& update);
+
   void take_state(ChannelId id, Channel& channel, const v1::State& state);
   void take_refusal(ChannelId id, const v1::Error& error);
 
@@ -111,7 +119,9 @@ class Session {
   std::function<void()> on_output_;
   boost::unordered_flat_map<ChannelId, Channel> channels_;
   ChannelId last_channel_ = 0;
-  std::optional<v1::List> list_;
+  std::optional<v1::ClientFrame> list_;
+  v1::Hello hello_;
+  v1::Welcome welcome_;
   std::vector<ChannelId> to_retry_;  // 0 stands for the list.
   FrameReader reader_{kMaxServerFrameBytes};
   v1::ServerFrame frame_;

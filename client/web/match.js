@@ -1,0 +1,294 @@
+// The view of one match, for a player or a spectator.
+import { showAbout } from './about.js';
+import { Board, describeMoves } from './board.js';
+import { Channel } from './channel.js';
+import { closeDialog, isDialogOpen, showDialog } from './dialogs.js';
+import { announce, button, element, setText, titledWindow } from './dom.js';
+import { MachineView } from './machine.js';
+import { deadEnd } from './notices.js';
+import { Players } from './players.js';
+import { latestStep, playerAt } from './protocol.js';
+import { Replay } from './replay.js';
+import { linesOf, readBoard, readRemark, readSolo } from './screen.js';
+import { keepSeat, retireSeat, savedSeats } from './seats.js';
+import { ShareLink } from './share.js';
+import { showSoloNews, soloMenus } from './solo.js';
+import { Terminal } from './terminal.js';
+import { describeState, sentence } from './words.js';
+
+/** @import { App } from './main.js' */
+/** @import { Opened, Refusal, State } from './protocol.js' */
+/** @import { SoloScreen } from './screen.js' */
+/** @import { SavedSeat } from './seats.js' */
+
+const LONGEST_ANNOUNCEMENT = 500;
+
+export class MatchView {
+  #players = new Players();
+  #board = new Board((key) => this.#press(key));
+  #terminal = new Terminal((key) => this.#press(key));
+  #share = new ShareLink();
+  #status = element('p', { class: 'status' }, 'Connecting…');
+  #remark = element('p', { class: 'remark' });
+  #scores = element('p', { class: 'scores' });
+  #resign = button('Resign', () => this.#confirmResigning(), { hidden: '' });
+  #rematch = button('Rematch', () => this.#channel.ask('rematch'), {
+    class: 'push default',
+    hidden: '',
+  });
+  #inspect = button('Machine', () => this.#toggleMachine(), { 'aria-expanded': 'false' });
+
+  #app;
+  #seat;
+  #channel;
+  #replay;
+  #machine;
+  #mayResume;
+  /** @type {string[] | null} */
+  #marks = null;
+  /** @type {SoloScreen | null} */
+  #solo = null;
+  #bytesSeen = -1; // Before the first state, all is history.
+  #wasLive = false;
+
+  /**
+   * @param {App} app
+   * @param {{seat?: SavedSeat, match?: string, mayResume?: boolean}} entry With no seat it watches,
+   *   and with no match either, whichever is in play.
+   */
+  constructor(app, { seat, match = '', mayResume = false }) {
+    this.#app = app;
+    this.#seat = seat;
+    this.#mayResume = mayResume;
+    const opening = seat
+      ? { resume: { token: seat.token, match: seat.match } }
+      : { watch: { match } };
+    this.#channel = new Channel(app.link, seat?.opening ?? opening, seat?.token ?? '', {
+      onOpened: (opened) => this.#onOpened(opened),
+      onState: (state) => this.#onState(state),
+      onRefused: (refusal) => this.#onRefused(refusal),
+      onAnswer: ({ step_list: steps, trace }) => {
+        if (steps) this.#replay.take(steps);
+        if (trace) this.#machine.take(trace);
+      },
+    });
+    this.#replay = new Replay(this.#channel, () => this.#draw());
+    this.#machine = new MachineView(this.#channel);
+    if (!seat && !match) setText(this.#status, 'Waiting for a match to start…');
+
+    const lobby = button('Lobby', () => app.go('#/'));
+    const table = titledWindow(
+      'Match',
+      'table',
+      this.#players.element,
+      this.#board.element,
+      this.#status,
+      this.#remark,
+      this.#scores,
+      this.#replay.element,
+      element('div', { class: 'buttons' }, this.#rematch, this.#resign, this.#inspect, lobby),
+    );
+    const side = element('div', { class: 'stack' }, this.#terminal.element);
+    side.append(titledWindow('Link', 'link', this.#share.element));
+    this.element = element('div', { class: 'match' }, table, side, this.#machine.element);
+    this.#board.show(null, false);
+  }
+
+  close() {
+    this.#channel.close();
+    this.#players.stop();
+  }
+
+  /**
+   * A key that was typed outside any field.
+   * @param {string} key
+   */
+  onKey(key) {
+    if (this.#marks && (this.#solo ? /[1-9nehprcksaq]/ : /[1-9]/).test(key)) this.#press(key);
+  }
+
+  get #takesKeys() {
+    return this.#channel.holdsKeyboard;
+  }
+
+  /** @param {string} key */
+  #press(key) {
+    const { own, state } = this.#channel;
+    if (!state || state.outcome) return;
+    if (!this.#takesKeys) return this.#say(own ? 'It is not your turn.' : 'You are watching.');
+    if (this.#solo && key === 'q') {
+      const text = element('p', {}, 'This ends the sitting, and its scores.');
+      return void showDialog(
+        'Quit?',
+        [text],
+        [['Quit', () => this.#channel.press(key)], ['Cancel']],
+      );
+    }
+    if (this.#solo && key === 'a') showAbout();
+    this.#channel.press(key);
+  }
+
+  /** @param {string} text */
+  #say(text) {
+    setText(this.#remark, text);
+    announce(text);
+  }
+
+  #confirmResigning() {
+    const resign = () => this.#channel.ask('resign');
+    if (this.#channel.state?.phase === 'PHASE_WAITING') return resign();
+    const text = element('p', {}, 'This ends the match.');
+    showDialog('Resign?', [text], [['Play On'], ['Resign', resign]]);
+  }
+
+  #toggleMachine() {
+    const isOpening = this.#machine.element.hidden;
+    this.#machine.element.hidden = !isOpening;
+    this.#inspect.setAttribute('aria-expanded', String(isOpening));
+    this.#draw();
+    if (isOpening) this.#machine.element.scrollIntoView({ block: 'nearest' });
+  }
+
+  /** @param {Opened} opened */
+  #onOpened({ match, game, seat }) {
+    this.#bytesSeen = -1;
+    if (this.#seat) {
+      const opening = this.#seat.opening?.play ? this.#seat.opening : undefined;
+      keepSeat((this.#seat = { ...this.#seat, opening, match, game, seat }));
+    }
+    history.replaceState(
+      null,
+      '',
+      `#/${this.#seat || this.#mayResume ? 'match' : 'watch'}/${match}`,
+    );
+    const title = this.element.querySelector('h2 span');
+    if (title) setText(title, game);
+  }
+
+  /** @param {State} state */
+  #onState(state) {
+    const { opened, display } = this.#channel;
+    if (!opened || this.#moveOn(opened, state)) return;
+    if (this.#seat?.opening && state.phase !== 'PHASE_WAITING') {
+      keepSeat((this.#seat = { ...this.#seat, opening: undefined }));
+    }
+    if (state.outcome) {
+      if (this.#wasLive) closeDialog();
+      if (this.#seat && !state.rematch) retireSeat(this.#seat.token);
+      this.#replay.offer(latestStep(state));
+    }
+    this.#wasLive ||= !state.outcome;
+
+    const before = { marks: this.#marks, solo: this.#solo, status: this.#status.textContent };
+    const printed = this.#bytesSeen < 0 ? '' : display.slice(this.#bytesSeen);
+    const isFirst = this.#bytesSeen < 0;
+    this.#bytesSeen = display.length;
+    this.#players.show(opened, state);
+    this.#draw();
+    if (isFirst) this.#arrive();
+    this.#tellNews(before, printed);
+  }
+
+  /**
+   * Leaves for a rematch, or for this browser's own seat if that stands empty.
+   * @param {Opened} opened
+   * @param {State} state
+   */
+  #moveOn(opened, state) {
+    const isEmpty = (/** @type {SavedSeat} */ { match, seat }) =>
+      match === opened.match && seat !== undefined && playerAt(state, seat)?.away;
+    const own = this.#mayResume && !state.outcome ? savedSeats().find(isEmpty) : undefined;
+    this.#mayResume = false;
+    const isRematched = state.rematch !== '' && (this.#seat !== undefined || this.#wasLive);
+    if (!own && !isRematched) return false;
+    const seat = own ?? (this.#seat && { ...this.#seat, match: state.rematch });
+    if (seat) keepSeat(seat);
+    this.#app.go(seat ? `#/match/${seat.match}` : `#/watch/${state.rematch}`, { replace: true });
+    return true;
+  }
+
+  #arrive() {
+    const press = (/** @type {string} */ key) => this.#press(key);
+    this.#app.menus.set(
+      this.#solo
+        ? soloMenus(
+            () => this.#solo,
+            () => this.#takesKeys,
+            press,
+          )
+        : [],
+    );
+    if (!this.#marks && this.#seat) this.#terminal.focus();
+  }
+
+  #draw() {
+    const { opened, state, own } = this.#channel;
+    if (!opened || !state) return;
+    const moment = this.#replay.moment;
+    const lines = linesOf(moment?.display ?? this.#channel.display);
+    this.#marks = readBoard(lines);
+    this.#solo = readSolo(lines);
+    const isPlaying = own !== undefined && !state.outcome;
+    const isWaiting = state.phase === 'PHASE_WAITING';
+
+    this.#board.show(this.#marks, this.#takesKeys && !this.#solo?.isOver);
+    this.#terminal.show(lines, isPlaying, this.#takesKeys);
+    this.#machine.show(moment?.step ?? latestStep(state));
+    const isBetweenGames = this.#solo?.isOver && !state.outcome;
+    setText(this.#status, isBetweenGames ? 'Game over.' : describeState(state, opened.seat));
+    setText(this.#scores, this.#solo?.scores ?? '');
+    if (this.#solo) setText(this.#remark, this.#solo.message);
+    document.title = `${this.#takesKeys ? 'Your turn · ' : ''}${opened.game} on the LC-2`;
+
+    this.#resign.hidden = !isPlaying || this.#solo !== null;
+    setText(this.#resign, isWaiting ? 'Call It Off' : 'Resign');
+    this.#rematch.hidden = !own || !state.outcome || state.players.length < 2;
+    this.#rematch.disabled = own?.wants_rematch || state.players.some((player) => player.away);
+    const page = this.#app.link.pageUrl;
+    if (isWaiting && opened.invite) {
+      this.#share.show('Send this to your opponent', `${page}#/join/${opened.invite}`);
+    } else {
+      const crowd = state.spectators > 0 ? `${state.spectators} watching` : 'For spectators';
+      this.#share.show(crowd, `${page}#/match/${opened.match}`);
+    }
+    this.element.classList.toggle('inviting', isWaiting && opened.invite !== '');
+    this.#app.menus.refresh();
+  }
+
+  /**
+   * @param {{marks: string[] | null, solo: SoloScreen | null, status: string | null}} before
+   * @param {string} printed
+   */
+  #tellNews(before, printed) {
+    const news = [];
+    const status = this.#status.textContent;
+    const isOver = this.#channel.state?.outcome !== undefined;
+    if (!this.#solo && (printed || status !== before.status)) {
+      setText(this.#remark, this.#marks && !isOver ? readRemark(printed) : '');
+    }
+    if (printed && this.#marks) {
+      news.push(
+        describeMoves(before.marks ?? Array(9).fill(''), this.#marks),
+        this.#remark.textContent,
+      );
+    } else if (printed) {
+      news.push(linesOf(printed).join(' ').slice(-LONGEST_ANNOUNCEMENT));
+    }
+    if (printed || status !== before.status) announce([...news, status].filter(Boolean).join(' '));
+    if (printed && before.solo && this.#solo && this.#takesKeys && !isDialogOpen()) {
+      showSoloNews(before.solo, this.#solo, (key) => this.#press(key));
+    }
+  }
+
+  /** @param {Refusal} refusal */
+  #onRefused(refusal) {
+    if (refusal.retry || refusal.scope !== 'SCOPE_CHANNEL') {
+      const text = sentence(refusal.message);
+      if (this.#remark.textContent !== text) this.#say(text);
+    } else if (!this.#channel.state?.outcome) {
+      const isGone = /UNKNOWN_MATCH|WRONG_TOKEN/.test(refusal.code);
+      if (this.#seat && isGone) retireSeat(this.#seat.token);
+      this.#app.show(deadEnd(this.#app, refusal, this.#seat));
+    }
+  }
+}

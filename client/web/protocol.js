@@ -1,0 +1,58 @@
+// The JSON form of proto/ttt/v1/ttt.proto, as far as the page reads it. 64-bit numbers are strings,
+// and bytes are base 64.
+
+/**
+ * @typedef {'SEAT_UNSPECIFIED' | 'SEAT_X' | 'SEAT_O'} Seat
+ * @typedef {{initial_ms: number, increment_ms: number}} Clock
+ * @typedef {{match: string, game: string, seat: Seat, invite: string, clock?: Clock}} Opened
+ * @typedef {{seat: Seat, name: string, next_key: number, clock_ms: number, away: boolean,
+ *   forfeit_in_ms: number, wins: number, wants_rematch: boolean}} Player
+ * @typedef {{result: string, reason: string, detail: string}} Outcome
+ * @typedef {{phase: string, turn: Seat, players: Player[], spectators: number, outcome?: Outcome,
+ *   clock_running: boolean, draws: number, rematch: string, store_failing: boolean}} State
+ * @typedef {{offset: string, display: string, state?: State}} Update
+ * @typedef {{code: string, message: string, scope: string, retry: boolean, key_number: number,
+ *   match: string}} Refusal
+ * @typedef {{match: string, game: string, phase: string, x_name: string, o_name: string,
+ *   spectators: number, outcome?: Outcome}} MatchSummary
+ * @typedef {{name: string, seats: number, description: string}} GameSummary
+ * @typedef {{display_end: string, seat: Seat, key: number}} Step
+ * @typedef {{r: number[], pc: number, condition: number}} Registers
+ * @typedef {{address: number, word: number, label: string, statement: string, routine: string,
+ *   depth: number, after: Registers}} Executed
+ * @typedef {{name: string, first: number, instructions: number, calls: number,
+ *   depth: number}} Routine
+ * @typedef {{step: number, first: number, instructions: Executed[], total: number,
+ *   before?: Registers, after?: Registers, routines: Routine[]}} Trace
+ *
+ * @typedef {object} ServerFrame
+ * @property {number} channel
+ * @property {{heartbeat_ms: number, deadline_ms: number, page_url: string}} [welcome]
+ * @property {Opened} [opened]
+ * @property {Update} [update]
+ * @property {Refusal} [error]
+ * @property {{matches: MatchSummary[]}} [match_list]
+ * @property {{games: GameSummary[], next_page_token: string}} [game_list]
+ * @property {{first: number, steps: Step[]}} [step_list]
+ * @property {Trace} [trace]
+ *
+ * @typedef {Record<string, object | undefined>} Request A ClientFrame without its channel.
+ */
+
+export const VERSION = 1;
+
+/** @param {Seat} seat */
+export const letterOf = (seat) => seat.slice(-1);
+
+/**
+ * @param {State} state
+ * @param {Seat} seat
+ */
+export const playerAt = (state, seat) => state.players.find((player) => player.seat === seat);
+
+/**
+ * The number of the latest step, which is how many keys have been played.
+ * @param {State} state
+ */
+export const latestStep = (state) =>
+  state.players.reduce((keys, player) => keys + player.next_key - 1, 0);

@@ -1,0 +1,89 @@
+// What the display's bytes look like, and what can be read from that. There are no rules here: the
+// board is only what the program drew.
+
+const MOST_BYTES_SHOWN = 32 << 10;
+const LONGEST_LINE = 1024;
+const TAB_COLUMNS = 8;
+const RULE = '-----------';
+
+/**
+ * The lines since the screen was last cleared. Bytes that are not text become question marks.
+ * @param {string} display
+ */
+export function linesOf(display) {
+  const recent = display.slice(-MOST_BYTES_SHOWN);
+  return recent
+    .slice(recent.lastIndexOf('\f') + 1)
+    .split('\n')
+    .map((bytes) => {
+      /** @type {string[]} */
+      const cells = [];
+      let column = 0;
+      for (const byte of bytes) {
+        if (byte === '\r') column = 0;
+        else if (byte === '\b') column = Math.max(column - 1, 0);
+        else if (byte === '\t') column += TAB_COLUMNS - (column % TAB_COLUMNS);
+        else if (column < LONGEST_LINE) cells[column++] = byte >= ' ' && byte <= '~' ? byte : '?';
+      }
+      return Array.from(cells, (cell) => cell ?? ' ').join('');
+    });
+}
+
+/**
+ * The nine marks of the last board, with '' for a square that shows a blank or its own digit.
+ * @param {string[]} lines
+ * @returns {string[] | null} Null if there is no board.
+ */
+export function readBoard(lines) {
+  for (let rule = lines.length - 4; rule >= 7; --rule) {
+    const left = lines[rule].indexOf(RULE);
+    if (left < 0 || lines[rule - 4].indexOf(RULE) !== left) continue;
+    const rows = [rule - 6, rule - 2, rule + 2].map((at) => lines[at].slice(left).padEnd(11));
+    if (!rows.every((row) => row[3] === '|' && row[7] === '|')) continue;
+    return rows
+      .flatMap((row) => [row[1], row[5], row[9]])
+      .map((mark, at) => (mark === ' ' || mark === String(at + 1) ? '' : mark));
+  }
+  // Many solutions draw nothing until the first move.
+  return lines.some((line) => /which square\?/i.test(line)) ? Array(9).fill('') : null;
+}
+
+/**
+ * What a step printed, apart from the board, the echo and the prompt.
+ * @param {string} printed
+ */
+export function readRemark(printed) {
+  return linesOf(printed)
+    .slice(0, -1)
+    .filter((line) => !line.includes('|') && !line.startsWith('---') && line.trim().length > 1)
+    .join(' ');
+}
+
+/**
+ * @typedef {object} SoloScreen
+ * @property {string} level
+ * @property {boolean} playerCheats
+ * @property {boolean} computerCheats
+ * @property {string} scores Empty while they are hidden.
+ * @property {string} message
+ * @property {boolean} isOver
+ */
+
+/**
+ * @param {string[]} lines
+ * @returns {SoloScreen | null} Null unless it is the screen of solo.
+ */
+export function readSolo(lines) {
+  const settings = /^Level: (\w+) +You cheat: (\w+) +I cheat: (\w+)$/.exec(lines[11] ?? '');
+  if (!settings) return null;
+  const scores = lines[12]?.startsWith('Wins: ') ? lines[12] : '';
+  const message = lines[scores ? 13 : 12] ?? '';
+  return {
+    level: settings[1],
+    playerCheats: settings[2] === 'on',
+    computerCheats: settings[3] === 'on',
+    scores,
+    message: message.startsWith(' ') ? '' : message, // About's lines are centred.
+    isOver: lines.some((line) => line.startsWith('Game over')),
+  };
+}

@@ -1,0 +1,100 @@
+// What the browser remembers. A tab keeps its own seat, so that two tabs can play each other, and
+// the browser keeps them all, so that a closed tab loses nothing.
+
+/** @import { Request, Seat } from './protocol.js' */
+
+/**
+ * @typedef {object} SavedSeat
+ * @property {number} format
+ * @property {string} token
+ * @property {number} savedAt
+ * @property {Request} [opening] Until the seat is certain.
+ * @property {string} [match]
+ * @property {string} [game]
+ * @property {Seat} [seat]
+ */
+
+const FORMAT = 1;
+const PREFIX = 'ttt.seat.';
+const OWN = 'ttt.own';
+const NAME = 'ttt.name';
+const KEPT_MS = 30 * 24 * 3600 * 1000;
+
+/**
+ * Storage may be forbidden or full. Play then goes on, and only a reload loses the seat.
+ * @template T
+ * @param {() => T} use
+ */
+function attempt(use) {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @param {() => string | null} read
+ * @returns {SavedSeat | undefined}
+ */
+function parse(read) {
+  const seat = attempt(() => JSON.parse(read() ?? ''));
+  return seat?.format === FORMAT ? seat : undefined;
+}
+
+let own = parse(() => sessionStorage.getItem(OWN));
+
+export const ownSeat = () => own;
+
+/** @param {SavedSeat} seat */
+export function keepSeat(seat) {
+  own = { ...seat, savedAt: Date.now() };
+  const text = JSON.stringify(own);
+  attempt(() => sessionStorage.setItem(OWN, text));
+  if (seat.match) attempt(() => localStorage.setItem(PREFIX + seat.token, text));
+}
+
+/**
+ * Saved before it is asked for, so that a lost reply loses nothing.
+ * @param {'play' | 'host' | 'join'} kind
+ * @param {object} fields
+ */
+export function newSeat(kind, fields) {
+  const token = btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(16))));
+  const opening = { [kind]: { token, name: savedName(), ...fields } };
+  keepSeat({ format: FORMAT, token, savedAt: 0, opening });
+}
+
+/**
+ * The tab still has it, for a rematch.
+ * @param {string} token
+ */
+export const retireSeat = (token) => attempt(() => localStorage.removeItem(PREFIX + token));
+
+export function releaseOwnSeat() {
+  own = undefined;
+  attempt(() => sessionStorage.removeItem(OWN));
+}
+
+export function savedSeats() {
+  const keys = attempt(() => Object.keys(localStorage)) ?? [];
+  return keys
+    .filter((key) => key.startsWith(PREFIX))
+    .flatMap((key) => {
+      const seat = parse(() => localStorage.getItem(key));
+      if (!seat || Date.now() - seat.savedAt < KEPT_MS) return seat ?? [];
+      retireSeat(seat.token);
+      return [];
+    })
+    .sort((a, b) => b.savedAt - a.savedAt);
+}
+
+let name = attempt(() => localStorage.getItem(NAME)) ?? '';
+
+export const savedName = () => name;
+
+/** @param {string} text */
+export function saveName(text) {
+  name = text.trim();
+  attempt(() => localStorage.setItem(NAME, name));
+}

@@ -1,0 +1,166 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { move, press, scenario, see, sourceDir, square } from './harness.mjs';
+
+const MARKUP = '<img src=x onerror=alert(1)>';
+
+async function joinAs(world, link, name) {
+  const page = await world.visit(link);
+  await page.getByLabel('Your name').fill(name);
+  await press(page, 'Join the Match');
+  return page;
+}
+
+async function invite(page) {
+  await press(page, 'Invite a Friend');
+  await see(page, 'Send this to your opponent');
+  return page.locator('.share input').inputValue();
+}
+
+scenario('a browser plays a terminal, through a reload and a crash, with a spectator', async (world) => {
+  await world.startServer();
+  const terminal = world.ttt('1 2 7', 'host', '--name', MARKUP, '--clock', '600');
+  const link = await terminal.line('err', 'link: ');
+  await see(await world.visit(link), 'kept a seat'); // A preview, which must not use it up.
+  const player = await joinAs(world, link, '</ul><b>bob');
+  const spectator = await world.visit();
+  await spectator.getByRole('link', { name: `${MARKUP} v </ul><b>bob` }).click();
+
+  await move(player, 4);
+  await square(player, 2, 'X').waitFor();
+  await player.reload();
+  await see(player, '</ul><b>bob (you)', '.players');
+  await see(player, MARKUP, '.players');
+  assert.equal(await player.locator('.players img').count(), 0);
+  await square(player, 1).click();
+  await see(player, 'Space occupied', '.remark');
+
+  await world.killServer();
+  await see(player, 'Reconnecting', '#trouble');
+  await square(player, 5).click(); // It waits for the server.
+  await world.startServer();
+  await square(player, 7, 'X').waitFor();
+  await move(player, 6);
+
+  await see(player, 'You win!', '.status');
+  await see(spectator, '</ul><b>bob (O) wins.', '.status');
+  await see(spectator, 'Square 6: O.', '#announcer');
+  assert.equal(await terminal.line('err', 'result: '), 'O (played)');
+  assert.equal(await terminal.exit, 0);
+  assert.equal(await spectator.locator('pre').textContent(), terminal.out);
+
+  await spectator.getByRole('slider', { name: 'Replay' }).fill('2');
+  await see(spectator, 'Key 2 of 7: O pressed 4');
+  await square(spectator, 2, 'empty').waitFor();
+});
+
+scenario('two tabs pair, play by keyboard, resign and have a rematch', async (world) => {
+  await world.startServer();
+  const first = await world.visit();
+  const second = await first.context().newPage();
+  await second.goto(world.url);
+  await press(first, 'Play Now');
+  await see(first, 'Waiting for an opponent');
+  await first.reload();
+  await see(first, 'Waiting for an opponent');
+  await press(second, 'Play Now');
+
+  await see(first, 'Your turn.');
+  await square(first, 5).focus();
+  await first.keyboard.press('ArrowUp');
+  await first.keyboard.press('Enter');
+  await square(second, 2, 'X').waitFor();
+  await second.keyboard.press('9');
+  await square(first, 9, 'O').waitFor();
+  await second.reload();
+  await see(second, /O\s*anonymous \(you\)/, '.players');
+
+  await press(second, 'Resign');
+  await second.getByRole('dialog').getByRole('button', { name: 'Resign' }).click();
+  await see(first, 'You win: O resigned.');
+  await press(first, 'Rematch');
+  await see(second, 'wants a rematch');
+  await press(second, 'Rematch');
+  await move(second, 1);
+  await square(first, 1, 'X').waitFor();
+  await see(first, '1 won');
+});
+
+scenario('a closed tab gets its seat back, and a seat taken elsewhere says so', async (world) => {
+  await world.startServer();
+  const host = await world.visit();
+  const guest = await joinAs(world, await invite(host), 'bob');
+  await move(host, 5);
+  const [context, address] = [host.context(), host.url()];
+  await host.close();
+  await see(guest, 'away, forfeits in');
+
+  const back = await context.newPage();
+  await back.goto(address);
+  await see(back, '(you)');
+  const other = await context.newPage();
+  await other.goto(world.url);
+  await other.getByRole('link', { name: 'Go on as X' }).click();
+  await see(back, 'resumed elsewhere');
+  await press(back, 'Take My Seat Back');
+  await move(guest, 1);
+  await move(back, 9);
+});
+
+scenario('a used or unknown link explains itself', async (world) => {
+  await world.startServer();
+  const host = await world.visit();
+  const link = await invite(host);
+  await see(await joinAs(world, link, 'bob'), '(you)');
+
+  const late = await joinAs(world, `${link}).`, 'cy');
+  await see(late, 'already been used');
+  await press(late, 'Watch This Match');
+  await see(late, 'bob', '.players');
+  await see(await joinAs(world, `${world.url}#/join/ZZZZZZ`, 'di'), 'unknown or has expired');
+  const lost = await world.visit(`${world.url}#/match/nonsense`);
+  await see(lost, 'There is no such match on this server.');
+  await press(lost, 'Start a Game');
+  await see(lost, 'Live Matches');
+});
+
+scenario('the machine view steps through what the last key ran', async (world) => {
+  await world.startServer();
+  const host = await world.visit();
+  const guest = await joinAs(world, await invite(host), 'bob');
+  await press(guest, 'Machine');
+  await see(guest, 'Starting up ran');
+  await move(host, 5);
+  await see(guest, /Key 1 ran [\d,]+ instructions/);
+
+  await press(guest, 'UPDATEBOARD');
+  await see(guest, 'in UPDATEBOARD: ST', '.machine p');
+  await see(guest, 'R1x0035', '.registers');
+  await press(guest, 'Back');
+  await see(guest, 'in MAIN: JSRR', '.machine p');
+  await press(guest, 'Step Over');
+  await see(guest, /in MAIN: LD +R2, TO_DRAWBOARD/, '.machine p');
+  await press(guest, 'Step');
+  await press(guest, 'Step Over'); // Over several pages of DRAWBOARD.
+  await see(guest, /in MAIN: JSR +EVALBOARD/, '.machine p');
+});
+
+scenario('a program with no board is played as a terminal, over TLS', async (world) => {
+  const [cert, key] = ['cert.pem', 'key.pem'].map((name) => join(world.folder, name));
+  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test';
+  execFileSync('openssl', [...request.split(' '), '-out', cert, '-keyout', key], { stdio: 'ignore' });
+  await world.startServer('--games', join(sourceDir, 'docs/examples'), '--tls-cert', cert, '--tls-key', key);
+  const host = await world.visit();
+  await host.getByLabel('Game').selectOption('nim');
+  await see(host, 'whoever takes the last one');
+  const guest = await joinAs(world, await invite(host), 'bob');
+  for (const page of [host, guest, host, guest, host]) {
+    await see(page, 'Your turn.');
+    await page.keyboard.type('3');
+    await page.getByText('Your turn.', { exact: true }).and(page.locator('.status')).waitFor({ state: 'detached' });
+  }
+  await see(guest, 'X took the last stick', 'pre');
+  await see(host, 'You win!');
+  assert.ok(await host.locator('.board').isHidden());
+});
