@@ -14,13 +14,17 @@ target_compile_options(lc2_support PRIVATE $<$<CONFIG:Release>:-O3>)
 lc2_add_library(machine call_stack.cpp fast_path.cpp image.cpp interpreter.cpp isa.cpp machine.cpp
                 workspace.cpp)
 
-lc2_add_library(assembler assembler.cpp diagnostic.cpp disassembler.cpp lexer.cpp listing.cpp
-                parser.cpp program_file.cpp tokens.cpp vocabulary.cpp)
+lc2_add_library(assembler advice.cpp assembler.cpp diagnostic.cpp disassembler.cpp includes.cpp
+                lexer.cpp listing.cpp parser.cpp program_file.cpp tokens.cpp vocabulary.cpp)
 target_link_libraries(lc2_assembler PUBLIC lc2_machine PRIVATE lc2_support)
 
 lc2_add_library(rules board.cpp classic_model.cpp)
 
 add_subdirectory(programs)
 
-ttt_add_program(lc2 cli/main.cpp cli/run.cpp)
-target_link_libraries(lc2 PRIVATE lc2_assembler lc2_programs lc2_support fmt::fmt)
+lc2_add_library(grader bench.cpp grader.cpp inside.cpp outside.cpp reading.cpp)
+target_link_libraries(lc2_grader PUBLIC lc2_assembler PRIVATE lc2_programs lc2_rules lc2_support)
+
+ttt_add_program(lc2 cli/grade.cpp cli/grade_report.cpp cli/main.cpp cli/run.cpp)
+target_link_libraries(lc2 PRIVATE lc2_grader lc2_programs lc2_support fmt::fmt
+                      nlohmann_json::nlohmann_json Threads::Threads)

@@ -29,13 +29,13 @@ function(ttt_add_tests name)
 endfunction()
 
 ttt_add_tests(emu
-  SOURCES assembler_test.cpp classic_test.cpp fast_path_test.cpp machine_test.cpp
-          program_file_test.cpp solo_test.cpp text_test.cpp
-  LINK lc2_assembler lc2_programs lc2_rules nlohmann_json::nlohmann_json rapidcheck)
+  SOURCES assembler_test.cpp classic_test.cpp fast_path_test.cpp grader_test.cpp
+          machine_test.cpp program_file_test.cpp solo_test.cpp text_test.cpp
+  LINK lc2_grader lc2_programs lc2_rules nlohmann_json::nlohmann_json rapidcheck)
 
 ttt_add_tests(server
-  SOURCES gateway_test.cpp lobby_test.cpp match_test.cpp net_test.cpp recovery_test.cpp rig.cpp
-          store_test.cpp
+  SOURCES gateway_test.cpp inspector_test.cpp lobby_test.cpp match_test.cpp net_test.cpp
+          recovery_test.cpp rig.cpp store_test.cpp
   LINK fake_server lc2_assembler ttt_net)
 
 ttt_add_tests(simulation SOURCES bot.cpp simulation.cpp simulation_test.cpp LINK fake_server ttt_client)
@@ -51,8 +51,14 @@ add_dependencies(test_processes programs)
 
 ttt_add_tests(end_to_end
   SOURCES crash_test.cpp fixture.cpp lc2_test.cpp load_test.cpp network_test.cpp operating_test.cpp
-          play_test.cpp terminal_test.cpp
+          own_games_test.cpp play_test.cpp terminal_test.cpp web_test.cpp
   LINK nlohmann_json::nlohmann_json test_processes ttt_client)
+
+# These need Node, Chromium and `npm ci` in this folder, which `./dev test` sees to.
+foreach(name match solo)
+  add_test(NAME browser.${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/browser/${name}.test.mjs)
+  set_tests_properties(browser.${name} PROPERTIES ENVIRONMENT TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin)
+endforeach()
 
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   add_subdirectory(bench)

@@ -68,6 +68,7 @@ class Resolver {
   }
 
   void report_undefined(const Reference& reference) {
+    if (!missed_.insert(reference.name).second) return;  // One mistake, however often it is used.
     std::string message = fmt::format("the label {} is not defined", in_quotes(reference.name));
     if (suggestions_++ < kMostSuggestions) message += suggest(closest_word(reference.name, names_));
     report_.error(reference.place, message);
@@ -86,6 +87,7 @@ class Resolver {
   std::unordered_map<std::string_view, const Label*> labels_;
   std::vector<std::string_view> names_;
   std::unordered_set<std::string_view> used_;
+  std::unordered_set<std::string_view> missed_;
   int suggestions_ = 0;
 };
 
@@ -102,8 +104,11 @@ Assembly assemble(std::string_view bytes, const std::filesystem::path& file,
   Report report;
   parse(draft, report);
   Symbols symbols = Resolver(draft, report).resolve();
+  std::vector<std::string> files;
+  for (const SourceFile& each : draft.files) files.push_back(each.path);
   return {.program = {draft.origin, std::move(draft.words), std::move(symbols)},
           .sources = std::move(draft.sources),
+          .files = std::move(files),
           .diagnostics = report.in_source_order()};
 }
 

@@ -38,6 +38,9 @@ struct Draft {
   std::vector<Reference> references;
 };
 
+// Adds the file that an .INCLUDE names to the draft's. Throws FatalError.
+const SourceFile& include_file(const struct Token& name, Draft& draft);
+
 // The first pass, over the draft's one file and whatever that includes.
 void parse(Draft& draft, Report& report);
 

@@ -1,12 +1,12 @@
 // The first pass: turns statements into words, and notes where labels are defined and used.
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include <fmt/core.h>
 
+#include "advice.hpp"
 #include "draft.hpp"
-#include "lc2/files.hpp"
-#include "lc2/text.hpp"
 #include "tokens.hpp"
 #include "vocabulary.hpp"
 
@@ -15,7 +15,7 @@ namespace {
 
 using enum Token::Kind;
 
-constexpr std::size_t kMostFiles = 256;
+constexpr const char* kNoOrigin = "a program must start with .ORIG, as in '.ORIG x3000'";
 
 constexpr Range kOrigin{"an address", 0, 0xFFFF};
 constexpr Range kValue{"a word's value", -0x8000, 0xFFFF};
@@ -24,9 +24,6 @@ constexpr Range kImmediate{"an immediate", -16, 15};
 constexpr Range kIndex{"an index", 0, 63};
 constexpr Range kPageOffset{"an offset in the page", 0, kPageWords - 1};
 constexpr Range kTrapVector{"a trap vector", 0, 255};
-
-// Ends the whole pass, where going on could only repeat the error.
-struct FatalError : SyntaxError {};
 
 // Reads one file. An include starts another Parser on the same draft.
 class Parser {
@@ -38,35 +35,65 @@ class Parser {
         is_included_(file.included_at.file != nullptr) {}
 
   void parse_file() {
-    if (!is_included_) recovering([&] { parse_origin(); });
-    while (!has_ended_ && !tokens_.next_is(kEnd) && !report_.is_full()) {
-      recovering([&] { parse_statement(); });
-    }
-    if (!is_included_ && !has_ended_ && !report_.has_errors()) {
-      recovering([&] { tokens_.expected(".END, which closes every program,"); });
+    while (!has_ended_ && !tokens_.next_is(kEnd) && !report_.is_full()) parse_or_report();
+    if (is_included_ || (has_origin_ && has_ended_) || report_.has_errors()) return;
+    if (!has_origin_) return report_.error(tokens_.peek().place, kNoOrigin);
+    try {
+      tokens_.expected(".END, which closes every program,");
+    } catch (const SyntaxError& error) {
+      report_.error(error.place, error.message);
     }
   }
 
  private:
-  void recovering(const auto& parse_part) {
+  void parse_or_report() {
+    if (!tokens_.next_is_on_same_line()) {
+      line_start_ = tokens_.peek().place;
+      labels_before_line_ = draft_.labels.size();
+    }
     try {
-      parse_part();
+      parse_statement();
     } catch (const FatalError&) {
       throw;
     } catch (const SyntaxError& error) {
-      report_.error(error.place, error.message);
       tokens_.skip_line(error.place.line);
+      if (took_for_prose(error.place)) return;
+      report_.error(error.place, error.message);
+    }
+    // Prose may start like a statement, so whether this was one shows only at the line's end.
+    if (has_origin_ || is_included_ || tokens_.next_is_on_same_line()) return;
+    if (prose_line_ == 0 && !std::exchange(has_missed_origin_, true)) {
+      report_.error(line_start_, kNoOrigin);
     }
   }
 
-  void parse_origin() {
-    if (!tokens_.next_is(kDirective) || find_directive(tokens_.peek().text) != Directive::kOrig) {
-      report_.error(tokens_.peek().place, "a program must start with .ORIG, as in '.ORIG x3000'");
-      lacks_origin_ = true;
-      return;
+  // A paragraph is one mistake, and its words define nothing.
+  bool took_for_prose(Place place) {
+    const bool follows_prose = prose_line_ != 0 && place.line <= prose_line_ + 2;
+    if (!reads_as_prose(place, follows_prose)) return false;
+    if (!follows_prose) {
+      report_.error(place, "this reads as prose; a comment needs ';' at the start of each line");
     }
-    tokens_.take();
-    draft_.origin = static_cast<Word>(tokens_.take_number(kOrigin));
+    prose_line_ = place.line;
+    draft_.labels.resize(labels_before_line_);
+    while (!draft_.references.empty() && draft_.references.back().place.file == place.file &&
+           draft_.references.back().place.line == place.line) {
+      draft_.references.pop_back();
+    }
+    return true;
+  }
+
+  void parse_origin(const Token& directive) {
+    if (has_origin_ || is_included_) {
+      throw SyntaxError{directive.place, "a program has only one .ORIG, at its start"};
+    }
+    if (directive.place.offset != line_start_.offset && !report_.has_errors()) {
+      report_.error(line_start_, kNoOrigin);
+    }
+    has_origin_ = true;
+    const auto origin = static_cast<Word>(tokens_.take_number(kOrigin));
+    // What came before it has been reported, and must not be pushed past the end of memory.
+    if (origin + draft_.words.size() <= kMemoryWords) draft_.origin = origin;
   }
 
   void parse_statement() {
@@ -117,7 +144,14 @@ class Parser {
     emit(token, mnemonic.bits, fmt::format("{:<5}", mnemonic.name));
     for (const Operand operand : mnemonic.operands) {
       if (operand != mnemonic.operands.front()) tokens_.take_sign(',');
-      draft_.words.back() |= static_cast<Word>(parse_operand(operand));
+      const Token found = tokens_.peek();
+      const bool is_missing = !tokens_.next_is_on_same_line();
+      try {
+        draft_.words.back() |= static_cast<Word>(parse_operand(operand));
+      } catch (SyntaxError& error) {
+        error.message += lc3_hint(mnemonic, operand, is_missing ? nullptr : &found);
+        throw;
+      }
     }
     if (tokens_.next_is_on_same_line() && !tokens_.next_is(kWord) && !tokens_.next_is(kDirective)) {
       tokens_.expected(fmt::format("nothing more after {}", mnemonic.name));
@@ -152,9 +186,7 @@ class Parser {
 
   std::int64_t parse_address() {
     if (tokens_.next_is_number()) return listed("x{:03X}", tokens_.take_number(kPageOffset));
-    if (tokens_.next_is(kRegister)) {
-      tokens_.expected("a label (the LC-2 goes through a register with JMPR, JSRR, LDR or STR)");
-    }
+
     if (!next_is_label()) tokens_.expected("a label");
     const Token label = tokens_.take();
     draft_.references.push_back(
@@ -176,9 +208,7 @@ class Parser {
                                          suggest(closest_keyword(token.text))};
     }
     switch (*directive) {
-      case Directive::kOrig:
-        if (lacks_origin_) return tokens_.skip_line(token.place.line);  // Already reported.
-        throw SyntaxError{token.place, "a program has only one .ORIG, at its start"};
+      case Directive::kOrig: return parse_origin(token);
       case Directive::kEnd:
         if (is_included_) throw SyntaxError{token.place, "an included file has no .END"};
         has_ended_ = true;
@@ -188,7 +218,7 @@ class Parser {
       case Directive::kPacked:
         return tokens_.next_is(kString) ? parse_string(token, 2) : parse_values(token, 1);
       case Directive::kBlock: return parse_block(token);
-      case Directive::kInclude: return parse_include(token);
+      case Directive::kInclude: return parse_include();
       case Directive::kPage:
         while (next_address() % kPageWords != 0) emit_data(token, 0);
         draft_.page_started_at = next_address();
@@ -212,7 +242,9 @@ class Parser {
 
   void parse_values(const Token& directive, std::size_t count) {
     if (!next_is_label()) {
+      const Place place = tokens_.peek().place;
       const std::int64_t value = tokens_.take_number(kValue);
+      if (auto warning = lc3_device_warning(value)) report_.warn(place, std::move(*warning));
       for (std::size_t done = 0; done < count; ++done) emit_data(directive, value);
       return;
     }
@@ -223,43 +255,9 @@ class Parser {
     for (std::size_t done = 0; done < count; ++done) emit(directive, 0, text);
   }
 
-  void parse_include(const Token& directive) {
+  void parse_include() {
     if (!tokens_.next_is(kString)) tokens_.expected("a file name in quotes");
-    const Token name = tokens_.take();
-    const auto path = (directive.place.file->path.parent_path() / name.value).lexically_normal();
-    for (Place outer = directive.place; outer.file != nullptr; outer = outer.file->included_at) {
-      if (outer.file->path.lexically_normal() == path) {
-        throw FatalError{{name.place, in_quotes(name.value) + " includes itself"}};
-      }
-    }
-    if (draft_.files.size() >= kMostFiles) {
-      throw FatalError{
-          {name.place, fmt::format("a program may have at most {} files", kMostFiles)}};
-    }
-    draft_.files.push_back({path, read_included(path, name), directive.place});
-    Parser(draft_.files.back(), draft_, report_).parse_file();
-  }
-
-  std::string read_included(const std::filesystem::path& path, const Token& name) const {
-    const Place place = name.place;
-    const auto bundled = draft_.library->find(name.value);
-    std::string text;
-    try {
-      if (exists(path) && !is_regular_file(path)) {
-        throw std::runtime_error("only a regular file can be included");
-      }
-      const bool is_bundled = !exists(path) && bundled != draft_.library->end();
-      text = decode_text(is_bundled ? bundled->second : read_file(path));
-    } catch (const std::runtime_error& error) {
-      throw FatalError{{place, printable(error.what())}};
-    }
-    std::size_t total_bytes = text.size();
-    for (const SourceFile& file : draft_.files) total_bytes += file.text.size();
-    if (total_bytes > kMaxFileBytes) {
-      throw FatalError{
-          {place, fmt::format("a program's files may total at most {} MiB", kMaxFileBytes >> 20)}};
-    }
-    return text;
+    Parser(include_file(tokens_.take(), draft_), draft_, report_).parse_file();
   }
 
   std::size_t next_address() const { return draft_.origin + draft_.words.size(); }
@@ -285,15 +283,19 @@ class Parser {
                       page_of(address) - 1, page_of(address), address));
     }
     draft_.words.push_back(word);
-    draft_.sources.push_back({token.place.line, std::move(text)});
+    draft_.sources.push_back({token.place.file->index, token.place.line, std::move(text)});
   }
 
   Tokens tokens_;
   Draft& draft_;
   Report& report_;
   bool is_included_;
-  bool lacks_origin_ = false;
+  bool has_origin_ = false;
+  bool has_missed_origin_ = false;
   bool has_ended_ = false;
+  Place line_start_;
+  std::size_t labels_before_line_ = 0;
+  std::size_t prose_line_ = 0;  // The last that was taken for prose.
 };
 
 }  // namespace

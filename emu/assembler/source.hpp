@@ -20,6 +20,7 @@ struct SourceFile {
   std::filesystem::path path;
   std::string text;
   Place included_at;  // With no file, for the outermost.
+  std::size_t index = 0;
 };
 
 class Report {

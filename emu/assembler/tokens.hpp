@@ -15,6 +15,9 @@ struct SyntaxError {
   std::string message;
 };
 
+// Ends the whole pass, where going on could only repeat the error.
+struct FatalError : SyntaxError {};
+
 struct Range {
   std::string_view what;
   std::int64_t min;

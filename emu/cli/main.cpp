@@ -1,9 +1,10 @@
-// lc2: assembles, runs and disassembles LC-2 programs.
+// lc2: assembles, runs, disassembles and grades LC-2 programs.
 #include <unistd.h>
 
 #include <filesystem>
 #include <vector>
 
+#include "grade.hpp"
 #include "lc2/command_line.hpp"
 #include "lc2/disassembler.hpp"
 #include "lc2/files.hpp"
@@ -63,14 +64,15 @@ void assemble_to_files(const AssembleOptions& options) {
 }
 
 int run_command_line(int argc, char** argv) {
-  CLI::App app("Assembles, runs and disassembles programs for the LC-2 computer.", "lc2");
+  CLI::App app("Assembles, runs, disassembles and grades programs for the LC-2 computer.", "lc2");
   app.require_subcommand(1);
   app.footer(R"(A PROGRAM is an .asm, .obj, .hex or .bin file, or a bundled one: classic or solo.
 
 Examples:
   lc2 run classic
   lc2 asm game.asm && lc2 run game.obj
-  lc2 dis game.obj)");
+  lc2 dis game.obj
+  lc2 starter > mine.asm && lc2 grade mine.asm)");
 
   AssembleOptions assemble;
   CLI::App* asm_command = app.add_subcommand("asm", "Assemble FILE into .obj, .lst and .sym files");
@@ -111,6 +113,22 @@ Examples:
   dis_command->add_option("PROGRAM", name, "What to disassemble")->required();
   dis_command->footer("Example:\n  lc2 dis game.obj > game.asm");
 
+  bool as_json = false;
+  CLI::App* grade_command =
+      app.add_subcommand("grade", "Check solutions to the classic assignment");
+  grade_command->add_option("FILE", names, "The solutions, which are graded in parallel")
+      ->required();
+  grade_command->add_flag("--json", as_json, "Print the report as JSON");
+  grade_command->footer(R"(It exits 0 only if every file passes.
+
+Examples:
+  lc2 grade mine.asm
+  lc2 grade class/*.asm --json > grades.json)");
+
+  CLI::App* starter_command =
+      app.add_subcommand("starter", "Print the source that a solution starts from");
+  starter_command->footer("Example:\n  lc2 starter > mine.asm");
+
   if (const auto exit_code = parse_command_line(app, argc, argv)) return *exit_code;
 
   if (*run_command) {
@@ -118,6 +136,8 @@ Examples:
     std::ranges::transform(names, programs.begin(), load);
     return run(programs, options);
   }
+  if (*grade_command) return grade_files(names, as_json);
+  if (*starter_command) write_all(STDOUT_FILENO, starter_source(), "the output");
   if (*asm_command) assemble_to_files(assemble);
   if (*dis_command) write_all(STDOUT_FILENO, disassemble(load(name)), "the output");
   return 0;

@@ -39,6 +39,13 @@ void Machine::poke(Word address, Word value) {
   changes_.push_back({address, value});
 }
 
+void Machine::jump(Word pc) {
+  processor_.registers.pc = pc;
+  processor_.control = Processor().control;
+  processor_.keyboard.wants_key = false;
+  processor_.keyboard.interrupt_due_at = processor_.instructions + kInstructionsBeforeInterrupt;
+}
+
 bool Machine::operator==(const Machine& other) const {
   const auto memory_of = [](const Machine& machine) {
     std::vector<Word> words(machine.image_->words().begin(), machine.image_->words().end());

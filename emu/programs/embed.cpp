@@ -1,5 +1,6 @@
 // A build step: `lc2_embed OUT.cpp SOURCE.asm...` assembles the sources and writes them as C++.
-// Those in system/ are the trap routines, those in lib/ are kept as text, and the rest are games.
+// Those in system/ are the trap routines, those in lib/ and the starter are kept as text, and the
+// rest are games.
 #include <cstdio>
 #include <span>
 
@@ -29,6 +30,10 @@ const std::map<std::string, std::string>& lc2::bundled_library() {{
   static const std::map<std::string, std::string> library = {{{}}};
   return library;
 }}
+
+std::string_view lc2::starter_source() {{
+  return {};
+}}
 )";
 
 std::string program_initialiser(const fs::path& source) {
@@ -43,27 +48,47 @@ std::string program_initialiser(const fs::path& source) {
                      symbols);
 }
 
+std::string as_literal(const std::string& text) {
+  return "R\"text(" + text + ")text\"";
+}
+
 std::string text_of(const fs::path& file) {
-  return "R\"text(" + lc2::read_file(file) + ")text\"";
+  return as_literal(lc2::read_file(file));
+}
+
+// A student gets one file to read and hand in, which the original assemblers take too.
+std::string with_includes_written_out(const fs::path& source) {
+  constexpr std::string_view kInclude = "        .INCLUDE \"";
+  std::string text = lc2::read_file(source);
+  for (std::size_t start = 0; (start = text.find(kInclude, start)) != std::string::npos;) {
+    const std::size_t name = start + kInclude.size();
+    const std::size_t end = text.find('"', name);
+    text.replace(start, end + 1 - start,
+                 lc2::read_file(source.parent_path() / text.substr(name, end - name)));
+  }
+  return text;
 }
 
 void embed(const fs::path& output, std::span<char*> sources) {
   std::string system;
   std::string games;
   std::string library;
+  std::string starter;
   for (const fs::path source : sources) {
     const fs::path folder = source.parent_path().filename();
     if (folder == "system") {
       system += fmt::format("\n{},", program_initialiser(source));
     } else if (folder == "lib") {
       library += fmt::format("\n{{\"lib/{}\", {}}},", source.filename().native(), text_of(source));
+    } else if (source.stem() == "starter") {
+      starter = as_literal(with_includes_written_out(source));
     } else {
       games +=
           fmt::format("\n{{\"{}\", {}, {}}},", source.stem().native(), program_initialiser(source),
                       text_of(fs::path(source).replace_extension(".game")));
     }
   }
-  lc2::write_file(output, fmt::format(kTemplate, system, games, library));
+  lc2::write_file(output, fmt::format(kTemplate, system, games, library, starter));
 }
 
 }  // namespace

@@ -82,7 +82,8 @@ class World {
     context.setDefaultTimeout(PATIENCE_MS);
     context.on('weberror', (error) => this.complaints.push(String(error.error())));
     context.on('console', (message) => {
-      if (/Content Security Policy|Trusted/.test(message.text())) this.complaints.push(message.text());
+      if (/Content Security Policy|Trusted/.test(message.text()))
+        this.complaints.push(message.text());
     });
     context.on('request', (request) => {
       if (!request.url().startsWith(this.url)) this.complaints.push(`fetched ${request.url()}`);

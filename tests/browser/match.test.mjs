@@ -18,42 +18,45 @@ async function invite(page) {
   return page.locator('.share input').inputValue();
 }
 
-scenario('a browser plays a terminal, through a reload and a crash, with a spectator', async (world) => {
-  await world.startServer();
-  const terminal = world.ttt('1 2 7', 'host', '--name', MARKUP, '--clock', '600');
-  const link = await terminal.line('err', 'link: ');
-  await see(await world.visit(link), 'kept a seat'); // A preview, which must not use it up.
-  const player = await joinAs(world, link, '</ul><b>bob');
-  const spectator = await world.visit();
-  await spectator.getByRole('link', { name: `${MARKUP} v </ul><b>bob` }).click();
+scenario(
+  'a browser plays a terminal, through a reload and a crash, with a spectator',
+  async (world) => {
+    await world.startServer();
+    const terminal = world.ttt('1 2 7', 'host', '--name', MARKUP, '--clock', '600');
+    const link = await terminal.line('err', 'link: ');
+    await see(await world.visit(link), 'kept a seat'); // A preview, which must not use it up.
+    const player = await joinAs(world, link, '</ul><b>bob');
+    const spectator = await world.visit();
+    await spectator.getByRole('link', { name: `${MARKUP} v </ul><b>bob` }).click();
 
-  await move(player, 4);
-  await square(player, 2, 'X').waitFor();
-  await player.reload();
-  await see(player, '</ul><b>bob (you)', '.players');
-  await see(player, MARKUP, '.players');
-  assert.equal(await player.locator('.players img').count(), 0);
-  await square(player, 1).click();
-  await see(player, 'Space occupied', '.remark');
+    await move(player, 4);
+    await square(player, 2, 'X').waitFor();
+    await player.reload();
+    await see(player, '</ul><b>bob (you)', '.players');
+    await see(player, MARKUP, '.players');
+    assert.equal(await player.locator('.players img').count(), 0);
+    await square(player, 1).click();
+    await see(player, 'Space occupied', '.remark');
 
-  await world.killServer();
-  await see(player, 'Reconnecting', '#trouble');
-  await square(player, 5).click(); // It waits for the server.
-  await world.startServer();
-  await square(player, 7, 'X').waitFor();
-  await move(player, 6);
+    await world.killServer();
+    await see(player, 'Reconnecting', '#trouble');
+    await square(player, 5).click(); // It waits for the server.
+    await world.startServer();
+    await square(player, 7, 'X').waitFor();
+    await move(player, 6);
 
-  await see(player, 'You win!', '.status');
-  await see(spectator, '</ul><b>bob (O) wins.', '.status');
-  await see(spectator, 'Square 6: O.', '#announcer');
-  assert.equal(await terminal.line('err', 'result: '), 'O (played)');
-  assert.equal(await terminal.exit, 0);
-  assert.equal(await spectator.locator('pre').textContent(), terminal.out);
+    await see(player, 'You win!', '.status');
+    await see(spectator, '</ul><b>bob (O) wins.', '.status');
+    await see(spectator, 'Square 6: O.', '#announcer');
+    assert.equal(await terminal.line('err', 'result: '), 'O (played)');
+    assert.equal(await terminal.exit, 0);
+    assert.equal(await spectator.locator('pre').textContent(), terminal.out);
 
-  await spectator.getByRole('slider', { name: 'Replay' }).fill('2');
-  await see(spectator, 'Key 2 of 7: O pressed 4');
-  await square(spectator, 2, 'empty').waitFor();
-});
+    await spectator.getByRole('slider', { name: 'Replay' }).fill('2');
+    await see(spectator, 'Key 2 of 7: O pressed 4');
+    await square(spectator, 2, 'empty').waitFor();
+  },
+);
 
 scenario('two tabs pair, play by keyboard, resign and have a rematch', async (world) => {
   await world.startServer();
@@ -149,8 +152,17 @@ scenario('the machine view steps through what the last key ran', async (world) =
 scenario('a program with no board is played as a terminal, over TLS', async (world) => {
   const [cert, key] = ['cert.pem', 'key.pem'].map((name) => join(world.folder, name));
   const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test';
-  execFileSync('openssl', [...request.split(' '), '-out', cert, '-keyout', key], { stdio: 'ignore' });
-  await world.startServer('--games', join(sourceDir, 'docs/examples'), '--tls-cert', cert, '--tls-key', key);
+  execFileSync('openssl', [...request.split(' '), '-out', cert, '-keyout', key], {
+    stdio: 'ignore',
+  });
+  await world.startServer(
+    '--games',
+    join(sourceDir, 'docs/examples'),
+    '--tls-cert',
+    cert,
+    '--tls-key',
+    key,
+  );
   const host = await world.visit();
   await host.getByLabel('Game').selectOption('nim');
   await see(host, 'whoever takes the last one');
@@ -158,7 +170,10 @@ scenario('a program with no board is played as a terminal, over TLS', async (wor
   for (const page of [host, guest, host, guest, host]) {
     await see(page, 'Your turn.');
     await page.keyboard.type('3');
-    await page.getByText('Your turn.', { exact: true }).and(page.locator('.status')).waitFor({ state: 'detached' });
+    await page
+      .getByText('Your turn.', { exact: true })
+      .and(page.locator('.status'))
+      .waitFor({ state: 'detached' });
   }
   await see(guest, 'X took the last stick', 'pre');
   await see(host, 'You win!');

@@ -43,7 +43,10 @@ scenario('every item of the solo menus works', async (world) => {
   await choose(page, 'Options', 'Show Scores');
   await see(page, 'Wins: 0', '.scores');
 
-  for (const [name, meaning] of [['Let Me Cheat', 'You may now'], ['Let the LC-2 Cheat', 'I may now']]) {
+  for (const [name, meaning] of [
+    ['Let Me Cheat', 'You may now'],
+    ['Let the LC-2 Cheat', 'I may now'],
+  ]) {
     await choose(page, 'Options', name);
     await see(page, meaning, 'dialog');
     await page.keyboard.press('Enter');

@@ -69,10 +69,11 @@ class Sessions : public testing::Test, public Observer {
 
 TEST_F(Sessions, AskAgainUntilAnsweredAndThenResumeFromTheOffset) {
   reconnect();
-  EXPECT_THAT(sent(), ElementsAre("hello { version: 1 }", R"(channel: 1 host { token: "T" })"));
+  EXPECT_THAT(sent(),
+              ElementsAre("hello { version: 1 attempt: 2 }", R"(channel: 1 host { token: "T" })"));
   hear_opened_on_turn(1, "display: 'abc'");
   reconnect();
-  EXPECT_THAT(sent(), ElementsAre("hello { version: 1 resuming: true }",
+  EXPECT_THAT(sent(), ElementsAre("hello { version: 1 resuming: true attempt: 3 }",
                                   R"(channel: 1 resume { token: "T" match: "M" offset: 3 })"));
 }
 

@@ -141,6 +141,31 @@ TEST(Assembler, RefusesADuplicateLabelAndAMissingStartOrEnd) {
               StartsWith("source:2:5: error: expected .END"));
 }
 
+TEST(Assembler, SaysWhenTheSourceLooksLikeLc3) {
+  for (const char* statement : {"JMP R7", "JSRR R2\nHALT", "LDR R0, R5, #-1", "BRnzp #-3"}) {
+    EXPECT_THAT(messages(statement), HasSubstr("looks like LC-3")) << statement;
+    EXPECT_EQ(assemble_statements(statement).diagnostics.size(), 1) << statement;
+  }
+  EXPECT_THAT(messages("LDR R0, R5, #64"), testing::Not(HasSubstr("LC-3")));
+  EXPECT_THAT(messages(".FILL xFE04"), AllOf(HasSubstr("warning"), HasSubstr("CRTSR is at xF3FC")));
+}
+
+TEST(Assembler, GivesOneErrorForOneMistake) {
+  const std::string prose =
+      "In this program we add the two numbers in R1, and then\n"
+      "print out the sum (it's never more than 9), or else\n"
+      "halt the machine.\n\n"
+      "And that is all there is to it.\nDone.\n";
+  for (const std::string& source :
+       {prose + ".ORIG x3000\nHALT\n.END", ".ORIG x3000\n" + prose + "the HALT\n.END"}) {
+    const Assembly assembly = assemble(source);
+    ASSERT_EQ(assembly.diagnostics.size(), 1) << render(assembly.diagnostics);
+    EXPECT_THAT(assembly.diagnostics[0].message, HasSubstr("a comment needs ';'"));
+  }
+  EXPECT_EQ(assemble_statements(prose + "ADD R1, R1, #99").diagnostics.size(), 2);
+  EXPECT_EQ(assemble_statements("LOPP BR LOOP\nBR LOOP\nLD R0, LOOP").diagnostics.size(), 1);
+}
+
 TEST(Assembler, KeepsControlCharactersOutOfItsMessages) {
   EXPECT_THAT(messages("\x1B[2J"), AllOf(HasSubstr("unexpected byte x1B"), Not(HasSubstr("\x1B"))));
 }

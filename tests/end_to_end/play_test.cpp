@@ -26,8 +26,8 @@ TEST_F(InAPipe, TwoPlayWhileOthersWatch) {
     EXPECT_EQ(each->await_exit(), 0);
     EXPECT_EQ(each->out, classic_display("14z2576"));
   }
-  EXPECT_EQ(host.err,
-            "match: " + match + "\ninvite: " + invite + "\nseat: X\nresult: O (played)\n");
+  EXPECT_EQ(host.err, "match: " + match + "\ninvite: " + invite + "\nseat: X\nlink: http://" +
+                          http_address + "/#/join/" + invite + "\nresult: O (played)\n");
   EXPECT_EQ(guest.err, "match: " + match + "\nseat: O\nresult: O (played)\n");
   EXPECT_EQ(spectator.err, "match: " + match + "\nresult: O (played)\n");
   EXPECT_TRUE(std::filesystem::is_empty(directory.path("state/ttt/seats")));

@@ -58,6 +58,16 @@ v1::ServerFrame Socket::next_frame() {
   return inbox.frames[frames_seen_++];
 }
 
+std::string Socket::read_until(std::string_view text) {
+  std::string bytes;
+  while (bytes.find(text) == std::string::npos) {
+    const std::string more = read_some();
+    if (more.empty()) throw std::runtime_error("the connection ended after: " + bytes);
+    bytes += more;
+  }
+  return bytes;
+}
+
 std::string Socket::read_to_end() {
   std::string all;
   for (std::string bytes; !(bytes = read_some()).empty();) all += bytes;

@@ -24,6 +24,7 @@ class Socket {
   void await(const std::function<bool()>& condition);
   v1::ServerFrame next_frame();
   std::string read_to_end();
+  std::string read_until(std::string_view text);
 
   Inbox inbox;
 

@@ -18,6 +18,7 @@ using Library = std::map<std::string, std::string>;
 
 // Where a word of the program came from.
 struct WordSource {
+  std::size_t file = 0;  // Among the assembly's files.
   std::size_t line = 0;
   std::string text;  // The statement as a listing shows it, without its label.
 };
@@ -25,6 +26,7 @@ struct WordSource {
 struct Assembly {
   Program program;
   std::vector<WordSource> sources;      // One for each of the program's words.
+  std::vector<std::string> files;       // The outermost first.
   std::vector<Diagnostic> diagnostics;  // In the order of the source.
 
   bool has_errors() const;

@@ -101,6 +101,9 @@ class Machine {
   Word peek(Word address) const;
   void poke(Word address, Word value);
 
+  // Goes on from `pc`, as a debugger would, even if it had halted or wanted a key.
+  void jump(Word pc);
+
   bool operator==(const Machine& other) const;
 
  private:

@@ -24,6 +24,9 @@ std::span<const BundledGame> bundled_games();
 // Routines for anyone to include, by names such as "lib/randombounds.asm".
 const std::map<std::string, std::string>& bundled_library();
 
+// The source that a solution to the classic assignment starts from.
+std::string_view starter_source();
+
 // Null if there is none of that name.
 const BundledGame* find_bundled_game(std::string_view name);
 

@@ -1,0 +1,83 @@
+#include "grade.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "lc2/files.hpp"
+#include "lc2/program_file.hpp"
+#include "lc2/programs.hpp"
+
+namespace lc2::cli {
+namespace {
+
+grader::Grade grade_file(const std::string& name) {
+  const auto unreadable = [](std::string problem, std::string details) {
+    return grader::Grade{.failures = {{.check = "assembly",
+                                       .problem = std::move(problem),
+                                       .actual = std::move(details)}},
+                         .skipped = {{"every other check", "there is no program to run"}}};
+  };
+  if (const BundledGame* game = find_bundled_game(name)) return grader::grade({game->program});
+  try {
+    return grader::grade(load_program(name, bundled_library()));
+  } catch (const SourceError& error) {
+    return unreadable("it does not assemble", error.what());
+  } catch (const std::runtime_error& error) {
+    return unreadable(error.what(), "");
+  }
+}
+
+// In place on a terminal; in a log, a line for each tenth.
+class Progress {
+ public:
+  explicit Progress(std::size_t total) : total_(total) {}
+
+  void advance() {
+    const std::scoped_lock lock(mutex_);
+    ++done_;
+    if (total_ == 1) return;
+    if (isatty(STDERR_FILENO) != 0) {
+      fmt::print(stderr, "\r\x1B[K{}", done_ < total_ ? line() : "");
+    } else if (total_ >= 10 && done_ * 10 / total_ != (done_ - 1) * 10 / total_) {
+      fmt::print(stderr, "{}\n", line());
+    }
+  }
+
+ private:
+  std::string line() const { return fmt::format("graded {} of {}", done_, total_); }
+
+  std::mutex mutex_;
+  std::size_t total_;
+  std::size_t done_ = 0;
+};
+
+}  // namespace
+
+int grade_files(std::span<const std::string> names, bool as_json) {
+  std::vector<GradedFile> files(names.size());
+  Progress progress(names.size());
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::jthread> threads(
+      std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, names.size()));
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (std::size_t at = next++; at < names.size(); at = next++) {
+        files[at] = {names[at], grade_file(names[at])};
+        progress.advance();
+      }
+    });
+  }
+  threads.clear();
+
+  write_all(STDOUT_FILENO, as_json ? report_as_json(files) : report_as_text(files), "the report");
+  const auto has_passed = [](const GradedFile& file) { return file.grade.has_passed(); };
+  return std::ranges::all_of(files, has_passed) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+}  // namespace lc2::cli

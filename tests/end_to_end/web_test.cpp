@@ -1,0 +1,94 @@
+// The HTTP port and the WebSocket, with what no browser would send. tests/browser has the page.
+#include <nlohmann/json.hpp>
+
+#include <fmt/core.h>
+
+#include "end_to_end/fixture.hpp"
+
+namespace ttt::test {
+namespace {
+
+constexpr std::string_view kHelloJson = R"({"hello": {"version": 1}})";
+
+// A client's frame, with a mask of zeros.
+std::string message(std::string_view text, char opcode = 1) {
+  std::string bytes{static_cast<char>(0x80 | opcode), '\xFE', static_cast<char>(text.size() >> 8),
+                    static_cast<char>(text.size())};
+  if (text.size() < 126) bytes = {bytes.front(), static_cast<char>(0x80 | text.size())};
+  return bytes + std::string(4, '\0') + std::string(text);
+}
+
+class Web : public Programs {
+ protected:
+  std::string upgrade(const std::string& origin, const std::string& host = "") const {
+    return fmt::format(
+        "GET /ws HTTP/1.1\r\nHost: {}\r\n{}Connection: Upgrade\r\nUpgrade: websocket\r\n"
+        "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n",
+        host.empty() ? http_address : host, origin.empty() ? "" : "Origin: " + origin + "\r\n");
+  }
+
+  std::string status_for(const std::string& origin, const std::string& host = "") const {
+    return Socket(http_address).send_bytes(upgrade(origin, host)).read_until("\r\n").substr(9, 3);
+  }
+
+  // What the server says to these messages, up to `last`.
+  std::string answer_to(const std::string& messages, std::string_view last) const {
+    Socket socket(http_address);
+    socket.send_bytes(upgrade("")).read_until("\r\n\r\n");
+    return socket.send_bytes(messages).read_until(last);
+  }
+};
+
+TEST_F(Web, ThePageIsServedUnderAStrictPolicy) {
+  start_server();
+  EXPECT_THAT(
+      http_get(http_address, "/?from=chat"),
+      AllOf(HasSubstr("text/html"), HasSubstr("default-src 'none'"), Not(HasSubstr("unsafe"))));
+  EXPECT_THAT(http_get(http_address, "/main.js"), HasSubstr("text/javascript"));
+  EXPECT_THAT(http_get(http_address, "/../CMakeLists.txt"), StartsWith("HTTP/1.1 404"));
+  EXPECT_THAT(http_get(http_address, "/ws"), StartsWith("HTTP/1.1 426"));
+  EXPECT_THAT(Socket(http_address).send_bytes("GET /" + std::string(9000, 'a')).read_until("\r\n"),
+              StartsWith("HTTP/1.1 431"));
+}
+
+TEST_F(Web, OnlyOurOwnPageMayOpenTheSocket) {
+  start_server({"--public-url", "https://Play.example.org:443/ttt"});
+  EXPECT_EQ(status_for(""), "101");
+  EXPECT_EQ(status_for("http://" + http_address), "101");
+  EXPECT_EQ(status_for("http://localhost:9", "localhost:9"), "101");
+  EXPECT_EQ(status_for("https://play.example.org"), "101");
+  EXPECT_EQ(status_for("https://play.example.org.example.com"), "403");
+  EXPECT_EQ(status_for("http://127.0.0.1:9"), "403");
+  EXPECT_EQ(status_for("null"), "403");
+  EXPECT_EQ(status_for("http://example.com", "example.com"), "403") << "a name pointed at loopback";
+}
+
+TEST_F(Web, InviteLinksCarryThePublicUrl) {
+  start_server({"--public-url", "https://play.example.org/ttt"});
+  Process& host = start({"ttt", "host"});
+  EXPECT_EQ(host.await_err_line("link: "),
+            "https://play.example.org/ttt/#/join/" + host.await_err_line("invite: "));
+  expect_failure({"ttt-server", "--public-url", "play.example.org"}, "must be a URL", 2);
+}
+
+TEST_F(Web, BadMessagesAreRefusedAndTheLimitsHold) {
+  start_server({"--exempt", "none", "--max-frames-per-second", "20"});
+  const std::string hello = message(kHelloJson);
+  for (const std::string& bad : {std::string("{"), std::string("[]"), std::string(R"({"key": 5})"),
+                                 std::string(4000, '[')}) {
+    EXPECT_THAT(answer_to(hello + message(bad), "SCOPE_"), HasSubstr("MALFORMED_FRAME")) << bad;
+  }
+  const std::string long_name = nlohmann::json{{"play", {{"name", std::string(2000, 'a')}}}}.dump();
+  EXPECT_THAT(answer_to(message(long_name), "SCOPE_"), HasSubstr("FRAME_TOO_LARGE"));
+  EXPECT_THAT(answer_to(message(std::string(5000, ' ')), "\x03\xF1"), StartsWith("\x88"))
+      << "closed with 1009, too big";
+  EXPECT_THAT(answer_to(hello + message(R"({"later": {}})"), "SCOPE_"), HasSubstr("BAD_REQUEST"));
+
+  std::string flood;
+  for (int count = 0; count < 50; ++count) flood += hello;
+  EXPECT_THAT(answer_to(flood, "SCOPE_"), HasSubstr("TOO_MANY_FRAMES"));
+  await_true([&] { return metric("ttt_connections") == 0; });
+}
+
+}  // namespace
+}  // namespace ttt::test
