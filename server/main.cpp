@@ -11,6 +11,7 @@
 #include "ops/game_folder.hpp"
 #include "ops/log.hpp"
 #include "server.hpp"
+#include "store/postgres_store.hpp"
 #include "store/sqlite_file.hpp"
 #include "store/sqlite_store.hpp"
 
@@ -42,10 +43,6 @@ Serial unix_microseconds() {
 }
 
 std::string store_path(const Options& options) {
-  if (options.store.find("://") != std::string::npos) {
-    throw std::runtime_error(
-        "--store takes the name of a SQLite file, or 'none'");  // A URL may hold a password.
-  }
   return options.store.empty() ? (lc2::state_directory() / "server.db").native() : options.store;
 }
 
@@ -60,6 +57,7 @@ void serve(const Options& options, const std::string& path) {
                     .games = bundled_catalogue(options.limits.budgets),
                     .shard_count = static_cast<ShardIndex>(options.threads),
                     .has_store = options.store != "none",
+                    .is_cluster = options.is_cluster(),
                     .log = make_log(options.log_level, options.log_format),
                     .random_bits = RandomBits(),
                     .unix_microseconds = unix_microseconds,
@@ -68,7 +66,8 @@ void serve(const Options& options, const std::string& path) {
     settings.games =
         load_games(options.games, options.limits.budgets, settings.games, *settings.log);
   }
-  auto store = settings.has_store ? open_sqlite_store(path, settings.games) : nullptr;
+  auto store = settings.has_store && !settings.is_cluster ? open_sqlite_store(path, settings.games)
+                                                          : nullptr;
   Server server(options, std::move(settings), std::move(store));
   announce(server);
   server.run();
@@ -81,12 +80,21 @@ void run(const Options& options) {
   google::protobuf::SetLogHandler(nullptr);  // Any peer could fill stderr with bad UTF-8.
 
   const std::string path = store_path(options);
+  const std::string store = options.is_cluster() ? "the PostgreSQL store" : "the store " + path;
+  std::string task = "open " + store;
   try {
-    options.backup.empty() ? serve(options, path) : back_up_sqlite(path, options.backup);
+    if (!options.import.empty()) {
+      task = fmt::format("copy {} into {}", options.import, store);
+      const auto [copied, already_there] = import_sqlite(options.import, postgres::Url(path));
+      fmt::print("copied {} matches; {} were there already\n", copied, already_there);
+    } else if (!options.backup.empty()) {
+      task = "back up " + store;
+      back_up_sqlite(path, options.backup);
+    } else {
+      serve(options, path);
+    }
   } catch (const StoreError& error) {
-    throw std::runtime_error(fmt::format("cannot {} the store {}: {}",
-                                         options.backup.empty() ? "open" : "back up", path,
-                                         error.what()));
+    throw std::runtime_error(fmt::format("cannot {}: {}", task, error.what()));
   }
 }
 

@@ -54,7 +54,19 @@ Server::Server(const Options& options, Settings settings, std::unique_ptr<Store>
         options.proxy_protocol ? Listener::Proxy::kOptional : Listener::Proxy::kOff, log_);
     settings_.page = page_address(options.public_url, http_listener_->address(), tls_ != nullptr);
   }
-  if (store) restore_from(std::move(store));
+  if (store) restore_from(*store);
+  if (settings_.has_store) {
+    store_.emplace(
+        std::move(store), settings_,
+        options_.retention > Duration() ? std::optional(options_.retention) : std::nullopt,
+        [this](ShardIndex shard, std::vector<ShardMessage> messages) {
+          workers_[shard]->post(std::move(messages));
+        });
+  }
+  if (settings_.is_cluster) {
+    membership_.emplace(postgres::Url(options.store), advertised_address(), settings_, workers_,
+                        *store_);
+  }
   if (admission_.limit() < options.limits.connections) {
     log_.info("the limit of open files allows {} connections; 'ulimit -n' raises it",
               admission_.limit());
@@ -66,7 +78,7 @@ std::optional<Address> Server::http_address() const {
 }
 
 Server::Workers Server::make_workers() {
-  const Worker::Routes routes{
+  Worker::Routes routes{
       .to_shard =
           [this](ShardIndex shard, std::vector<ShardMessage> messages) {
             workers_[shard]->post(std::move(messages));
@@ -74,6 +86,11 @@ Server::Workers Server::make_workers() {
       .to_store = [this](std::vector<StoreMessage>& messages) { store_->post(messages); },
       .connection_closed =
           [this](Peer peer) { asio::post(io(), [this, peer] { admission_.release(peer); }); }};
+  if (settings_.is_cluster) {
+    routes.holds_lease = [this](Time now) { return membership_->holds_lease(now); };
+    routes.node_tls = tls_ ? make_node_tls_context() : nullptr;
+    routes.nodes_need_proxy_header = options_.proxy_protocol;
+  }
   Workers workers;
   for (ShardIndex index = 0; index < settings_.shard_count; ++index) {
     workers.push_back(std::make_unique<Worker>(settings_, index, routes));
@@ -81,16 +98,16 @@ Server::Workers Server::make_workers() {
   return workers;
 }
 
-void Server::restore_from(std::unique_ptr<Store> store) {
-  const Store::Index index = store->read_index();
+void Server::restore_from(Store& store) {
+  const Store::Index index = store.read_index();
   // The turn that hands these to their shards is queued ahead of the first accept.
   workers_[kLobbyShard]->shard().lobby().restore(index.live, index.last_serial);
   if (!index.live.empty()) log_.info("restored {} live matches", index.live.size());
-  store_.emplace(std::move(store), settings_,
-                 options_.retention > Duration() ? std::optional(options_.retention) : std::nullopt,
-                 [this](ShardIndex shard, std::vector<ShardMessage> messages) {
-                   workers_[shard]->post(std::move(messages));
-                 });
+}
+
+Address Server::advertised_address() const {
+  return options_.advertise.empty() ? tcp_.address()
+                                    : parse_address(options_.advertise, tcp_.address().port);
 }
 
 void Server::run() {
@@ -101,6 +118,7 @@ void Server::run() {
     });
   }
   await_signal();
+  if (membership_) membership_->start();
 
   std::vector<std::jthread> threads;
   threads.reserve(workers_.size());
@@ -160,6 +178,7 @@ void Server::open_web_socket(const HttpRequest& request, const HttpServer::Respo
 
 std::optional<std::string> Server::why_not_ready() const {
   if (drain_ends_at_ != kNever) return "the server is stopping";
+  if (membership_ && !membership_->is_member()) return "this node has no lease in the database";
   if (!store_status().is_working) return "the store is failing";
   return std::nullopt;
 }
@@ -232,16 +251,27 @@ void Server::reload_certificate() {
 
 void Server::drain() {
   tcp_.close();
-  for (const auto& worker : workers_) {
-    worker->post([](Shard& shard) { shard.gateway().shut_down(); });
+  const char* message = membership_ ? "this node is stopping; matches go on at another"
+                        : settings_.has_store
+                            ? "the server is stopping; matches go on when it is back"
+                            : "the server has stopped, and it keeps no matches";
+  const Refusal why{
+      .code = v1::ERROR_CODE_SHUTTING_DOWN, .message = message, .is_passing = settings_.has_store};
+  if (membership_) {
+    membership_->leave(why);
+  } else {
+    for (const auto& worker : workers_) {
+      worker->post([why](Shard& shard) { shard.gateway().shut(why); });
+    }
   }
   stop_when_drained();
 }
 
 void Server::stop_when_drained() {
   gather_tallies([this](const Tally& tally) {
-    if ((tally.connections == 0 && store_status().is_idle) ||
-        Time::clock::now() >= drain_ends_at_) {
+    const bool is_drained = tally.connections == 0 && store_status().is_idle;
+    if ((is_drained || Time::clock::now() >= drain_ends_at_) &&
+        (!membership_ || membership_->has_left())) {
       for (const auto& worker : workers_) worker->io().stop();
       return;
     }

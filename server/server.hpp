@@ -9,6 +9,7 @@
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/thread_pool.hpp>
 
+#include "membership.hpp"
 #include "net/admission.hpp"
 #include "net/http.hpp"
 #include "net/listener.hpp"
@@ -20,7 +21,8 @@ namespace ttt::server {
 
 class Server {
  public:
-  // Throws std::runtime_error if it cannot listen. `store` may be null.
+  // Throws std::runtime_error if it cannot listen, or StoreError. `store` is null with no store,
+  // and in a cluster.
   Server(const Options& options, Settings settings, std::unique_ptr<Store> store);
 
   Address tcp_address() const { return tcp_.address(); }
@@ -34,7 +36,8 @@ class Server {
 
   asio::io_context& io() { return workers_.front()->io(); }
   Workers make_workers();
-  void restore_from(std::unique_ptr<Store> store);
+  void restore_from(Store& store);
+  Address advertised_address() const;
   void admit(Socket socket, const IpAddress& source);
   void answer(const HttpRequest& request, const HttpServer::Respond& respond);
   void open_web_socket(const HttpRequest& request, const HttpServer::Respond& respond);
@@ -63,6 +66,7 @@ class Server {
   Timer drain_timer_{io()};
   Time drain_ends_at_ = kNever;
   std::optional<StoreThread> store_;
+  std::optional<Membership> membership_;
   Catalogue games_ = settings_.games;  // As last loaded. Only `background_` uses it.
   asio::thread_pool background_{1};
 };

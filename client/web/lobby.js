@@ -112,7 +112,7 @@ export class Lobby {
         element(
           'p',
           {},
-          'Every match runs on its own LC-2, a 16-bit computer that you can watch think.',
+          'Every match runs on its own LC\u20112, a 16-bit computer that you can watch think.',
         ),
       ),
       nameField(),

@@ -28,13 +28,18 @@ std::optional<v1::Seat> Audience::seat_of(const Caller& caller) const {
   return std::nullopt;
 }
 
+auto Audience::find_gateway(const Caller& caller) {
+  const Gateway::Place place{caller.link, caller.shard};
+  const auto found = std::ranges::lower_bound(gateways_, place, {}, &Gateway::place);
+  return found != gateways_.end() && found->place == place ? found
+                                                           : gateways_.insert(found, {place, 0});
+}
+
 void Audience::admit(Context& context, const Match& match, Caller caller,
                      std::optional<v1::Seat> seat, std::uint32_t offset) {
   constexpr std::uint32_t kFirstPieceBytes = 4 << 10;
 
-  auto gateway = std::ranges::find(gateways_, caller.shard, &Gateway::shard);
-  if (gateway == gateways_.end()) gateway = gateways_.insert(gateway, {caller.shard, 0});
-  ++gateway->viewers;
+  ++find_gateway(caller)->viewers;
   if (seat) {
     if (holders_[*seat]) {
       context.outbox.refuse_channel(*holders_[*seat], {v1::ERROR_CODE_SEAT_RESUMED});
@@ -49,7 +54,7 @@ void Audience::admit(Context& context, const Match& match, Caller caller,
 }
 
 void Audience::remove(const Detach& detach) {
-  const auto gateway = std::ranges::find(gateways_, detach.caller.shard, &Gateway::shard);
+  const auto gateway = find_gateway(detach.caller);
   if (--gateway->viewers == 0) gateways_.erase(gateway);
   if (detach.is_spectator) --spectators_;
   if (const auto seat = seat_of(detach.caller)) {
@@ -63,10 +68,20 @@ void Audience::broadcast(Context& context, const Match& match) {
       std::exchange(broadcast_bytes_, static_cast<std::uint32_t>(match.display().size()));
   if (is_empty()) return;
   Broadcast message{match.record()->id, piece(context, match, offset, broadcast_bytes_ - offset)};
-  for (std::size_t at = 1; at < gateways_.size(); ++at) {
-    context.outbox.to_gateway(gateways_[at].shard, message);
+  std::vector<ShardIndex> remote_shards;
+  for (std::size_t at = 0; at < gateways_.size(); ++at) {
+    const auto [link, shard] = gateways_[at].place;
+    const bool is_last = at + 1 == gateways_.size();
+    if (link != LinkId::kNone) {
+      remote_shards.push_back(shard);
+      if (!is_last && gateways_[at + 1].place.first == link) continue;
+      context.outbox.to_relay(Return{link, std::exchange(remote_shards, {}), message});
+    } else if (is_last) {
+      return context.outbox.to_gateway(shard, std::move(message));
+    } else {
+      context.outbox.to_gateway(shard, message);
+    }
   }
-  context.outbox.to_gateway(gateways_.front().shard, std::move(message));
 }
 
 Piece Audience::piece(Context& context, const Match& match, std::uint32_t offset,

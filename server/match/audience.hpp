@@ -23,8 +23,13 @@ class Audience {
   void admit(Context& context, const Match& match, Caller caller, std::optional<v1::Seat> seat,
              std::uint32_t offset);
   void remove(const Detach& detach);
+  // Frees the seat at once. Its holder stays a viewer until it is removed.
+  std::optional<Caller> unseat(v1::Seat seat) {
+    return std::exchange(holders_[seat], std::nullopt);
+  }
 
-  // Sends what is new of the display, and the state: once to each gateway that has viewers.
+  // Sends what is new of the display, and the state: once to each gateway, or other node, that has
+  // viewers.
   void broadcast(Context& context, const Match& match);
 
   Piece piece(Context& context, const Match& match, std::uint32_t offset,
@@ -37,11 +42,15 @@ class Audience {
 
  private:
   struct Gateway {
-    ShardIndex shard;
+    using Place = std::pair<LinkId, ShardIndex>;
+
+    Place place;
     std::uint32_t viewers;
   };
 
-  boost::container::small_vector<Gateway, 2> gateways_;
+  auto find_gateway(const Caller& caller);
+
+  boost::container::small_vector<Gateway, 2> gateways_;  // In order, so that a node's are together.
   PerSeat<std::optional<Caller>> holders_;
   std::uint32_t spectators_ = 0;
   std::uint32_t broadcast_bytes_ = 0;

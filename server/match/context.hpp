@@ -10,6 +10,7 @@
 #include "match/limits.hpp"
 #include "match/messages.hpp"
 #include "match/tally.hpp"
+#include "ttt/address.hpp"
 
 namespace ttt::server {
 
@@ -31,10 +32,18 @@ struct Settings {
   PageAddress page;
   ShardIndex shard_count = 1;
   bool has_store = false;
+  bool is_cluster = false;
   std::shared_ptr<spdlog::logger> log;
-  std::function<std::uint64_t()> random_bits;  // Only the lobby calls it.
+  std::function<std::uint64_t()> random_bits;  // Only the lobby's shard calls it.
   std::function<Serial()> unix_microseconds;
   std::function<Time()> stopwatch;  // Only for metrics: the same in every shard, and never stale.
+};
+
+struct Member {
+  NodeId node;
+  Address address;
+
+  bool operator==(const Member&) const = default;
 };
 
 class Outbox {
@@ -53,10 +62,26 @@ class Outbox {
     to_shards_[shard].emplace_back(std::move(message));
   }
 
+  void to_relay(RelayMessage message) { to_shards_[kLobbyShard].emplace_back(std::move(message)); }
+
+  // To this node's own lobby or match.
+  void open_here(Opening opening) {
+    std::visit(
+        [this]<typename Request>(Request& request) {
+          if constexpr (std::is_same_v<Request, Visit>) {
+            to_match(request.match, request.attach);
+          } else {
+            to_lobby(std::move(request));
+          }
+        },
+        opening);
+  }
+
   template <typename Reply>
   void reply(Reply reply) {
-    const ShardIndex shard = reply.caller.shard;
-    to_gateway(shard, std::move(reply));
+    const Caller caller = reply.caller;
+    if (caller.link == LinkId::kNone) return to_gateway(caller.shard, std::move(reply));
+    to_relay(Return{caller.link, {}, std::move(reply)});
   }
 
   void refuse_request(Caller caller, Refusal refusal) {
@@ -67,13 +92,16 @@ class Outbox {
   }
 
   void to_store(StoreMessage message) { to_store_.push_back(std::move(message)); }
+  void dial(Member member) { to_dial_.push_back(std::move(member)); }
 
   std::vector<ShardMessage>& for_shard(ShardIndex shard) { return to_shards_[shard]; }
   std::vector<StoreMessage>& for_store() { return to_store_; }
+  std::vector<Member>& for_dialling() { return to_dial_; }
 
  private:
   std::vector<std::vector<ShardMessage>> to_shards_;
   std::vector<StoreMessage> to_store_;
+  std::vector<Member> to_dial_;
 };
 
 struct Context {

@@ -34,6 +34,7 @@ Session& Gateway::open(Link& link, Peer peer, std::optional<v1::ErrorCode> over_
 void Gateway::received(Session& session, std::string_view bytes) {
   if (session.is_closing()) return;
   session.progress_at_ = context_.now;
+  if (session.phase_ == Session::Phase::kPipe) return read_pipe(session, bytes);
   session.reader_.feed(bytes);
   carry_on(session);
 }
@@ -47,6 +48,7 @@ void Gateway::sent(Session& session, std::size_t bytes) {
 }
 
 void Gateway::closed(Session& session) {
+  if (session.phase_ == Session::Phase::kPipe) close_pipe(session);
   while (!session.channels_.empty()) remove_channel(session.channels_.front());
   sessions_.erase(session.id_);
 }
@@ -60,7 +62,7 @@ std::string Gateway::turn_away(v1::ErrorCode code) {
 
 // Uses whatever room the queue has: for requests first, and then for catching up.
 void Gateway::carry_on(Session& session) {
-  while (!session.is_closing() && !session.is_full()) {
+  while (session.phase_ < Session::Phase::kPipe && !session.is_full()) {
     if (const auto frame = session.reader_.next()) {
       take_frame(session, *frame);
     } else if (session.reader_.is_overlong()) {
@@ -71,9 +73,8 @@ void Gateway::carry_on(Session& session) {
       Channel& channel = session.behind_.front();
       session.behind_.pop_front();
       channel.phase = Channel::Phase::kFetching;
-      context_.outbox.to_match(
-          channel.match,
-          Fetch{reserve(session, channel.caller, kFetchReservation), channel.offset});
+      to_match(channel.match, channel.via,
+               Fetch{reserve(session, channel.caller, kFetchReservation), channel.offset});
     } else {
       return;
     }
@@ -106,14 +107,9 @@ void Gateway::check_deadlines(Session& session) {
   }
 }
 
-void Gateway::shut_down() {
-  const bool has_store = context_.settings.has_store;
-  const Refusal refusal{.code = v1::ERROR_CODE_SHUTTING_DOWN,
-                        .message = has_store
-                                       ? "the server is stopping; matches go on when it is back"
-                                       : "the server has stopped, and it keeps no matches",
-                        .is_passing = has_store};
-  for (const auto& [id, session] : sessions_) close(*session, refusal);
+void Gateway::shut(const Refusal& why) {
+  shut_because_ = why;
+  for (const auto& [id, session] : sessions_) close(*session, why);
 }
 
 void Gateway::count(Tally& tally) const {
@@ -129,6 +125,7 @@ void Gateway::refuse(Session& session, std::uint32_t channel, v1::Scope scope,
 
 void Gateway::close(Session& session, const Refusal& refusal) {
   if (session.is_closing()) return;
+  if (session.phase_ == Session::Phase::kPipe) return close_pipe(session);
   refuse(session, 0, v1::SCOPE_CONNECTION, refusal);
   session.phase_ = Session::Phase::kClosing;
   session.progress_at_ = context_.now;
@@ -160,12 +157,16 @@ Channel& Gateway::add_channel(Session& session, std::uint32_t number) {
   return channel;
 }
 
+void Gateway::unfollow(const Channel& channel) {
+  const Unfollow message{channel.caller};
+  context_.settings.is_cluster ? context_.outbox.to_relay(message)
+                               : context_.outbox.to_lobby(message);
+}
+
 void Gateway::remove_channel(Channel& channel) {
-  if (channel.phase == Channel::Phase::kFollowing) {
-    context_.outbox.to_lobby(Unfollow{channel.caller});
-  }
+  if (channel.phase == Channel::Phase::kFollowing) unfollow(channel);
   if (channel.is_open()) {
-    context_.outbox.to_match(channel.match, Detach{channel.caller, channel.is_spectator});
+    to_match(channel.match, channel.via, Detach{channel.caller, channel.is_spectator});
     if (channel.is_spectator) --context_.tally.spectators;
     const auto viewers = viewers_.find(channel.match);
     viewers->second.erase(viewers->second.iterator_to(channel));

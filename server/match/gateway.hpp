@@ -23,6 +23,7 @@ class Gateway {
   void sent(Session& session, std::size_t bytes);
   void close(Session& session, const Refusal& refusal);
   void closed(Session& session);
+  void begin_pipe(Session& session, NodeId dialled);
 
   // The frame to send a connection that gets no session at all.
   std::string turn_away(v1::ErrorCode code);
@@ -33,14 +34,17 @@ class Gateway {
   void handle(const Repeated& repeated);
   void handle(const Answer& reply);
   void handle(const Refused& refused);
+  void handle(const LinkLost& lost);
+  void handle(const PipeWrite& write);
 
   void prefetch(MatchId match) const;
 
   // Enforces the handshake and heartbeat deadlines.
   void tick();
 
-  // Tells every client that the server is stopping.
-  void shut_down();
+  // Closes every connection with this reason, and each new one too until it is reopened.
+  void shut(const Refusal& why);
+  void reopen() { shut_because_.reset(); }
 
   void count(Tally& tally) const;
 
@@ -54,6 +58,17 @@ class Gateway {
   Channel* find_channel(std::uint32_t session, std::uint32_t number);
   Channel& add_channel(Session& session, std::uint32_t number);
   void remove_channel(Channel& channel);
+  void unfollow(const Channel& channel);
+
+  template <typename Body>
+  void to_match(MatchId match, LinkId via, Body body) {
+    if (via == LinkId::kNone) return context_.outbox.to_match(match, std::move(body));
+    context_.outbox.to_relay(Forward{via, {match, std::move(body)}});
+  }
+
+  // gateway_pipes.cpp
+  void read_pipe(Session& session, std::string_view bytes);
+  void close_pipe(Session& session);
 
   // gateway_requests.cpp
   void take_frame(Session& session, std::string_view bytes);
@@ -61,7 +76,7 @@ class Gateway {
   void greet(Session& session, const v1::ClientFrame& frame);
   void take_list(Session& session, const v1::ClientFrame& frame);
   void take_opening(Session& session, const v1::ClientFrame& frame);
-  void pass_on_opening(Channel& channel, const v1::ClientFrame& frame);
+  Opening opening_for(Channel& channel, const v1::ClientFrame& frame);
   void take_on_channel(Session& session, const v1::ClientFrame& frame);
   void take_key(Channel& channel, const v1::Key& key);
 
@@ -78,6 +93,7 @@ class Gateway {
   std::uint32_t last_session_ = 0;
   std::uint32_t last_opening_ = 0;
   Time next_sweep_;
+  std::optional<Refusal> shut_because_;
 };
 
 }  // namespace ttt::server

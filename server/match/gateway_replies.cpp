@@ -32,8 +32,11 @@ void Gateway::answer(const Caller& caller, const auto& deliver) {
 void Gateway::handle(const Attached& attached) {
   bool is_wanted = false;
   answer(attached.caller, [&](Session& session, Channel* channel) {
-    if (channel == nullptr) return;
+    // In a cluster every node is asked for a match to follow, and several may have one.
+    if (channel == nullptr || channel->is_open()) return;
+    if (channel->phase == Channel::Phase::kFollowing) unfollow(*channel);
     is_wanted = true;
+    channel->via = attached.via;
     channel->match = attached.match;
     channel->is_spectator = attached.is_spectator;
     channel->offset = attached.piece.offset;
@@ -43,7 +46,7 @@ void Gateway::handle(const Attached& attached) {
     show(*channel, attached.piece);
   });
   if (!is_wanted) {
-    context_.outbox.to_match(attached.match, Detach{attached.caller, attached.is_spectator});
+    to_match(attached.match, attached.via, Detach{attached.caller, attached.is_spectator});
   }
 }
 
@@ -62,6 +65,8 @@ void Gateway::handle(const Broadcast& broadcast) {
   const auto viewers = viewers_.find(broadcast.match);
   if (viewers == viewers_.end()) return;
   for (Channel& channel : viewers->second) {
+    // A finished match may be in memory on several nodes.
+    if (channel.via != broadcast.via) continue;
     mark_answered(channel);
     if (channel.phase == Channel::Phase::kLive) show(channel, broadcast.piece);
   }
@@ -93,6 +98,7 @@ void Gateway::handle(const Answer& reply) {
 void Gateway::handle(const Refused& refused) {
   answer(refused.caller, [&](Session& session, Channel* channel) {
     if (channel == nullptr && refused.caller.opening != 0) return;
+    if (refused.scope == v1::SCOPE_CONNECTION) return close(session, refused.refusal);
     refuse(session, refused.caller.channel, refused.scope, refused.refusal);
     if (channel == nullptr) return;
     mark_answered(*channel);

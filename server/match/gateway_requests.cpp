@@ -78,7 +78,7 @@ SeatRequest seat_request(SeatRequest::Kind kind, const Request& request, Caller 
   if constexpr (requires { request.invite(); }) {
     result.invite = parse_invite(request.invite()).value_or(Invite::kNone);
   } else {
-    result.game = request.game();
+    result.game = request.game().empty() ? kDefaultGame : request.game();
     if (request.clock().initial_ms() > 0) {
       result.clock = {request.clock().initial_ms(), request.clock().increment_ms()};
     }
@@ -139,6 +139,13 @@ void Gateway::greet(Session& session, const Frame& frame) {
              "this server speaks version {} of the protocol, not {}; use a client that matches",
              kProtocolVersion, frame.hello().version())});
   }
+  if (shut_because_) return close(session, *shut_because_);
+  if (frame.hello().node()) {
+    const bool is_welcome =
+        context_.settings.is_cluster && session.phase_ == Session::Phase::kGreeting;
+    return is_welcome ? begin_pipe(session, NodeId::kNone)
+                      : close(session, bad_request("this server is not a node of a cluster"));
+  }
   if (session.over_limit_ && !frame.hello().resuming()) {
     return close(session, {*session.over_limit_});
   }
@@ -183,29 +190,30 @@ void Gateway::take_opening(Session& session, const Frame& frame) {
     objection = {v1::ERROR_CODE_TOO_MANY_CHANNELS};
   }
   if (objection) return refuse(session, frame.channel(), v1::SCOPE_CHANNEL, *objection);
-  pass_on_opening(add_channel(session, frame.channel()), frame);
+  Opening opening = opening_for(add_channel(session, frame.channel()), frame);
+  context_.settings.is_cluster ? context_.outbox.to_relay(std::move(opening))
+                               : context_.outbox.open_here(std::move(opening));
 }
 
-void Gateway::pass_on_opening(Channel& channel, const Frame& frame) {
+Opening Gateway::opening_for(Channel& channel, const Frame& frame) {
   using enum SeatRequest::Kind;
-  Outbox& outbox = context_.outbox;
   if (frame.has_watch() && frame.watch().match().empty()) {
     channel.phase = Channel::Phase::kFollowing;
-    return outbox.to_lobby(Follow{channel.caller});  // It may wait for ever, so it holds no room.
+    return Follow{channel.caller};  // It may wait for ever, so it holds no room.
   }
   const Caller caller = reserve(*channel.session, channel.caller, kOpeningReservation);
   const Peer peer = channel.session->peer_;
-  if (frame.has_play()) return outbox.to_lobby(seat_request(kPlay, frame.play(), caller, peer));
-  if (frame.has_host()) return outbox.to_lobby(seat_request(kHost, frame.host(), caller, peer));
-  if (frame.has_join()) return outbox.to_lobby(seat_request(kJoin, frame.join(), caller, peer));
+  if (frame.has_play()) return seat_request(kPlay, frame.play(), caller, peer);
+  if (frame.has_host()) return seat_request(kHost, frame.host(), caller, peer);
+  if (frame.has_join()) return seat_request(kJoin, frame.join(), caller, peer);
   if (frame.has_watch()) {
-    return outbox.to_match(*parse_match_id(frame.watch().match()),
-                           Attach{caller, std::nullopt, frame.watch().offset()});
+    return Visit{*parse_match_id(frame.watch().match()),
+                 {caller, std::nullopt, frame.watch().offset()}};
   }
   const v1::Resume& resume = frame.resume();
   const TokenDigest token = digest_of(resume.token());
-  if (resume.match().empty()) return outbox.to_lobby(FindSeat{caller, token, resume.offset()});
-  outbox.to_match(*parse_match_id(resume.match()), Attach{caller, token, resume.offset()});
+  if (resume.match().empty()) return FindSeat{caller, token, resume.offset()};
+  return Visit{*parse_match_id(resume.match()), {caller, token, resume.offset()}};
 }
 
 void Gateway::take_on_channel(Session& session, const Frame& frame) {
@@ -219,21 +227,21 @@ void Gateway::take_on_channel(Session& session, const Frame& frame) {
   } else if (channel == nullptr || !channel->is_open()) {
     refuse_request(v1::ERROR_CODE_UNKNOWN_CHANNEL);
   } else if (frame.has_list_steps()) {
-    context_.outbox.to_match(channel->match,
-                             FetchSteps{reserve(session, channel->caller, kStepsReservation),
-                                        frame.list_steps().first()});
+    to_match(channel->match, channel->via,
+             FetchSteps{reserve(session, channel->caller, kStepsReservation),
+                        frame.list_steps().first()});
   } else if (frame.has_inspect()) {
-    context_.outbox.to_match(channel->match,
-                             Inspect{reserve(session, channel->caller, kTraceReservation),
-                                     frame.inspect().step(), frame.inspect().first()});
+    to_match(channel->match, channel->via,
+             Inspect{reserve(session, channel->caller, kTraceReservation), frame.inspect().step(),
+                     frame.inspect().first()});
   } else if (channel->is_spectator) {
     refuse_request(v1::ERROR_CODE_NOT_SEATED);
   } else if (frame.has_key()) {
     take_key(*channel, frame.key());
   } else if (frame.has_resign() && !std::exchange(channel->has_unanswered_resign, true)) {
-    context_.outbox.to_match(channel->match, Resign{channel->caller});
+    to_match(channel->match, channel->via, Resign{channel->caller});
   } else if (frame.has_rematch() && !std::exchange(channel->has_unanswered_rematch, true)) {
-    context_.outbox.to_match(channel->match, OfferRematch{channel->caller});
+    to_match(channel->match, channel->via, OfferRematch{channel->caller});
   }
 }
 
@@ -248,9 +256,9 @@ void Gateway::take_key(Channel& channel, const v1::Key& key) {
   }
   if (channel.unanswered_key != 0) return;  // A repeat, which the coming answer covers.
   channel.unanswered_key = key.number();
-  context_.outbox.to_match(channel.match,
-                           Press{channel.caller, key.number(), static_cast<char>(key.key()),
-                                 context_.settings.stopwatch()});
+  to_match(channel.match, channel.via,
+           Press{channel.caller, key.number(), static_cast<char>(key.key()),
+                 context_.settings.stopwatch()});
 }
 
 }  // namespace ttt::server

@@ -67,6 +67,17 @@ TokenDigest digest_of(std::string_view token) {
   return digest;
 }
 
+std::string_view bytes_of(const TokenDigest& digest) {
+  return {reinterpret_cast<const char*>(digest.data()), sizeof digest};
+}
+
+std::optional<TokenDigest> digest_from(std::string_view bytes) {
+  TokenDigest digest{};
+  if (bytes.size() != sizeof digest) return std::nullopt;
+  std::memcpy(digest.data(), bytes.data(), sizeof digest);
+  return digest;
+}
+
 std::string to_string(MatchId id) {
   return encode(static_cast<std::uint64_t>(id), kMatchIdDigits, kLowerDigits);
 }

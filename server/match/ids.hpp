@@ -20,6 +20,9 @@ MatchId match_id_from(std::uint64_t random_bits);
 Invite invite_from(std::uint64_t random_bits);
 TokenDigest digest_of(std::string_view token);
 
+std::string_view bytes_of(const TokenDigest& digest);
+std::optional<TokenDigest> digest_from(std::string_view bytes);  // Nothing, if the size is wrong.
+
 std::string to_string(MatchId id);
 std::string to_string(Invite invite);
 

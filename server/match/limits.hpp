@@ -41,6 +41,7 @@ struct Limits {
   Duration idle_time = std::chrono::minutes(10);
   Duration waiting_time = std::chrono::hours(24);
   Duration recent_time = std::chrono::minutes(10);
+  Duration lease = std::chrono::seconds(4);
 
   Budgets budgets;
 

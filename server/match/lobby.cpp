@@ -13,7 +13,7 @@ constexpr std::size_t kMostFollowersWaiting = 10'000;
 }  // namespace
 
 void Lobby::restore(std::span<const RecordPtr> live, Serial last_serial) {
-  last_serial_ = last_serial;
+  last_serial_ = std::max(last_serial_, last_serial);
   for (const RecordPtr& record : live) {
     directory_.add(record, std::nullopt);
     directory_.update({.record = record});
@@ -52,15 +52,17 @@ std::optional<v1::ErrorCode> Lobby::objection_to_another(
   return std::nullopt;
 }
 
+bool Lobby::is_guessing(Peer peer) const {
+  const auto guesses = wrong_invites_.find(peer.network);
+  return guesses != wrong_invites_.end() &&
+         guesses->second >= context_.limits.wrong_invites_per_minute;
+}
+
 void Lobby::join(SeatRequest& request) {
   const auto refuse = [&](v1::ErrorCode code) {
     context_.outbox.refuse_channel(request.caller, {code});
   };
-  const auto guesses = wrong_invites_.find(request.peer.network);
-  if (guesses != wrong_invites_.end() &&
-      guesses->second >= context_.limits.wrong_invites_per_minute) {
-    return refuse(v1::ERROR_CODE_TOO_MANY_GUESSES);
-  }
+  if (is_guessing(request.peer)) return refuse(v1::ERROR_CODE_TOO_MANY_GUESSES);
   const auto* entry = directory_.find(request.invite);
   if (entry == nullptr) {
     if (!request.peer.is_exempt) ++wrong_invites_[request.peer.network];
@@ -80,7 +82,7 @@ void Lobby::pair_or_create(SeatRequest& request) {
   const auto refuse = [&](Refusal refusal) {
     context_.outbox.refuse_channel(request.caller, std::move(refusal));
   };
-  const auto named = games_.find(request.game.empty() ? kDefaultGame : request.game);
+  const auto named = games_.find(request.game);
   if (named == games_.end()) return refuse(unknown_game());
   const GamePtr& game = named->second;
 
@@ -160,8 +162,15 @@ void Lobby::handle(const Unfollow& unfollow) {
   std::erase(followers_, unfollow.caller);
 }
 
+void Lobby::forget_followers(LinkId link) {
+  std::erase_if(followers_, [&](const Caller& caller) { return caller.link == link; });
+}
+
 void Lobby::handle(const ListQuery& query) {
-  if (query.finished && context_.settings.has_store) return context_.outbox.to_store(query);
+  const Settings& settings = context_.settings;
+  if (settings.is_cluster || (query.finished && settings.has_store)) {
+    return context_.outbox.to_store(query);
+  }
   context_.outbox.reply(answer_list(query, directory_.page(query)));
 }
 
@@ -180,6 +189,9 @@ void Lobby::handle(Report& report) {
     for (const Caller& caller : std::exchange(followers_, {})) {
       context_.outbox.to_match(record.id, Attach{caller});
     }
+  }
+  if (context_.settings.is_cluster && report.spectators != entry->report.spectators) {
+    spectator_news_[record.serial] = report.spectators;
   }
   directory_.update(std::move(report));
 }

@@ -17,11 +17,12 @@ class Lobby {
  public:
   explicit Lobby(Context& context) : context_(context), games_(context.settings.games) {}
 
-  // Before any message: the live matches in the store, oldest first, and its highest serial.
+  // Live matches from the store, oldest first, and its highest serial: at the start, or adopted.
   void restore(std::span<const RecordPtr> live, Serial last_serial);
 
   // Matches already begun keep the game that they have.
   void set_games(Catalogue games) { games_ = std::move(games); }
+  const Catalogue& games() const { return games_; }
 
   void handle(SeatRequest& request);
   void handle(const FindSeat& request);
@@ -34,6 +35,14 @@ class Lobby {
   void handle(const RematchWanted& wanted);
   void handle(const Forgotten& forgotten);
   void tick();
+
+  // For the relay.
+  bool knows(MatchId match) const { return directory_.find(match) != nullptr; }
+  bool is_guessing(Peer peer) const;
+  void forget_followers(LinkId link);
+  std::map<Serial, std::uint32_t> take_spectator_news() {
+    return std::exchange(spectator_news_, {});
+  }
 
   std::size_t live_count() const { return directory_.live_count(); }
   bool is_empty() const { return directory_.is_empty() && followers_.empty(); }
@@ -56,6 +65,7 @@ class Lobby {
   boost::unordered_flat_map<std::uint64_t, std::uint32_t>
       wrong_invites_;  // This minute, by network.
   Time minute_ends_at_;
+  std::map<Serial, std::uint32_t> spectator_news_;
 };
 
 }  // namespace ttt::server

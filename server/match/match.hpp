@@ -35,6 +35,7 @@ class Match {
   void append(LoggedKey key) { steps_.push_back({key}); }
   void arrive(v1::Seat seat, Time now) { time_.arrive(seat, guest_.turn(), now); }
   void leave(v1::Seat seat, Time now) { time_.leave(seat, now); }
+  void excuse(v1::Seat seat) { time_.excuse(seat, guest_.turn()); }
   void restart_timers(Time now) { time_.restart(guest_.turn(), now); }
 
   // Plays the log for at most `instructions`. Returns whether it has reached the end. The record is

@@ -4,9 +4,12 @@
 //   Gateway ──> Lobby ──> Arena <──> store
 //      ^ └─────────────────^ │
 //      └─────────────────────┘
+//
+// In a cluster, a Relay stands between a gateway and whatever is on another node.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -24,6 +27,9 @@ struct Peer {
   std::uint64_t network = 0;  // An IPv4 address, or the /64 of an IPv6 one.
   bool is_exempt = false;
 };
+
+// One server, for as long as it holds one lease. It is never used again.
+enum class NodeId : std::uint32_t { kNone };
 
 // A connection between two nodes of a cluster. Each end has its own number for it.
 enum class LinkId : std::uint32_t { kNone };
@@ -160,6 +166,7 @@ struct Attach {
 struct Detach {
   Caller caller;
   bool is_spectator;
+  bool is_excused = false;  // A node failed, through no fault of the player's.
 };
 
 struct Press {
@@ -200,7 +207,11 @@ struct Inspect {
 // If not committed, it may have been all the same: only the reply is known to be lost.
 struct Saved {
   bool is_committed;
+  bool has_clashed = false;  // Another node's match has the same ID, serial or invite.
 };
+
+// Someone is waiting for the same game on another node, so the player here should ask again.
+struct Misplaced {};
 
 struct Loaded {
   bool has_failed = false;
@@ -211,9 +222,18 @@ struct Loaded {
 struct MatchMessage {
   MatchId match;
   std::variant<Create, Restore, Enter, Attach, Detach, Press, Resign, OfferRematch, Rematched,
-               Fetch, FetchSteps, Inspect, Saved, Loaded>
+               Fetch, FetchSteps, Inspect, Saved, Misplaced, Loaded>
       body;
 };
+
+// A Resume or Watch that names its match.
+struct Visit {
+  MatchId match;
+  Attach attach;
+};
+
+// A request to open a channel. The gateway does not know where its match is.
+using Opening = std::variant<SeatRequest, FindSeat, Visit, Follow>;
 
 // ----- To a gateway
 
@@ -223,12 +243,14 @@ struct Attached {
   bool is_spectator;
   FrameBody opened;
   Piece piece;
+  LinkId via = LinkId::kNone;  // Set if the match is on another node.
 };
 
 // For every viewer of the match at this gateway.
 struct Broadcast {
   MatchId match;
   Piece piece;
+  LinkId via = LinkId::kNone;
 };
 
 struct Fetched {
@@ -252,7 +274,26 @@ struct Refused {
   Refusal refusal;
 };
 
-using GatewayMessage = std::variant<Attached, Broadcast, Fetched, Repeated, Answer, Refused>;
+// The channels that went through it must be opened again.
+struct LinkLost {
+  LinkId link;
+};
+
+// A pipe is a connection with another node, whose bytes a gateway only passes on.
+struct Pipe {
+  ShardIndex shard = 0;
+  std::uint32_t session = 0;
+
+  auto operator<=>(const Pipe&) const = default;
+};
+
+struct PipeWrite {
+  Pipe pipe;
+  std::string bytes;  // With none, it is closed.
+};
+
+using GatewayMessage =
+    std::variant<Attached, Broadcast, Fetched, Repeated, Answer, Refused, LinkLost, PipeWrite>;
 
 // ----- To the store
 
@@ -268,8 +309,74 @@ struct Load {
   MatchId match;
 };
 
-using StoreMessage = std::variant<Save, Load, ListQuery>;
+struct Locate {
+  Opening opening;
+};
 
-using ShardMessage = std::variant<LobbyMessage, MatchMessage, GatewayMessage>;
+// A node's housekeeping. Of the matches whose node has gone, it takes those in its share.
+struct Sweep {
+  std::uint32_t share;
+  std::uint32_t share_count;
+  std::map<Serial, std::uint32_t> spectators;  // The counts that have changed, for lists.
+};
+
+using StoreMessage = std::variant<Save, Load, ListQuery, Locate, Sweep>;
+
+// ----- To the relay
+
+// What the store knows of the match that an opening is for.
+struct Whereabouts {
+  MatchId match;
+  NodeId node;  // With none, its node has gone.
+  bool is_live;
+  bool is_queued = false;  // It waits to be paired.
+};
+
+struct Located {
+  Opening opening;
+  std::optional<Whereabouts> found;
+};
+
+struct Swept {
+  std::vector<RecordPtr> adopted;  // The oldest first.
+  std::vector<MatchId> misplaced;
+  bool has_more = false;
+};
+
+// For a match on another node.
+struct Forward {
+  LinkId link;
+  MatchMessage message;
+};
+
+// For gateways on another node. It crosses once, however many there are.
+struct Return {
+  LinkId link;
+  std::vector<ShardIndex> shards;  // Only for a Broadcast.
+  GatewayMessage message;
+};
+
+struct PipeOpened {
+  Pipe pipe;
+  NodeId dialled;  // With none, the other end dialled.
+};
+
+struct PipeRead {
+  Pipe pipe;
+  std::string bytes;    // With none, it has closed.
+  std::string binding;  // With the first bytes: a secret that only this TLS connection's ends know.
+};
+
+using RelayMessage =
+    std::variant<Opening, Unfollow, Located, Swept, Forward, Return, PipeOpened, PipeRead>;
+
+using ShardMessage = std::variant<LobbyMessage, MatchMessage, GatewayMessage, RelayMessage>;
+
+inline const Caller& caller_of(const Opening& opening) {
+  if (const auto* visit = std::get_if<Visit>(&opening)) return visit->attach.caller;
+  if (const auto* request = std::get_if<SeatRequest>(&opening)) return request->caller;
+  if (const auto* request = std::get_if<FindSeat>(&opening)) return request->caller;
+  return std::get<Follow>(opening).caller;
+}
 
 }  // namespace ttt::server

@@ -20,6 +20,9 @@ class Link {
   // The session has output, wants input again, or is closing. Must not call back at once.
   virtual void wake() = 0;
 
+  // A secret that only the two ends of this TLS connection share, or nothing without TLS.
+  virtual std::string binding() { return {}; }
+
  protected:
   ~Link() = default;
 };
@@ -44,7 +47,8 @@ struct Channel : ListHook<struct OfSession>, ListHook<struct OfMatch>, ListHook<
   Session* session;
   Caller caller;
   MatchId match = MatchId::kNone;
-  std::uint32_t offset = 0;  // How much of the display it has been sent.
+  LinkId via = LinkId::kNone;  // Set if its match is on another node.
+  std::uint32_t offset = 0;    // How much of the display it has been sent.
   // Until answered, a repeat is not passed on, so a flood cannot pile up between threads.
   std::uint32_t unanswered_key = 0;
   bool has_unanswered_resign = false;
@@ -62,6 +66,7 @@ class Session {
   enum class Phase : std::uint8_t {
     kGreeting,
     kOpen,
+    kPipe,     // The other end is a node, and the relay reads its bytes.
     kClosing,  // The link should send what is left, then close.
     kDead,     // The link should close now.
   };
@@ -107,6 +112,7 @@ class Session {
   // Set if it came over a limit of connections, and so is let in only to resume a seat.
   std::optional<v1::ErrorCode> over_limit_;
   Phase phase_ = Phase::kGreeting;
+  bool has_sent_binding_ = false;
 };
 
 }  // namespace ttt::server

@@ -4,13 +4,16 @@ namespace ttt::server {
 
 Shard::Shard(const Settings& settings, ShardIndex index) : context_(settings, index) {
   if (index == kLobbyShard) lobby_.emplace(context_);
+  if (settings.is_cluster) suspend({v1::ERROR_CODE_STORE_UNAVAILABLE});
 }
 
 void Shard::deliver(ShardMessage& message) {
   if (auto* for_match = std::get_if<MatchMessage>(&message)) {
-    arena_.handle(*for_match);
+    arena_->handle(*for_match);
   } else if (auto* for_gateway = std::get_if<GatewayMessage>(&message)) {
     std::visit([this](auto& body) { gateway_.handle(body); }, *for_gateway);
+  } else if (auto* for_relay = std::get_if<RelayMessage>(&message)) {
+    std::visit([this](auto& body) { relay_->handle(body); }, *for_relay);
   } else {
     std::visit([this](auto& body) { lobby_->handle(body); }, std::get<LobbyMessage>(message));
   }
@@ -18,6 +21,7 @@ void Shard::deliver(ShardMessage& message) {
 
 void Shard::deliver(std::span<ShardMessage> messages) {
   constexpr std::size_t kBatch = 32;
+  if (is_suspended_) return;
   for (std::size_t first = 0; first < messages.size(); first += kBatch) {
     const std::span batch = messages.subspan(first, std::min(kBatch, messages.size() - first));
     for (const ShardMessage& message : batch) prefetch_for(message);
@@ -27,7 +31,7 @@ void Shard::deliver(std::span<ShardMessage> messages) {
 
 void Shard::prefetch_for(const ShardMessage& message) const {
   if (const auto* for_match = std::get_if<MatchMessage>(&message)) {
-    arena_.prefetch(for_match->match);
+    arena_->prefetch(for_match->match);
   }
   if (const auto* broadcast = std::get_if<Broadcast>(std::get_if<GatewayMessage>(&message))) {
     gateway_.prefetch(broadcast->match);
@@ -36,8 +40,9 @@ void Shard::prefetch_for(const ShardMessage& message) const {
 
 void Shard::tick() {
   gateway_.tick();
-  arena_.tick();
+  arena_->tick();
   if (lobby_) lobby_->tick();
+  if (relay_) relay_->tick();
 }
 
 void Shard::settle() {
@@ -63,11 +68,29 @@ void Shard::answer_for_missing_store() {
   outbox().for_store().clear();
 }
 
+void Shard::suspend(const Refusal& why) {
+  gateway_.shut(why);
+  is_suspended_ = true;
+  relay_.reset();
+  arena_.emplace(context_);
+  if (lobby_) {
+    Catalogue games = lobby_->games();
+    lobby_.emplace(context_).set_games(std::move(games));
+  }
+  context_.outbox = Outbox(context_.settings.shard_count);
+}
+
+void Shard::resume(const Term& term) {
+  is_suspended_ = false;
+  if (lobby_) relay_.emplace(context_, *lobby_, term);
+}
+
 Tally Shard::tally() const {
   Tally tally = context_.tally;
   gateway_.count(tally);
-  arena_.count(tally);
+  arena_->count(tally);
   if (lobby_) tally.live_matches = lobby_->live_count();
+  if (relay_) relay_->count(tally);
   return tally;
 }
 

@@ -1,11 +1,12 @@
-// One thread's worth of the server's logic: a gateway, an arena and, in the first shard, the lobby.
-// It does no I/O and reads no clock. Whoever drives it sets the time, feeds the gateway, delivers
-// messages, calls `settle`, and carries off what the outbox holds for other shards and the store.
+// One thread's worth of the server's logic: a gateway, an arena and, in the first shard, the lobby
+// and a cluster's relay. It does no I/O and reads no clock. Whoever drives it sets the time, feeds
+// the gateway, delivers messages, calls `settle`, and carries off what else the outbox holds.
 #pragma once
 
 #include <optional>
 #include <vector>
 
+#include "cluster/relay.hpp"
 #include "match/arena.hpp"
 #include "match/context.hpp"
 #include "match/gateway.hpp"
@@ -20,8 +21,9 @@ class Shard {
 
   void set_time(Time now) { context_.now = now; }
   Gateway& gateway() { return gateway_; }
-  Arena& arena() { return arena_; }
+  Arena& arena() { return *arena_; }
   Lobby& lobby() { return *lobby_; }
+  Relay* relay() { return relay_ ? &*relay_ : nullptr; }
   Outbox& outbox() { return context_.outbox; }
 
   void deliver(std::span<ShardMessage> messages);
@@ -32,6 +34,12 @@ class Shard {
   // Delivers the shard's messages to itself, until there are none.
   void settle();
 
+  // A node whose lease has ended forgets every match, as a crash would, and drops every message
+  // until it has another. It starts that way. After `resume`, the gateway is still to be reopened.
+  void suspend(const Refusal& why);
+  void resume(const Term& term);
+  bool is_suspended() const { return is_suspended_; }
+
   Tally tally() const;
 
  private:
@@ -41,9 +49,11 @@ class Shard {
 
   Context context_;
   Gateway gateway_{context_};
-  Arena arena_{context_};
+  std::optional<Arena> arena_{std::in_place, context_};
   std::optional<Lobby> lobby_;
+  std::optional<Relay> relay_;
   std::vector<ShardMessage> delivering_;
+  bool is_suspended_ = false;
 };
 
 }  // namespace ttt::server

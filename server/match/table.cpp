@@ -110,6 +110,10 @@ void Table::handle(const Inspect& inspect) {
 
 void Table::handle(const Saved& saved) {
   audience_.is_store_failing = !saved.is_committed;
+  if (saved.has_clashed && !match_) {
+    activity_ = Activity::kDormant;
+    return turn_all_away(v1::ERROR_CODE_UNKNOWN_MATCH);  // The lobby will pick other names.
+  }
   if (!saved.is_committed) return save_failed();
   is_record_unsaved_ = false;
   activity_ = Activity::kRunning;

@@ -34,6 +34,7 @@ class Table {
   void handle(const FetchSteps& fetch);
   void handle(const Inspect& inspect);
   void handle(const Saved& saved);
+  void handle(const Misplaced& misplaced);
   void handle(Loaded& loaded);
 
   // Does whatever has become possible or due. Called after every message and wake-up.
@@ -106,6 +107,8 @@ class Table {
   Activity activity_ = Activity::kDormant;
   // The store's copy of the record may differ: the guest ended the match, or a write was lost.
   bool is_record_unsaved_ = false;
+  bool will_ask_again_ =
+      false;  // The last player to sit down asked for a seat, and did not resume one.
 };
 
 }  // namespace ttt::server

@@ -33,7 +33,9 @@ void Table::admit_arrivals() {
 bool Table::admit(const Enter& enter) {
   const SeatRequest& request = enter.request;
   if (record().seat_of(request.player.token)) {
-    return admit(Attach{request.caller, request.player.token});
+    admit(Attach{request.caller, request.player.token});
+    will_ask_again_ = true;
+    return true;
   }
 
   const bool is_expected =
@@ -67,6 +69,7 @@ bool Table::admit(const Attach& attach) {
     audience_.admit(context_, *match_, attach.caller, seat,
                     static_cast<std::uint32_t>(attach.offset));
     if (!seat) announce_presence_soon();
+    if (seat) will_ask_again_ = false;
     if (seat && record().phase() == v1::PHASE_WAITING) report();
     announce_record();
   }
@@ -79,9 +82,22 @@ void Table::handle(const Detach& detach) {
   if (detach.is_spectator) announce_presence_soon();
   if (!seat) return;
   match_->leave(*seat, context_.now);
+  if (detach.is_excused) match_->excuse(*seat);
   if (record().outcome) return announce_presence_soon();  // The other is probably leaving too.
   audience_.broadcast(context_, *match_);
   if (record().phase() == v1::PHASE_WAITING) report();
+}
+
+void Table::handle(const Misplaced& /*misplaced*/) {
+  if (activity_ != Activity::kIdle || record().phase() != v1::PHASE_WAITING || !will_ask_again_) {
+    return;
+  }
+  if (const std::optional<Caller> holder = audience_.unseat(record().game->seats.front())) {
+    context_.outbox.refuse_channel(*holder,
+                                   {v1::ERROR_CODE_MATCH_MOVING, "pairing you on another node"});
+    match_->leave(record().game->seats.front(), context_.now);
+    report();
+  }
 }
 
 void Table::announce_presence_soon() {

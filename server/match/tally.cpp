@@ -16,7 +16,8 @@ Tally& Tally::operator+=(const Tally& other) {
        {&Tally::connections, &Tally::channels, &Tally::spectators, &Tally::live_matches,
         &Tally::matches_in_memory, &Tally::timers, &Tally::connections_accepted,
         &Tally::matches_started, &Tally::moves, &Tally::guest_instructions, &Tally::grace_forfeits,
-        &Tally::idle_forfeits, &Tally::key_forfeits}) {
+        &Tally::idle_forfeits, &Tally::key_forfeits, &Tally::nodes, &Tally::nodes_linked,
+        &Tally::matches_adopted, &Tally::updates_relayed, &Tally::leases}) {
     this->*count += other.*count;
   }
   add_each(matches_ended, other.matches_ended);

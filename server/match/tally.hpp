@@ -33,6 +33,8 @@ struct Tally {
   std::uint64_t live_matches = 0;
   std::uint64_t matches_in_memory = 0;
   std::uint64_t timers = 0;
+  std::uint64_t nodes = 0;
+  std::uint64_t nodes_linked = 0;
 
   // Since the start.
   std::uint64_t connections_accepted = 0;
@@ -42,6 +44,9 @@ struct Tally {
   std::uint64_t grace_forfeits = 0;
   std::uint64_t idle_forfeits = 0;
   std::uint64_t key_forfeits = 0;
+  std::uint64_t matches_adopted = 0;
+  std::uint64_t updates_relayed = 0;
+  std::uint64_t leases = 0;
   std::array<std::uint64_t, v1::Reason_ARRAYSIZE> matches_ended{};
   std::array<std::uint64_t, v1::ErrorCode_ARRAYSIZE> refusals{};
   Timings move_latency;

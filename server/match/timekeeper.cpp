@@ -13,10 +13,16 @@ Timekeeper::Timekeeper(const TimeControl& clock, Time now)
 
 void Timekeeper::arrive(v1::Seat seat, v1::Seat turn, Time now) {
   away_since_[seat] = kNever;
+  is_excused_[seat] = false;
   if (is_paused_ && seat == turn) {
     is_paused_ = false;
     prompted_at_ = now;
   }
+}
+
+void Timekeeper::excuse(v1::Seat seat, v1::Seat turn) {
+  is_excused_[seat] = true;
+  is_paused_ |= seat == turn;
 }
 
 void Timekeeper::restart(v1::Seat turn, Time now) {
@@ -41,6 +47,7 @@ void Timekeeper::start_step(v1::Seat last_turn, v1::Seat turn, const TimeControl
   prompted_at_ = now;
   // A key that keeps the keyboard, such as an invalid one, buys no time of either kind.
   if (turn == last_turn) return;
+  is_paused_ = is_excused_[turn];
   clocks_[last_turn] += Duration(clock.increment_ms);
   held_keyboard_ = {};
 }

@@ -23,6 +23,8 @@ class Timekeeper {
 
   void arrive(v1::Seat seat, v1::Seat turn, Time now);
   void leave(v1::Seat seat, Time now) { away_since_[seat] = now; }
+  // The seat is away because a node failed: its clock stands as at the last key until it is back.
+  void excuse(v1::Seat seat, v1::Seat turn);
   bool is_away(v1::Seat seat) const { return away_since_[seat] != kNever; }
 
   // Counts every period afresh, since the time gone by was no player's doing: the match has only
@@ -46,6 +48,7 @@ class Timekeeper {
   Time prompted_at_;
   Duration held_keyboard_{};  // Over this turn's earlier keys.
   bool is_paused_ = true;
+  PerSeat<bool> is_excused_{true, true};
 };
 
 }  // namespace ttt::server

@@ -1,5 +1,6 @@
 #include "net/connection.hpp"
 
+#include <boost/asio/connect.hpp>
 #include <boost/asio/ssl/stream.hpp>
 
 #include "net/worker.hpp"
@@ -52,7 +53,7 @@ class TlsConnection final : public Connection {
  private:
   void handshake() override {
     stream_.async_handshake(
-        asio::ssl::stream_base::server,
+        peer() ? asio::ssl::stream_base::server : asio::ssl::stream_base::client,
         [this, self = shared_from_this()](ErrorCode error) { on_handshake(error); });
   }
 
@@ -73,6 +74,18 @@ class TlsConnection final : public Connection {
                              });
   }
 
+  // RFC 9266.
+  std::string binding() override {
+    constexpr std::string_view kLabel = "EXPORTER-Channel-Binding";
+    std::string secret(32, '\0');
+    if (SSL_export_keying_material(stream_.native_handle(),
+                                   reinterpret_cast<unsigned char*>(secret.data()), secret.size(),
+                                   kLabel.data(), kLabel.size(), nullptr, 0, 0) != 1) {
+      throw std::runtime_error("OpenSSL could not export a channel binding");
+    }
+    return secret;
+  }
+
   Socket& socket() override { return stream_.next_layer(); }
 
   TlsContext tls_;
@@ -89,6 +102,31 @@ void Connection::start(Place place, Peer peer, std::optional<v1::ErrorCode> over
   buffer_.resize(kSmallestBuffer);
   session_ = &worker_.shard().gateway().open(*this, peer, over_limit);
   handshake();
+}
+
+void Connection::dial(Place place, const Member& other, bool needs_proxy_header) {
+  using asio::ip::tcp;
+  place_ = place;
+  buffer_.resize(kLargestBuffer);
+  Gateway& gateway = worker_.shard().gateway();
+  session_ = &gateway.open(*this, {.is_exempt = true}, std::nullopt);
+  gateway.begin_pipe(*session_, other.node);
+
+  const auto on_connect = [this, self = shared_from_this(), needs_proxy_header](
+                              ErrorCode error, const tcp::endpoint& /*reached*/) {
+    if (!error) socket().set_option(tcp::no_delay(true), error);
+    if (!error && needs_proxy_header) {
+      socket().send(asio::buffer(std::string_view("PROXY UNKNOWN\r\n")), 0, error);
+    }
+    error || session_ == nullptr ? on_handshake(error) : handshake();
+  };
+  const auto resolver = std::make_shared<tcp::resolver>(socket().get_executor());
+  resolver->async_resolve(
+      other.address.host, std::to_string(other.address.port),
+      [this, resolver, on_connect](ErrorCode error, const tcp::resolver::results_type& found) {
+        if (error || session_ == nullptr) return on_handshake(error);
+        asio::async_connect(socket(), found, on_connect);
+      });
 }
 
 void Connection::wake() {

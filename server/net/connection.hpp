@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "match/context.hpp"
 #include "match/prefetch.hpp"
 #include "match/session.hpp"
 #include "net/asio.hpp"
@@ -21,6 +22,8 @@ class Connection : public Link, public std::enable_shared_from_this<Connection> 
   virtual ~Connection() = default;
 
   void start(Place place, Peer peer, std::optional<v1::ErrorCode> over_limit);
+  // The same with a socket that is not yet connected, as a pipe to another node.
+  void dial(Place place, const Member& other, bool needs_proxy_header);
   void wake() final;
 
   // Brings the socket into line with the session: writes, reads again, or closes.
@@ -28,7 +31,7 @@ class Connection : public Link, public std::enable_shared_from_this<Connection> 
 
   void prefetch() const { server::prefetch(session_, sizeof(Session)); }
   Place place() const { return place_; }
-  Peer peer() const { return peer_; }
+  const std::optional<Peer>& peer() const { return peer_; }  // None if it was dialled here.
 
  protected:
   // What a transport does. Each of the first three is answered by its `on_` function below.
@@ -53,7 +56,7 @@ class Connection : public Link, public std::enable_shared_from_this<Connection> 
   Worker& worker_;
   Session* session_ = nullptr;  // Null once stopped.
   Place place_;
-  Peer peer_;
+  std::optional<Peer> peer_;
   std::vector<char> buffer_;
   bool is_reading_ = true;  // The handshake counts as both.
   bool is_writing_ = true;

@@ -30,4 +30,8 @@ TlsContext load_tls_context(const std::string& certificate_file, const std::stri
   return context;
 }
 
+TlsContext make_node_tls_context() {
+  return std::make_shared<asio::ssl::context>(asio::ssl::context::tlsv13_client);
+}
+
 }  // namespace ttt::server

@@ -75,7 +75,7 @@ void Worker::flush_soon(std::shared_ptr<Connection> connection) {
 }
 
 void Worker::forget(const Connection& connection) {
-  routes_.connection_closed(connection.peer());
+  if (connection.peer()) routes_.connection_closed(*connection.peer());
   connections_.erase(connection.place());
 }
 
@@ -85,6 +85,10 @@ void Worker::update_time() {
   if (reading - last_reading_ > kStall) time_stalled_ += reading - last_reading_;
   last_reading_ = reading;
   shard_.set_time(reading - time_stalled_);
+  // Checked before anything else is done, since this thread may be the first to run after a pause.
+  if (routes_.holds_lease && !shard_.is_suspended() && !routes_.holds_lease(reading)) {
+    shard_.suspend({v1::ERROR_CODE_STORE_UNAVAILABLE});
+  }
 }
 
 void Worker::tick() {
@@ -122,6 +126,10 @@ void Worker::hand_over() {
     }
   }
   if (!outbox.for_store().empty()) routes_.to_store(outbox.for_store());
+  for (const Member& other : std::exchange(outbox.for_dialling(), {})) {
+    connections_.push_front(make_connection(*this, Socket(io_), routes_.node_tls));
+    connections_.front()->dial(connections_.begin(), other, routes_.nodes_need_proxy_header);
+  }
 }
 
 }  // namespace ttt::server

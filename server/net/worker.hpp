@@ -23,6 +23,9 @@ class Worker {
     std::function<void(ShardIndex, std::vector<ShardMessage>)> to_shard;
     std::function<void(std::vector<StoreMessage>&)> to_store;
     std::function<void(Peer)> connection_closed;
+    std::function<bool(Time)> holds_lease;  // Only in a cluster.
+    TlsContext node_tls;
+    bool nodes_need_proxy_header = false;
   };
 
   Worker(const Settings& settings, ShardIndex index, Routes routes);

@@ -66,6 +66,15 @@ std::string render_metrics(const Tally& tally, const StoreStatus& store, bool is
       .value(tally.guest_instructions);
   page.family("store_failures_total", Counter, "Commits that failed").value(store.failures);
 
+  page.family("nodes", Gauge, "Nodes that hold a lease, as this one sees them").value(tally.nodes);
+  page.family("nodes_linked", Gauge, "Those that it can reach, itself included")
+      .value(tally.nodes_linked);
+  page.family("leases_total", Counter, "Times that it has joined the cluster").value(tally.leases);
+  page.family("matches_adopted_total", Counter, "Matches taken over from other nodes")
+      .value(tally.matches_adopted);
+  page.family("updates_relayed_total", Counter, "Updates sent to other nodes")
+      .value(tally.updates_relayed);
+
   page.family("forfeits_total", Counter, "Matches ended by a limit, by limit")
       .value(tally.grace_forfeits, {{"limit", "grace"}})
       .value(tally.idle_forfeits, {{"limit", "idle_time"}})

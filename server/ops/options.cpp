@@ -13,6 +13,7 @@
 #include "lc2/command_line.hpp"
 #include "net/networks.hpp"
 #include "ops/config_file.hpp"
+#include "store/postgres.hpp"
 #include "ttt/address.hpp"
 #include "web/page.hpp"
 
@@ -114,8 +115,14 @@ void add_general(Flags& flags, Options& options) {
   flags
       .text("public-url", options.public_url, "URL", "The page's address, as invite links give it")
       ->check(lc2::parsed_by(parse_public_url));
-  flags.text("store", options.store, "FILE|none",
-             "The SQLite file; by default ttt/server.db under XDG_STATE_HOME");
+  flags.text("store", options.store, "FILE|postgresql://...|none",
+             "A SQLite file, by default ttt/server.db under XDG_STATE_HOME; or a database that "
+             "nodes share");
+  flags
+      .text("advertise", options.advertise, "HOST:PORT",
+            "Where other nodes reach this one; by default --listen")
+      ->check(lc2::parsed_by([](const std::string& text) { return parse_address(text); }));
+  flags.time("lease", options.limits.lease, "How long a silent node keeps its matches", 1s, 1h);
   flags.text("games", options.games, "DIR",
              "Also host each LC-2 program in DIR, under its file's stem. SIGHUP reloads it");
   flags.count("threads", options.threads,
@@ -124,6 +131,8 @@ void add_general(Flags& flags, Options& options) {
              "Remove matches this long after they end; 0 keeps them", 0s, 36500 * 24h);
   flags.text("backup", options.backup, "FILE",
              "Copy the store, even a running server's, to a new FILE and exit");
+  flags.text("import", options.import, "FILE",
+             "Copy a SQLite store into the PostgreSQL one, and exit");
   flags.text("tls-cert", options.tls_cert, "FILE",
              "A PEM certificate chain; turns TLS on. SIGHUP reloads it");
   flags.text("tls-key", options.tls_key, "FILE", "Its PEM key");
@@ -170,7 +179,8 @@ void add_limits(Flags& flags, Limits& limits) {
   flags.time("idle-time", limits.idle_time, "How long a player may hold the keyboard");
   flags.time("waiting-time", limits.waiting_time, "How long an unused invite lasts");
   flags.time("handshake-time", limits.handshake_time, "How long a new connection may stay silent");
-  flags.time("heartbeat", limits.heartbeat, "The heartbeat interval; a link is dead after three");
+  flags.time("heartbeat", limits.heartbeat,
+             "The heartbeat interval, 2s in a cluster; a link is dead after three");
 }
 
 // Other programs use TTT_ names too, so only a near miss is worth a word.
@@ -190,7 +200,25 @@ void warn_of_misspelt_variables(CLI::App& app) {
   }
 }
 
+const char* conflict_in(const Options& options) {
+  if (options.tls_cert.empty() != options.tls_key.empty()) {
+    return "--tls-cert and --tls-key go together";
+  }
+  if (!options.import.empty() &&
+      (!options.is_cluster() || postgres::Url::is_meant(options.import))) {
+    return "--import takes a SQLite file, and needs --store postgresql://...";
+  }
+  if (!options.backup.empty() && options.is_cluster()) {
+    return "--backup is for SQLite; back PostgreSQL up with pg_dump";
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+bool Options::is_cluster() const {
+  return postgres::Url::is_meant(store);
+}
 
 std::variant<Options, int> read_options(int argc, char** argv) {
   CLI::App app("Hosts tic-tac-toe matches, each on an emulated LC-2 computer.", "ttt-server");
@@ -201,7 +229,8 @@ flags' names, as in: max-matches = 5000
 Examples:
   ttt-server
   ttt-server --listen 0.0.0.0:7306 --tls-cert chain.pem --tls-key key.pem
-  ttt-server --listen 127.0.0.1:0 --store none --http off)");
+  ttt-server --listen 127.0.0.1:0 --store none --http off
+  TTT_STORE=postgresql://ttt@db.example.org/ttt ttt-server --listen 0.0.0.0:7306)");
 
   Options options{.threads = usable_cores()};
   std::string config_file;
@@ -213,10 +242,12 @@ Examples:
   if (const auto exit_code = lc2::parse_command_line(app, argc, argv)) return *exit_code;
   warn_of_misspelt_variables(app);
   if (!config_file.empty()) apply_config_file(config_file, app);
-  if (options.tls_cert.empty() != options.tls_key.empty()) {
-    std::fputs("ttt-server: --tls-cert and --tls-key go together\n", stderr);
+  if (const char* conflict = conflict_in(options)) {
+    fmt::print(stderr, "ttt-server: {}\n", conflict);
     return lc2::kExitUsage;
   }
+  // Clients must notice a silent node soon enough to be playing at another within ten seconds.
+  if (options.is_cluster() && app.count("--heartbeat") == 0) options.limits.heartbeat = 2s;
   return options;
 }
 

@@ -16,6 +16,8 @@ struct Options {
   std::string public_url;
   std::string store;  // Empty for the default file.
   std::string backup;
+  std::string import;
+  std::string advertise;
   std::string games;
   std::string tls_cert;
   std::string tls_key;
@@ -29,6 +31,8 @@ struct Options {
   Duration drain_delay{};
   Duration drain_time = std::chrono::seconds(5);
   Limits limits;
+
+  bool is_cluster() const;
 };
 
 // Gives an exit code instead if there is nothing to run. Throws if the file is wrong.

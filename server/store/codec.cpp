@@ -1,7 +1,5 @@
 #include "store/codec.hpp"
 
-#include <cstring>
-
 #include <openssl/sha.h>
 
 #include "store/store.hpp"
@@ -26,12 +24,9 @@ void encode(const Player& player, stored::Match::Player& out) {
 }
 
 Player decode(const stored::Match::Player& in) {
-  Player player{.name = in.name(), .earlier_wins = in.earlier_wins()};
-  if (in.token_digest().size() != sizeof player.token) {
-    throw StoreError("a stored player is damaged");
-  }
-  std::memcpy(player.token.data(), in.token_digest().data(), sizeof player.token);
-  return player;
+  const std::optional<TokenDigest> token = digest_from(in.token_digest());
+  if (!token) throw StoreError("a stored player is damaged");
+  return {in.name(), *token, in.earlier_wins()};
 }
 
 }  // namespace
@@ -131,6 +126,22 @@ std::string sha256(std::string_view bytes) {
   SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
          reinterpret_cast<unsigned char*>(digest.data()));
   return digest;
+}
+
+KnownGames::KnownGames(const Catalogue& hosted) {
+  for (const auto& [name, game] : hosted) by_digest_.emplace(sha256(encode(game->source)), game);
+}
+
+GamePtr KnownGames::find(std::string_view digest) const {
+  const auto found = by_digest_.find(digest);
+  return found == by_digest_.end() ? nullptr : found->second;
+}
+
+const GamePtr& KnownGames::add(std::string_view digest, std::string_view blob) {
+  if (sha256(blob) != digest) throw StoreError("a stored game is damaged");
+  const auto known = by_digest_.find(digest);
+  return known != by_digest_.end() ? known->second
+                                   : by_digest_.emplace(digest, decode_game(blob)).first->second;
 }
 
 }  // namespace ttt::server

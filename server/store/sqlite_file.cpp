@@ -49,13 +49,6 @@ constexpr std::array kMigrations{R"(
   CREATE TABLE probe (id INTEGER PRIMARY KEY, written_at INTEGER NOT NULL) STRICT;
 )"};
 
-void check_format(std::size_t format, std::size_t newest_format) {
-  if (format <= newest_format) return;
-  throw StoreError(
-      fmt::format("it has format {}, and this server knows only up to {}; run a newer server",
-                  format, newest_format));
-}
-
 // Reads the header itself, since even opening a file in SQLite can change it.
 void check_header(int descriptor, std::size_t newest_format) {
   constexpr std::size_t kUserVersionAt = 60;

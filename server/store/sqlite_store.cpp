@@ -12,11 +12,8 @@ using sqlite::Statement;
 
 class SqliteStore final : public Store {
  public:
-  SqliteStore(const std::filesystem::path& path, const Catalogue& games) : file_(path) {
-    for (const auto& [name, game] : games) {
-      games_by_digest_.emplace(sha256(encode(game->source)), game);
-    }
-  }
+  SqliteStore(const std::filesystem::path& path, const Catalogue& games)
+      : file_(path), games_(games) {}
 
   Index read_index() override {
     Statement live(database_,
@@ -25,7 +22,7 @@ class SqliteStore final : public Store {
     return {read_records(live.query()), database_.integer("SELECT max(serial) FROM matches")};
   }
 
-  void save(std::span<const Save> saves, Serial now) override {
+  std::vector<MatchId> save(std::span<const Save> saves, Serial now) override {
     try {
       database_.transaction([&] {
         if (saves.empty()) write_probe_.run(now);
@@ -35,19 +32,21 @@ class SqliteStore final : public Store {
       game_ids_.clear();  // Some may have been rolled back.
       throw;
     }
+    return {};
   }
 
   Loaded load(MatchId match) override {
     std::vector<RecordPtr> found =
         read_records(find_match_.query(static_cast<std::int64_t>(match)));
     if (found.empty()) return {};
-    Loaded loaded{.record = std::move(found.front())};
-    const std::int64_t count = loaded.record->outcome ? loaded.record->final_key_count : INT64_MAX;
-    for (auto rows = read_keys_.query(loaded.record->serial, count); rows.next();) {
-      loaded.keys.push_back(
-          {static_cast<std::uint32_t>(rows.integer(0)), static_cast<char>(rows.integer(1))});
+    return with_keys(std::move(found.front()));
+  }
+
+  void for_each(const std::function<void(const Loaded&, Serial)>& visit) {
+    Statement all(database_, "SELECT game, record, ended_at FROM matches ORDER BY serial");
+    for (auto rows = all.query(); rows.next();) {
+      visit(with_keys(decode_record(rows.blob(1), game_with(rows.integer(0)))), rows.integer(2));
     }
-    return loaded;
   }
 
   std::vector<RecordPtr> list_finished(Serial before, std::size_t count) override {
@@ -74,6 +73,16 @@ class SqliteStore final : public Store {
   }
 
  private:
+  Loaded with_keys(RecordPtr record) {
+    Loaded loaded{.record = std::move(record)};
+    const std::int64_t count = loaded.record->outcome ? loaded.record->final_key_count : INT64_MAX;
+    for (auto rows = read_keys_.query(loaded.record->serial, count); rows.next();) {
+      loaded.keys.push_back(
+          {static_cast<std::uint32_t>(rows.integer(0)), static_cast<char>(rows.integer(1))});
+    }
+    return loaded;
+  }
+
   void write(const Save& save, Serial now) {
     const MatchRecord& record = *save.record;
     if (save.writes_record) {
@@ -110,16 +119,13 @@ class SqliteStore final : public Store {
     if (game) return game;
     Statement find(database_, "SELECT digest, source FROM games WHERE id = ?");
     auto rows = find.query(id);
-    if (!rows.next() || sha256(rows.blob(1)) != rows.blob(0)) {
-      throw StoreError("a stored game is missing or damaged");
-    }
-    const auto hosted = games_by_digest_.find(rows.blob(0));
-    return game = hosted != games_by_digest_.end() ? hosted->second : decode_game(rows.blob(1));
+    if (!rows.next()) throw StoreError("a stored game is missing");
+    return game = games_.add(rows.blob(0), rows.blob(1));
   }
 
   SqliteFile file_;
   sqlite::Database& database_ = file_.database();
-  std::map<std::string, GamePtr, std::less<>> games_by_digest_;
+  KnownGames games_;
   std::map<std::int64_t, GamePtr> games_by_id_;
   std::map<GamePtr, std::int64_t> game_ids_;
 
@@ -144,6 +150,12 @@ class SqliteStore final : public Store {
 std::unique_ptr<Store> open_sqlite_store(const std::filesystem::path& path,
                                          const Catalogue& games) {
   return std::make_unique<SqliteStore>(path, games);
+}
+
+void for_each_sqlite_match(const std::filesystem::path& path,
+                           const std::function<void(const Loaded&, Serial)>& visit) {
+  if (std::error_code error; !exists(path, error)) throw StoreError("there is no such file");
+  SqliteStore(path, {}).for_each(visit);
 }
 
 }  // namespace ttt::server

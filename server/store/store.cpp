@@ -1,15 +1,85 @@
 #include "store/store.hpp"
 
+#include <fmt/core.h>
+
 #include "match/match_list.hpp"
 
 namespace ttt::server {
+namespace {
 
 Answer list_from(Store& store, const ListQuery& query) {
+  if (!query.finished) {
+    return answer_list(query,
+                       dynamic_cast<SharedStore&>(store).list_live(query.before, query.size + 1));
+  }
   std::vector<Report> page;
   for (RecordPtr& record : store.list_finished(query.before, query.size + 1)) {
     page.push_back({std::move(record)});
   }
   return answer_list(query, page);
+}
+
+std::optional<Whereabouts> locate(SharedStore& store, const SeatRequest& request) {
+  using enum SeatRequest::Kind;
+  std::optional<Whereabouts> wanted;
+  if (request.kind == kJoin) wanted = store.find(request.invite);
+  if (request.kind == kPlay) wanted = store.find_queued(queue_of(request.game, request.clock));
+
+  // The request may be a repeat. This is asked last, in case the seat was given in between.
+  const std::optional<Whereabouts> held = store.find(request.player.token);
+  const bool is_held =
+      held && (held->is_live || held->node != NodeId::kNone) && !(held->is_queued && wanted);
+  return is_held ? held : wanted;
+}
+
+std::optional<Whereabouts> locate(SharedStore& store, const Opening& opening) {
+  if (const auto* visit = std::get_if<Visit>(&opening)) return store.find(visit->match);
+  if (const auto* request = std::get_if<FindSeat>(&opening)) return store.find(request->token);
+  return locate(store, std::get<SeatRequest>(opening));
+}
+
+}  // namespace
+
+void check_format(std::size_t format, std::size_t newest_format) {
+  if (format <= newest_format) return;
+  throw StoreError(
+      fmt::format("it has format {}, and this server knows only up to {}; run a newer server",
+                  format, newest_format));
+}
+
+std::string queue_of(std::string_view game, TimeControl clock) {
+  return fmt::format("{}+{} {}", clock.initial_ms, clock.increment_ms, game);
+}
+
+std::optional<std::string> queue_of(const MatchRecord& record) {
+  if (record.phase() != v1::PHASE_WAITING || record.invite != Invite::kNone) return std::nullopt;
+  return queue_of(record.game->source.name, record.clock);
+}
+
+void answer_from(Store& store, StoreMessage& message, Outbox& answers) {
+  if (const auto* load = std::get_if<Load>(&message)) {
+    answers.to_match(load->match, store.load(load->match));
+  } else if (const auto* query = std::get_if<ListQuery>(&message)) {
+    answers.reply(list_from(store, *query));
+  } else if (auto* request = std::get_if<Locate>(&message)) {
+    const auto found = locate(dynamic_cast<SharedStore&>(store), request->opening);
+    answers.to_relay(Located{std::move(request->opening), found});
+  } else {
+    answers.to_relay(dynamic_cast<SharedStore&>(store).sweep(std::get<Sweep>(message)));
+  }
+}
+
+void answer_with_failure(const StoreMessage& message, Outbox& answers) {
+  const Refusal refusal{v1::ERROR_CODE_STORE_UNAVAILABLE};
+  if (const auto* load = std::get_if<Load>(&message)) {
+    answers.to_match(load->match, Loaded{.has_failed = true});
+  } else if (const auto* query = std::get_if<ListQuery>(&message)) {
+    answers.refuse_request(query->caller, refusal);
+  } else if (const auto* request = std::get_if<Locate>(&message)) {
+    answers.refuse_channel(caller_of(request->opening), refusal);
+  } else {
+    answers.to_relay(Swept{});
+  }
 }
 
 }  // namespace ttt::server

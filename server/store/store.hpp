@@ -5,13 +5,16 @@
 #include <stdexcept>
 #include <vector>
 
-#include "match/messages.hpp"
+#include "match/context.hpp"
 
 namespace ttt::server {
 
 struct StoreError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+// Throws if a store is newer than this server.
+void check_format(std::size_t format, std::size_t newest_format);
 
 class Store {
  public:
@@ -22,12 +25,16 @@ class Store {
 
   virtual ~Store() = default;
 
+  // A write has failed, and none will succeed again.
+  virtual bool is_spent() const { return false; }
+
   // Takes time in proportion to the live matches, however many have finished.
   virtual Index read_index() = 0;
 
   // Writes all or none, and returns once they would survive a power cut. Even with nothing to
-  // save it writes, so that it shows whether writing works.
-  virtual void save(std::span<const Save> saves, Serial now) = 0;
+  // save it writes, so that it shows whether writing works. It returns the new matches that it
+  // left out because they clash with another node's.
+  virtual std::vector<MatchId> save(std::span<const Save> saves, Serial now) = 0;
 
   virtual Loaded load(MatchId match) = 0;
 
@@ -38,6 +45,29 @@ class Store {
   virtual std::size_t remove_ended_before(Serial time, std::size_t most) = 0;
 };
 
-Answer list_from(Store& store, const ListQuery& query);
+// One node's use of a store that several share. It can write only while that node's lease lasts.
+class SharedStore : public Store {
+ public:
+  // For a finished match, the node is that of its live rematch, if there is one.
+  virtual std::optional<Whereabouts> find(MatchId match) = 0;
+  virtual std::optional<Whereabouts> find(Invite invite) = 0;  // Among live matches.
+  // Of several: one in play, else one that waits, else a finished one; the newest of those.
+  virtual std::optional<Whereabouts> find(const TokenDigest& token) = 0;
+  // The oldest match that waits to be paired.
+  virtual std::optional<Whereabouts> find_queued(const std::string& queue) = 0;
+
+  // Misplaced matches are this node's that wait to be paired while an older one does elsewhere.
+  virtual Swept sweep(const Sweep& sweep) = 0;
+
+  virtual std::vector<Report> list_live(Serial before, std::size_t count) = 0;
+};
+
+// Names the players who may be paired with one another.
+std::string queue_of(std::string_view game, TimeControl clock);
+std::optional<std::string> queue_of(const MatchRecord& record);  // If it is waiting to be.
+
+// Each answers any message but a Save. Only the first uses the store.
+void answer_from(Store& store, StoreMessage& message, Outbox& answers);
+void answer_with_failure(const StoreMessage& message, Outbox& answers);
 
 }  // namespace ttt::server

@@ -16,13 +16,6 @@ constexpr std::size_t kMostRemovedAtOnce = 2'000;
 
 constexpr std::size_t kMostReadsQueued = 100'000;
 
-void fail_read(const StoreMessage& message, Outbox& answers) {
-  if (const auto* load = std::get_if<Load>(&message)) {
-    return answers.to_match(load->match, Loaded{.has_failed = true});
-  }
-  answers.refuse_request(std::get<ListQuery>(message).caller, {v1::ERROR_CODE_STORE_UNAVAILABLE});
-}
-
 }  // namespace
 
 StoreThread::StoreThread(std::unique_ptr<Store> store, const Settings& settings,
@@ -51,13 +44,23 @@ void StoreThread::post(std::vector<StoreMessage>& messages) {
       if (std::holds_alternative<Save>(message) || ++reads_posted_ <= kMostReadsQueued) {
         posted_.push_back(std::move(message));
       } else {
-        fail_read(message, refusals ? *refusals : refusals.emplace(settings_.shard_count));
+        answer_with_failure(message,
+                            refusals ? *refusals : refusals.emplace(settings_.shard_count));
       }
     }
   }
   if (refusals) send(*refusals);
   messages.clear();
   wake_.notify_one();
+}
+
+void StoreThread::replace(std::unique_ptr<Store> store) {
+  std::unique_lock lock(mutex_);
+  idle_.wait(lock, [this] { return status_.is_idle && posted_.empty(); });
+  store_ = std::move(store);
+  has_failed_ = false;
+  status_.is_working = true;
+  status_.is_spent = false;
 }
 
 StoreStatus StoreThread::status() const {
@@ -70,6 +73,7 @@ StoreStatus StoreThread::status() const {
 
 void StoreThread::run() {
   while (take_work()) {
+    if (!store_) continue;
     // After a failure an empty commit probes the disk, so readiness returns with nobody playing.
     if (!saves_.empty() || (has_failed_ && reads_.empty())) commit();
     for (int done = 0; done < kMostReadsBetweenCommits && !reads_.empty(); ++done) {
@@ -84,6 +88,8 @@ void StoreThread::run() {
 bool StoreThread::take_work() {
   std::unique_lock lock(mutex_);
   status_.is_idle = reads_.empty();
+  status_.is_spent = store_ && store_->is_spent();
+  idle_.notify_all();
   wake_.wait_for(lock, kHousekeepingPeriod,
                  [this] { return is_stopping_ || !posted_.empty() || !reads_.empty(); });
   if (is_stopping_ && posted_.empty()) return false;
@@ -103,8 +109,9 @@ bool StoreThread::take_work() {
 
 void StoreThread::commit() {
   const Clock::time_point start = Clock::now();
+  std::vector<MatchId> clashes;
   try {
-    store_->save(saves_, settings_.unix_microseconds());
+    clashes = store_->save(saves_, settings_.unix_microseconds());
     if (std::exchange(has_failed_, false)) settings_.log->info("the store works again");
   } catch (const StoreError& error) {
     if (!std::exchange(has_failed_, true)) {
@@ -112,7 +119,10 @@ void StoreThread::commit() {
                            error.what());
     }
   }
-  for (const Save& save : saves_) answers_.to_match(save.record->id, Saved{!has_failed_});
+  for (const Save& save : saves_) {
+    const bool has_clashed = std::ranges::count(clashes, save.record->id) > 0;
+    answers_.to_match(save.record->id, Saved{!has_failed_ && !has_clashed, has_clashed});
+  }
   saves_.clear();
 
   const std::scoped_lock lock(mutex_);
@@ -121,20 +131,18 @@ void StoreThread::commit() {
   status_.commit_time.add(Clock::now() - start);
 }
 
-void StoreThread::read(const StoreMessage& message) {
+void StoreThread::read(StoreMessage& message) {
   try {
-    if (const auto* load = std::get_if<Load>(&message)) {
-      return answers_.to_match(load->match, store_->load(load->match));
-    }
-    answers_.reply(list_from(*store_, std::get<ListQuery>(message)));
+    answer_from(*store_, message, answers_);
   } catch (const StoreError& error) {
-    settings_.log->error("cannot read from the store: {}", error.what());
-    fail_read(message, answers_);
+    if (!has_failed_) settings_.log->error("cannot read from the store: {}", error.what());
+    has_failed_ |= store_->is_spent();
+    answer_with_failure(message, answers_);
   }
 }
 
 void StoreThread::remove_expired() {
-  if (!retention_ || Clock::now() < next_removal_) return;
+  if (!retention_ || has_failed_ || Clock::now() < next_removal_) return;
   next_removal_ = Clock::now() + std::min<Duration>(*retention_, 1min);
   try {
     const Serial cutoff =

@@ -17,6 +17,7 @@ namespace ttt::server {
 struct StoreStatus {
   bool is_working = true;  // The last commit succeeded, and the present one is not stuck.
   bool is_idle = true;
+  bool is_spent = false;
   std::uint64_t failures = 0;
   Timings commit_time;
 };
@@ -26,7 +27,8 @@ class StoreThread {
   // Called on any thread.
   using Deliver = std::function<void(ShardIndex, std::vector<ShardMessage>)>;
 
-  // With no retention period, finished matches are kept for ever.
+  // With no retention period, finished matches are kept for ever. While there is no store, nothing
+  // may be posted.
   StoreThread(std::unique_ptr<Store> store, const Settings& settings,
               std::optional<Duration> retention, Deliver deliver);
 
@@ -36,6 +38,9 @@ class StoreThread {
   // Leaves `messages` empty. A match has at most one write queued, and reads past a limit fail.
   void post(std::vector<StoreMessage>& messages);
 
+  // Waits until all that was posted has been answered.
+  void replace(std::unique_ptr<Store> store);
+
   StoreStatus status() const;
 
  private:
@@ -44,7 +49,7 @@ class StoreThread {
   void run();
   bool take_work();
   void commit();
-  void read(const StoreMessage& message);
+  void read(StoreMessage& message);
   void remove_expired();
   void send(Outbox& answers) const;
 
@@ -60,6 +65,7 @@ class StoreThread {
 
   mutable std::mutex mutex_;
   std::condition_variable wake_;
+  std::condition_variable idle_;
   std::vector<StoreMessage> posted_;
   std::size_t reads_posted_ = 0;  // Including those in reads_ when it was last looked at.
   StoreStatus status_;

@@ -26,11 +26,11 @@ BUSY_END)";
 
 void write_games(const test::TemporaryDirectory& directory) {
   std::string heavy = lc2::read_file(TTT_SOURCE_DIR "/emu/programs/classic.asm");
-  heavy.replace(heavy.find("\nTURN") + 1, 4, kBusyLoop);
+  std::string loop = lc2::read_file(TTT_SOURCE_DIR "/emu/programs/lib/mainloop.asm");
   heavy.replace(heavy.find(".BLKW #389"), 10, ".BLKW #380");
   directory.write("games/heavy.asm", heavy);
+  directory.write("games/lib/mainloop.asm", loop.replace(loop.find("\nTURN") + 1, 4, kBusyLoop));
   directory.write("games/runaway.asm", ".ORIG x3000\nSPIN BR SPIN\n.END");
-  std::filesystem::copy(TTT_SOURCE_DIR "/emu/programs/lib", directory.path("games/lib"));
 }
 
 std::vector<int> usable_cores() {

@@ -24,7 +24,9 @@ inline std::string describe_unknown(const std::string& argument, CLI::App& app) 
   for (const CLI::Option* each : command.get_options()) names.push_back(each->get_name());
   const std::vector<std::string_view> known(names.begin(), names.end());
   const auto meant = closest_word(argument, known);
-  return "unexpected argument '" + argument +
+  const std::size_t url = argument.find("://");  // The rest may hold a password.
+  return "unexpected argument '" +
+         (url == std::string::npos ? argument : argument.substr(0, url) + "://...") +
          (meant ? "' (did you mean '" + std::string(*meant) + "'?)" : "'");
 }
 
