@@ -1,8 +1,12 @@
-add_library(ttt_client connection/backoff.cpp connection/connection.cpp connection/dialer.cpp
-            connection/session.cpp)
-target_include_directories(ttt_client PUBLIC connection/include)
+ttt_add_library(ttt_client connection/include connection/backoff.cpp connection/connection.cpp
+                connection/dialer.cpp connection/session.cpp)
 target_link_libraries(ttt_client PUBLIC Boost::headers ttt_proto Threads::Threads
                       PRIVATE fmt::fmt lc2_support OpenSSL::SSL)
+add_library(ttt::client ALIAS ttt_client)
+
+if(NOT TTT_BUILD_PROGRAMS)
+  return()
+endif()
 
 # The parts of the command-line client that need no network, apart so that tests can link them.
 add_library(ttt_cli cli/asciicast.cpp cli/display_pane.cpp cli/output.cpp cli/saved_seats.cpp

@@ -1,8 +1,7 @@
 # Each part exports only its own include/, so using a part without linking it fails to compile.
 function(lc2_add_library part)
   list(TRANSFORM ARGN PREPEND ${part}/)
-  add_library(lc2_${part} ${ARGN})
-  target_include_directories(lc2_${part} PUBLIC ${part}/include)
+  ttt_add_library(lc2_${part} ${part}/include ${ARGN})
   target_link_libraries(lc2_${part} PRIVATE fmt::fmt)
 endfunction()
 
@@ -18,9 +17,17 @@ lc2_add_library(assembler advice.cpp assembler.cpp diagnostic.cpp disassembler.c
                 lexer.cpp listing.cpp parser.cpp program_file.cpp tokens.cpp vocabulary.cpp)
 target_link_libraries(lc2_assembler PUBLIC lc2_machine PRIVATE lc2_support)
 
-lc2_add_library(rules board.cpp classic_model.cpp)
-
 add_subdirectory(programs)
+
+add_library(ttt_emulator INTERFACE)
+target_link_libraries(ttt_emulator INTERFACE lc2_assembler lc2_programs)
+add_library(ttt::emulator ALIAS ttt_emulator)
+
+if(NOT TTT_BUILD_PROGRAMS)
+  return()
+endif()
+
+lc2_add_library(rules board.cpp classic_model.cpp)
 
 lc2_add_library(grader bench.cpp grader.cpp inside.cpp outside.cpp reading.cpp)
 target_link_libraries(lc2_grader PUBLIC lc2_assembler PRIVATE lc2_programs lc2_rules lc2_support)

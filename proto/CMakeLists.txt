@@ -1,3 +1,2 @@
-add_library(ttt_proto address.cpp framing.cpp json.cpp names.cpp)
+ttt_add_library(ttt_proto include address.cpp framing.cpp json.cpp names.cpp)
 ttt_add_schemas(ttt_proto ttt/v1/ttt.proto ttt/v1/manifest.proto)
-target_include_directories(ttt_proto PUBLIC include)

@@ -28,6 +28,11 @@ function(ttt_add_tests name)
                        PROPERTIES ENVIRONMENT RC_PARAMS=seed=2001)
 endfunction()
 
+add_library(test_processes support/cable.cpp support/node.cpp support/postgres.cpp support/process.cpp
+            support/socket.cpp)
+target_link_libraries(test_processes PUBLIC test_support PRIVATE Boost::headers PostgreSQL::PostgreSQL)
+target_compile_definitions(test_processes PUBLIC TTT_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
+
 ttt_add_tests(emu
   SOURCES assembler_test.cpp classic_test.cpp fast_path_test.cpp grader_test.cpp
           machine_test.cpp program_file_test.cpp solo_test.cpp text_test.cpp
@@ -35,24 +40,23 @@ ttt_add_tests(emu
 
 ttt_add_tests(server
   SOURCES gateway_test.cpp inspector_test.cpp lobby_test.cpp match_test.cpp net_test.cpp
-          recovery_test.cpp rig.cpp store_test.cpp
-  LINK fake_server lc2_assembler ttt_net)
+          recovery_test.cpp relay_test.cpp rig.cpp shared_store_test.cpp store_test.cpp
+  LINK fake_server test_processes ttt_net)
 
-ttt_add_tests(simulation SOURCES bot.cpp simulation.cpp simulation_test.cpp LINK fake_server ttt_client)
+ttt_add_tests(simulation
+  SOURCES bot.cpp node.cpp servers.cpp simulation.cpp simulation_test.cpp
+  LINK fake_server ttt_client)
 target_compile_options(fake_server PRIVATE $<$<CONFIG:Release>:-O2>)
 target_compile_options(simulation_tests PRIVATE $<$<CONFIG:Release>:-O2>)
 
 ttt_add_tests(client SOURCES load_test.cpp screen_test.cpp session_test.cpp LINK ttt_cli ttt_load)
 
-add_library(test_processes support/process.cpp support/socket.cpp)
-target_link_libraries(test_processes PUBLIC test_support)
-target_compile_definitions(test_processes PUBLIC TTT_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
-add_dependencies(test_processes programs)
-
 ttt_add_tests(end_to_end
-  SOURCES crash_test.cpp fixture.cpp lc2_test.cpp load_test.cpp network_test.cpp operating_test.cpp
-          own_games_test.cpp play_test.cpp terminal_test.cpp web_test.cpp
+  SOURCES chaos_test.cpp cluster_test.cpp crash_test.cpp fixture.cpp lc2_test.cpp load_test.cpp
+          network_test.cpp operating_test.cpp own_games_test.cpp play_test.cpp terminal_test.cpp
+          web_test.cpp
   LINK nlohmann_json::nlohmann_json test_processes ttt_client)
+add_dependencies(end_to_end_tests programs)
 
 # These need Node, Chromium and `npm ci` in this folder, which `./dev test` sees to.
 foreach(name match solo)
@@ -61,5 +65,12 @@ foreach(name match solo)
 endforeach()
 
 if(CMAKE_BUILD_TYPE STREQUAL Release)
+  # Libraries built with a sanitizer would not link into another project.
+  target_sources(end_to_end_tests PRIVATE end_to_end/install_test.cpp)
+  add_dependencies(end_to_end_tests package_files)
+  # Never built here, but clang-tidy needs to know how it would be.
+  add_executable(example_bot EXCLUDE_FROM_ALL ../docs/examples/bot/bot.cpp)
+  target_link_libraries(example_bot PRIVATE ttt::client ttt::emulator)
+
   add_subdirectory(bench)
 endif()

@@ -322,6 +322,8 @@ void Session::take_state(ChannelId id, Channel& channel, const v1::State& state)
 void Session::take_refusal(ChannelId id, const v1::Error& error) {
   Channel* channel = find(id);
   if (id != 0 && channel == nullptr) return;
+  // A request that crossed the closing of its channel goes out again when that is reopened.
+  if (error.code() == v1::ERROR_CODE_UNKNOWN_CHANNEL) return;
   const bool ends_channel = channel != nullptr && error.scope() == v1::SCOPE_CHANNEL;
   if (error.retry()) {
     if (ends_channel) channel->is_open = channel->is_current = false;

@@ -167,6 +167,8 @@ export class Channel {
 
   /** @param {Refusal} refusal */
   #takeRefusal(refusal) {
+    // A request that crossed the closing of its channel goes out again when that is reopened.
+    if (refusal.code === 'ERROR_CODE_UNKNOWN_CHANNEL') return;
     if (refusal.scope === 'SCOPE_CHANNEL') this.#isOpen = this.#isCurrent = false;
     if (refusal.retry) {
       clearTimeout(this.#retryTimer);

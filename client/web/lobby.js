@@ -1,7 +1,7 @@
 // The first view: starting a match, or finding one to watch.
 import { button, element, setText, titledWindow } from './dom.js';
 import { letterOf } from './protocol.js';
-import { keepSeat, savedName, savedSeats, saveName } from './seats.js';
+import { keepSeat, retireSeat, savedName, savedSeats, saveName } from './seats.js';
 import { orAnonymous, shortResult } from './words.js';
 
 /** @import { App } from './main.js' */
@@ -76,6 +76,11 @@ class MatchList {
   #show(matches) {
     if (this.#shown === JSON.stringify(matches)) return;
     this.#shown = JSON.stringify(matches);
+    for (const seat of savedSeats()) {
+      if (!matches.some(({ match, outcome }) => outcome && match === seat.match)) continue;
+      retireSeat(seat.token);
+      document.getElementById(`seat-${seat.token}`)?.remove();
+    }
     const focused = this.#list.querySelector('a:focus')?.getAttribute('href');
     this.#list.replaceChildren(...matches.map(matchRow));
     if (matches.length === 0)
@@ -162,7 +167,7 @@ export class Lobby {
         element('small', {}, seat.game),
       );
       link.addEventListener('click', () => keepSeat(seat));
-      return element('li', {}, link);
+      return element('li', { id: `seat-${seat.token}` }, link);
     });
     const list = element('ul', { class: 'matches' }, ...rows.slice(0, MATCHES_SHOWN));
     return rows.length > 0 && titledWindow('Your Seats', 'list', list);

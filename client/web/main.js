@@ -13,7 +13,7 @@ import { Lobby } from './lobby.js';
 import { MatchView } from './match.js';
 import { MenuBar } from './menus.js';
 import { invitation } from './notices.js';
-import { newSeat, ownSeat } from './seats.js';
+import { newSeat, ownSeat, savedSeats } from './seats.js';
 import { sentence } from './words.js';
 
 /** @typedef {{element: HTMLElement, close?: () => void, onKey?: (key: string) => void}} View */
@@ -57,7 +57,7 @@ export class App {
 
   /**
    * @param {'play' | 'host' | 'join'} kind
-   * @param {object} fields
+   * @param {Record<string, unknown>} fields
    * @param {{replace?: boolean}} [how]
    */
   takeSeat(kind, fields, how) {
@@ -77,12 +77,19 @@ export class App {
     if (!isFirst) view.element.querySelector('h2')?.focus();
   }
 
+  /** @returns {void} */
   #route() {
     const [, kind, rest = ''] = location.hash.split('/');
     // Chat programs leave punctuation on the end of a link.
     const id = rest.replace(/[^0-9a-z].*/i, '').slice(0, LONGEST_ID);
     const own = ownSeat();
-    if (kind === 'join') return this.show(invitation(this, id));
+    if (kind === 'join') {
+      const joined = [own, ...savedSeats()].find(
+        (seat) => seat?.match && seat.invite === id.toUpperCase(),
+      );
+      if (!joined) return this.show(invitation(this, id));
+      return this.go(`#/match/${joined.match}`, { replace: true });
+    }
     if ((kind === 'new' && own) || (kind === 'match' && own?.match === id.toLowerCase())) {
       return this.show(new MatchView(this, { seat: own }));
     }

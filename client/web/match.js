@@ -12,7 +12,7 @@ import { Replay } from './replay.js';
 import { linesOf, readBoard, readRemark, readSolo } from './screen.js';
 import { keepSeat, retireSeat, savedSeats } from './seats.js';
 import { ShareLink } from './share.js';
-import { showSoloNews, soloMenus } from './solo.js';
+import { describeSettings, showSoloNews, soloMenus } from './solo.js';
 import { Terminal } from './terminal.js';
 import { describeState, sentence } from './words.js';
 
@@ -28,11 +28,11 @@ export class MatchView {
   #board = new Board((key) => this.#press(key));
   #terminal = new Terminal((key) => this.#press(key));
   #share = new ShareLink();
-  #status = element('p', { class: 'status' }, 'Connecting…');
+  #status = element('p', { class: 'status', tabindex: -1 }, 'Connecting…');
   #remark = element('p', { class: 'remark' });
   #scores = element('p', { class: 'scores' });
   #resign = button('Resign', () => this.#confirmResigning(), { hidden: '' });
-  #rematch = button('Rematch', () => this.#channel.ask('rematch'), {
+  #rematch = button('Rematch', () => this.#offerRematch(), {
     class: 'push default',
     hidden: '',
   });
@@ -141,6 +141,10 @@ export class MatchView {
     showDialog('Resign?', [text], [['Play On'], ['Resign', resign]]);
   }
 
+  #offerRematch() {
+    if (this.#rematch.ariaDisabled !== 'true') this.#channel.ask('rematch');
+  }
+
   #toggleMachine() {
     const isOpening = this.#machine.element.hidden;
     this.#machine.element.hidden = !isOpening;
@@ -224,6 +228,7 @@ export class MatchView {
   #draw() {
     const { opened, state, own } = this.#channel;
     if (!opened || !state) return;
+    const focused = document.activeElement;
     const moment = this.#replay.moment;
     const lines = linesOf(moment?.display ?? this.#channel.display);
     this.#marks = readBoard(lines);
@@ -243,7 +248,10 @@ export class MatchView {
     this.#resign.hidden = !isPlaying || this.#solo !== null;
     setText(this.#resign, isWaiting ? 'Call It Off' : 'Resign');
     this.#rematch.hidden = !own || !state.outcome || state.players.length < 2;
-    this.#rematch.disabled = own?.wants_rematch || state.players.some((player) => player.away);
+    const isFutile = own?.wants_rematch || state.players.some((player) => player.away);
+    this.#rematch.setAttribute('aria-disabled', String(isFutile));
+    // The keyboard's place must not vanish with a control.
+    if (focused?.closest('[hidden]')) this.#status.focus();
     const page = this.#app.link.pageUrl;
     if (isWaiting && opened.invite) {
       this.#share.show('Send this to your opponent', `${page}#/join/${opened.invite}`);
@@ -274,6 +282,7 @@ export class MatchView {
     } else if (printed) {
       news.push(linesOf(printed).join(' ').slice(-LONGEST_ANNOUNCEMENT));
     }
+    if (before.solo && this.#solo) news.push(describeSettings(before.solo, this.#solo));
     if (printed || status !== before.status) announce([...news, status].filter(Boolean).join(' '));
     if (printed && before.solo && this.#solo && this.#takesKeys && !isDialogOpen()) {
       showSoloNews(before.solo, this.#solo, (key) => this.#press(key));

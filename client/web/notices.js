@@ -46,7 +46,7 @@ export function deadEnd(app, { code, message, match }, seat) {
   const watchable = match || (isRecoverable && seat?.match);
   const buttons = [
     watchable
-      ? button('Watch This Match', () => app.go(`#/watch/${watchable}`))
+      ? button('Watch This Match', () => app.go(`#/${match ? 'match' : 'watch'}/${watchable}`))
       : button('Watch a Match', () => app.go('#/watch')),
     button('Start a Game', () => app.go('#/')),
   ];

@@ -1,5 +1,5 @@
 // Who is playing: names, the turn, clocks, the running score and absences.
-import { element, setText } from './dom.js';
+import { announce, element, setText } from './dom.js';
 import { letterOf } from './protocol.js';
 import { orAnonymous } from './words.js';
 
@@ -32,12 +32,21 @@ function noteOn(player, state, ageMs) {
 export class Players {
   element = element('ul', { class: 'players', 'aria-label': 'Players' });
   #timer = 0;
+  /** @type {Map<string, string>} */
+  #news = new Map();
 
   /**
    * @param {Opened} opened
    * @param {State} state
    */
   show(opened, state) {
+    for (const player of state.players.filter(({ seat }) => seat !== opened.seat)) {
+      const news =
+        (player.wants_rematch && 'wants a rematch') || (player.away ? 'has gone' : 'is here');
+      const before = this.#news.get(player.seat);
+      if (before && before !== news) announce(`${letterOf(player.seat)} ${news}.`);
+      this.#news.set(player.seat, news);
+    }
     const shownAt = performance.now();
     const rows = state.players.map((player) => ({
       player,

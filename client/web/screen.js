@@ -4,7 +4,7 @@
 const MOST_BYTES_SHOWN = 32 << 10;
 const LONGEST_LINE = 1024;
 const TAB_COLUMNS = 8;
-const RULE = '-----------';
+const RULE = /---[-+|]---[-+|]---/;
 
 /**
  * The lines since the screen was last cleared. Bytes that are not text become question marks.
@@ -36,8 +36,8 @@ export function linesOf(display) {
  */
 export function readBoard(lines) {
   for (let rule = lines.length - 4; rule >= 7; --rule) {
-    const left = lines[rule].indexOf(RULE);
-    if (left < 0 || lines[rule - 4].indexOf(RULE) !== left) continue;
+    const left = lines[rule].search(RULE);
+    if (left < 0 || lines[rule - 4].search(RULE) !== left) continue;
     const rows = [rule - 6, rule - 2, rule + 2].map((at) => lines[at].slice(left).padEnd(11));
     if (!rows.every((row) => row[3] === '|' && row[7] === '|')) continue;
     return rows
@@ -45,7 +45,8 @@ export function readBoard(lines) {
       .map((mark, at) => (mark === ' ' || mark === String(at + 1) ? '' : mark));
   }
   // Many solutions draw nothing until the first move.
-  return lines.some((line) => /which square\?/i.test(line)) ? Array(9).fill('') : null;
+  const asks = (/** @type {RegExp} */ prompt) => lines.some((line) => prompt.test(line));
+  return asks(/x - which square/i) && !asks(/o - which square/i) ? Array(9).fill('') : null;
 }
 
 /**

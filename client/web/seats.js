@@ -9,6 +9,7 @@
  * @property {string} token
  * @property {number} savedAt
  * @property {Request} [opening] Until the seat is certain.
+ * @property {string} [invite] The one that it was joined by.
  * @property {string} [match]
  * @property {string} [game]
  * @property {Seat} [seat]
@@ -51,18 +52,20 @@ export function keepSeat(seat) {
   own = { ...seat, savedAt: Date.now() };
   const text = JSON.stringify(own);
   attempt(() => sessionStorage.setItem(OWN, text));
-  if (seat.match) attempt(() => localStorage.setItem(PREFIX + seat.token, text));
+  // A place in the queue is not worth coming back to.
+  if (seat.match && !seat.opening) attempt(() => localStorage.setItem(PREFIX + seat.token, text));
 }
 
 /**
  * Saved before it is asked for, so that a lost reply loses nothing.
  * @param {'play' | 'host' | 'join'} kind
- * @param {object} fields
+ * @param {Record<string, unknown>} fields
  */
 export function newSeat(kind, fields) {
   const token = btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(16))));
   const opening = { [kind]: { token, name: savedName(), ...fields } };
-  keepSeat({ format: FORMAT, token, savedAt: 0, opening });
+  const invite = kind === 'join' ? String(fields.invite).toUpperCase() : undefined;
+  keepSeat({ format: FORMAT, token, savedAt: 0, opening, invite });
 }
 
 /**

@@ -54,3 +54,16 @@ export function showSoloNews(before, now, press) {
     showDialog('Cheating', [element('p', {}, now.message)]);
   }
 }
+
+/**
+ * What a screen reader cannot see of a change. Turning cheating on has a message of its own.
+ * @param {SoloScreen} before
+ * @param {SoloScreen} now
+ */
+export function describeSettings(before, now) {
+  if (now.level !== before.level) return `Level: ${now.level}.`;
+  if (now.scores !== before.scores) return now.scores || 'The scores are hidden.';
+  const hasStopped =
+    now.playerCheats < before.playerCheats || now.computerCheats < before.computerCheats;
+  return hasStopped ? 'That cheating is off.' : '';
+}

@@ -79,6 +79,9 @@ class Resolver {
     if (const auto meant = closest_bare_mnemonic(label.name)) {
       report_.warn(label.place, in_quotes(label.name) + " is read as a label that nothing uses" +
                                     suggest(meant));
+    } else if (label.trails) {
+      report_.warn(label.place, in_quotes(label.name) +
+                                    " is read as a label that nothing uses; a comment needs ';'");
     }
   }
 

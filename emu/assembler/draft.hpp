@@ -15,6 +15,7 @@ struct Label {
   Place place;
   Word address;
   bool stands_alone;  // On its line, with no colon: it may be a misspelt instruction.
+  bool trails;        // And after a statement: it may be a comment.
 };
 
 struct Reference {

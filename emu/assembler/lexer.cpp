@@ -84,7 +84,10 @@ std::size_t scan_stray(std::string_view text, Token& token) {
   std::size_t size = 1;
   while (size < text.size() && (text[size] & 0xC0) == 0x80) ++size;
   token.kind = kInvalid;
-  if (text.starts_with("\u201C") || text.starts_with('\x93') || text.starts_with('\'')) {
+  if (text.size() > 2 && text[0] == '\'' && text[2] == '\'' && text[1] >= ' ' && text[1] <= '~') {
+    token.value =
+        fmt::format("a character is written as its code; '{}' is x{:02X}", text[1], int{text[1]});
+  } else if (text.starts_with("\u201C") || text.starts_with('\x93') || text.starts_with('\'')) {
     token.value = "a string needs straight double quotes (\")";
   } else if (const std::string shown = printable(text.substr(0, size));
              shown == text.substr(0, size)) {

@@ -135,8 +135,9 @@ class Parser {
   }
 
   void define(const Token& label, bool stands_alone) {
-    draft_.labels.push_back(
-        {label.text, label.place, static_cast<Word>(next_address()), stands_alone});
+    draft_.labels.push_back({label.text, label.place, static_cast<Word>(next_address()),
+                             stands_alone,
+                             stands_alone && label.place.offset != line_start_.offset});
   }
 
   void parse_instruction(const Token& token, const Mnemonic& mnemonic) {
@@ -165,7 +166,7 @@ class Parser {
       case Operand::kRegisterOrImmediate:
         return tokens_.next_is(kRegister) ? parse_register() : 0x20 | (parse_immediate() & 0x1F);
       case Operand::kIndex: return listed("#{}", tokens_.take_number(kIndex));
-      case Operand::kTrapVector: return listed("x{:02X}", tokens_.take_number(kTrapVector));
+      case Operand::kTrapVector: return parse_trap_vector();
       case Operand::kAddress: return parse_address();
     }
     return 0;
@@ -182,6 +183,15 @@ class Parser {
     if (value >= 0x10000 + kImmediate.min && value <= 0xFFFF) value -= 0x10000;  // xFFFF is -1.
     check_range(place, value, kImmediate);
     return listed("#{}", value);
+  }
+
+  std::int64_t parse_trap_vector() {
+    const Token written = tokens_.peek();
+    const std::int64_t vector = tokens_.take_number(kTrapVector);
+    if (vector >= 20 && vector <= 25 && written.text.ends_with(std::to_string(vector))) {
+      report_.warn(written.place, fmt::format("this vector is decimal; did you mean x{}?", vector));
+    }
+    return listed("x{:02X}", vector);
   }
 
   std::int64_t parse_address() {

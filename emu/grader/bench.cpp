@@ -164,6 +164,9 @@ bool Bench::note_wording(const std::string& keys, const Run& run, const Mismatch
       fail("wording", fmt::format("\"{}\" is not printed exactly, on a line", mismatch.expected),
            keys, run, mismatch);
       break;
+    case kRunOn:
+      remark("run-on", "after a key it goes on in the prompt's line; print a newline first");
+      break;
     case kExtra:
       remark("extra", fmt::format("it prints more than was asked for, such as \"{}\"",
                                   printable(mismatch.actual.substr(0, 60))));

@@ -90,6 +90,10 @@ void Inside::check_update(const Position& at, char square, bool drew_it) {
       return Fault{"it does not flip PLAYER",
                    differing("PLAYER", player_word(next), made.machine.peek(*player_))};
     }
+    if (const std::string& printed = made.runs.front().printed;
+        printed.find('|') != std::string::npos) {
+      return Fault{"it draws the board, which is for DRAWBOARD to do", Mismatch{.actual = printed}};
+    }
     if (!draw_.entry || !drew_it) return std::nullopt;
     made.machine.registers() = draw_.usual;
     made.machine.registers().r[kLinkRegister] = Bench::kReturnAddress;

@@ -14,7 +14,8 @@ using enum Mismatch::Part;
 using namespace std::string_view_literals;
 
 constexpr std::string_view kHalting = "\n----- Halting the processor ----- \n";
-constexpr std::size_t kBoardLines = 11;
+constexpr int kBoardLines = 11;
+constexpr int kRowsWithCells = 9;
 
 // Each message, and the least that shows it was meant.
 constexpr auto kGists = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -53,7 +54,8 @@ Lines split(std::string_view text, std::size_t offset) {
     end = text.find('\n', offset);
     std::string_view line = text.substr(offset, end - offset);
     if (end != std::string_view::npos && line.ends_with('\r')) line.remove_suffix(1);
-    lines.push_back({line, offset});
+    const std::size_t cleared = line.rfind('\f') + 1;
+    lines.push_back({line.substr(cleared), offset + cleared});
   }
   return lines;
 }
@@ -62,10 +64,8 @@ bool is_blank(const Line& line) {
   return std::ranges::all_of(line.text, is_space);
 }
 
-bool is_of_board(const Line& line) {
-  return line.text.find('|') != std::string_view::npos ||
-         (line.text.size() > 2 && line.text.find_first_not_of("- +") == std::string_view::npos &&
-          !is_blank(line));
+bool has_cells(const Line& line) {
+  return std::ranges::count(line.text, '|') >= 2;
 }
 
 // A free square may show a blank in place of its digit.
@@ -77,7 +77,6 @@ bool shows(std::string_view drawn, std::string_view picture) {
 
 // The marks alone, wherever in their cells they stand.
 std::string marks_in(std::span<const Line> board) {
-  const auto has_cells = [](const Line& line) { return std::ranges::count(line.text, '|') >= 2; };
   Lines rows;
   std::ranges::copy_if(board, std::back_inserter(rows), has_cells);
   if (rows.size() == 9) rows = {rows[1], rows[4], rows[7]};
@@ -93,20 +92,18 @@ std::string marks_in(std::span<const Line> board) {
 }
 
 std::optional<Mismatch> take_board(const Expectation& expectation, Lines& lines) {
-  Lines drawn;
-  std::ranges::copy_if(lines, std::back_inserter(drawn), is_of_board);
-  if (drawn.empty() && !expectation.needs_board) return std::nullopt;
+  auto first = std::ranges::find_if(lines, has_cells);
+  if (first == lines.end() && !expectation.needs_board) return std::nullopt;
   const std::string picture = expectation.board.picture();
-  if (drawn.empty()) return Mismatch{kBoard, false, picture, ""};
+  if (first == lines.end()) return Mismatch{kBoard, false, picture, ""};
 
-  // Of several whole boards the last counts, with whatever stands between its lines.
-  std::span<const Line> board = drawn;
-  if (board.size() % kBoardLines == 0) board = board.last(kBoardLines);
-  const auto at = [&](const Line& line) {
-    return std::ranges::find(lines, line.offset, &Line::offset);
-  };
-  const std::string actual = join({at(board.front()), at(board.back()) + 1});
-  std::erase_if(lines, is_of_board);
+  // Of several whole boards the last counts.
+  const auto end = std::ranges::find_if(lines.rbegin(), lines.rend(), has_cells).base();
+  const auto rows = std::count_if(first, end, has_cells);
+  const bool has_several = rows > kRowsWithCells && rows % kRowsWithCells == 0;
+  const Lines board(has_several ? end - kBoardLines : first, end);
+  const std::string actual = join(board);
+  lines.erase(first, end);
   if (shows(actual, picture)) return std::nullopt;
 
   Mismatch mismatch{kBoard, marks_in(board) == marks_in(split(picture, 0)), picture, actual};
@@ -141,8 +138,13 @@ std::optional<Mismatch> take_prompt(const Expectation& expectation, std::string_
     if (last.text.empty()) return std::nullopt;
     return Mismatch{kPrompt, true, prompt, std::string(last.text) + prompt, last.offset};
   }
+  if (const std::size_t early = printed.rfind(prompt); early != std::string_view::npos) {
+    std::erase_if(lines, [&](const Line& line) { return line.offset + line.text.size() > early; });
+    const std::size_t more = std::min(early + prompt.size(), printed.size() - 1);
+    return Mismatch{kPrompt, true, prompt, std::string(printed.substr(early)), more};
+  }
   while (!lines.empty() && is_blank(lines.back())) lines.pop_back();
-  if (lines.empty() || is_of_board(lines.back()) || lines.back().text == expectation.message) {
+  if (lines.empty() || has_cells(lines.back()) || lines.back().text == expectation.message) {
     return Mismatch{kPrompt, false, prompt, ""};
   }
   const std::size_t offset = lines.back().offset;
@@ -170,7 +172,11 @@ std::optional<Mismatch> take_message(std::string_view message, Lines& lines) {
   for (const Line& line : lines) {
     const auto is_mentioned = [&](const auto& each) { return mentions(line.text, each.second); };
     if (std::ranges::any_of(kGists, is_mentioned) || mentions(line.text, "which square")) {
-      return mismatch(false, line);
+      Mismatch unwanted = mismatch(false, line);
+      if (!is_missing && !message.empty()) {
+        unwanted.actual = std::string(message) + '\n' + unwanted.actual;
+      }
+      return unwanted;
     }
   }
   if (!is_missing) return std::nullopt;
@@ -178,10 +184,15 @@ std::optional<Mismatch> take_message(std::string_view message, Lines& lines) {
                        : mismatch(true, lines.back());
 }
 
-bool starts_with_echo(const Expectation& expectation, std::string_view printed) {
-  const bool starts_with_message =
-      !expectation.message.empty() && printed.starts_with(expectation.message);
-  return expectation.echo && printed.starts_with(*expectation.echo) && !starts_with_message;
+// How many bytes the echo takes, with any spaces before it.
+std::size_t echo_length(const Expectation& expectation, std::string_view printed) {
+  const std::size_t at = printed.find_first_not_of(' ');
+  if (!expectation.echo || at == std::string_view::npos || printed[at] != *expectation.echo) {
+    return 0;
+  }
+  return !expectation.message.empty() && printed.substr(at).starts_with(expectation.message)
+             ? 0
+             : at + 1;
 }
 
 }  // namespace
@@ -192,12 +203,15 @@ std::string_view outcome_text(rules::Standing standing) {
 
 std::vector<Mismatch> compare(const Expectation& expectation, std::string_view printed) {
   if (printed.ends_with(kHalting)) printed.remove_suffix(kHalting.size());
-  Lines lines = split(printed, starts_with_echo(expectation, printed) ? 1 : 0);
+  Lines lines = split(printed, echo_length(expectation, printed));
   std::vector<Mismatch> mismatches;
   const auto add = [&](std::optional<Mismatch> mismatch) {
     if (mismatch) mismatches.push_back(std::move(*mismatch));
     return mismatch.has_value();
   };
+  if (expectation.echo.value_or('\n') != '\n' && lines.size() > 1 && !is_blank(lines.front())) {
+    add(Mismatch{kRunOn, true});
+  }
   if (expectation.needs_prompt) add(take_prompt(expectation, printed, lines));
   if (expectation.allows_anything_else) return mismatches;
   add(take_board(expectation, lines));

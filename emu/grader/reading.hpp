@@ -26,7 +26,7 @@ struct Expectation {
 };
 
 struct Mismatch {
-  enum class Part { kBoard, kMessage, kPrompt, kExtra };
+  enum class Part { kBoard, kMessage, kPrompt, kExtra, kRunOn };
 
   Part part;
   bool is_wording;
@@ -35,7 +35,7 @@ struct Mismatch {
   std::optional<std::size_t> offset;  // In the text, where there is something to point at.
 };
 
-// Extra text is listed too, though it is no fault.
+// Extra text, and an answer that runs on from the prompt's line, are listed too, but are no faults.
 std::vector<Mismatch> compare(const Expectation& expectation, std::string_view printed);
 
 // All that is expected, as one text.

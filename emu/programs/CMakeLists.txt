@@ -14,6 +14,5 @@ add_custom_command(
   COMMENT "Assembling the bundled LC-2 programs"
   VERBATIM)
 
-add_library(lc2_programs programs.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
-target_include_directories(lc2_programs PUBLIC include)
+ttt_add_library(lc2_programs include programs.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_link_libraries(lc2_programs PUBLIC lc2_machine)

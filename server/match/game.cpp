@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 #include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/text_format.h>
@@ -38,7 +39,10 @@ v1::Manifest parse_manifest(const std::string& text) {
 
 template <typename Meaning>
 void add_cue(std::vector<Cue<Meaning>>& cues, const std::string& text, Meaning meaning) {
-  if (!text.empty()) cues.push_back({lc2::to_lower(text), meaning});
+  std::string cue = lc2::to_lower(text);
+  // A display has no such space, so one in a manifest came from an editor.
+  for (const char* no_break : {"\xC2\xA0", "\xA0"}) boost::replace_all(cue, no_break, " ");
+  if (!cue.empty()) cues.push_back({std::move(cue), meaning});
 }
 
 }  // namespace

@@ -84,11 +84,11 @@ nlohmann::json Server::run_load(const Words& flags) const {
   return results_of(process);
 }
 
-double Server::cpu_seconds() const {
+double cpu_seconds_of(pid_t process) {
   clockid_t clock = 0;
   timespec time{};
-  if (clock_getcpuclockid(process_->pid(), &clock) != 0 || clock_gettime(clock, &time) != 0) {
-    throw std::runtime_error("the server has gone");
+  if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &time) != 0) {
+    throw std::runtime_error("a process that was being measured has gone");
   }
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }

@@ -24,6 +24,8 @@ std::string output_of(test::Process& process);
 
 std::string program(const std::string& name);
 
+double cpu_seconds_of(pid_t process);  // User and system, over all its threads.
+
 class Server {
  public:
   // It logs at the usual level, to a file, and also hosts `heavy` and `runaway`.
@@ -33,7 +35,7 @@ class Server {
   nlohmann::json run_load(const Words& flags) const;
 
   const std::string& address() const { return address_; }
-  double cpu_seconds() const;  // User and system, over all its threads.
+  double cpu_seconds() const { return cpu_seconds_of(process_->pid()); }
   double resident_kib() const;
 
  private:

@@ -176,7 +176,7 @@ std::vector<Row> plot() {
   return {{"Latency against load", "build/tests/bench/latency.svg"}};
 }
 
-double cpu_seconds_of(const Words& command) {
+double cpu_seconds_to_run(const Words& command) {
   const auto used_by_children = [] {
     rusage usage{};
     getrusage(RUSAGE_CHILDREN, &usage);
@@ -201,8 +201,8 @@ std::vector<Row> emulator() {
           object}});
     output_of(assembler);
     const auto m = medians([&]() -> std::vector<double> {
-      return {cpu_seconds_of({TTT_BENCH_DIR "/plain_switch", object}) /
-              cpu_seconds_of({program("lc2"), "run", object})};
+      return {cpu_seconds_to_run({TTT_BENCH_DIR "/plain_switch", object}) /
+              cpu_seconds_to_run({program("lc2"), "run", object})};
     });
     rows.push_back({format("`lc2 run` on `{}.asm`", name),
                     format("{:.2f} x the plain interpreter", m[0]), format("{} x", target),
@@ -242,6 +242,7 @@ constexpr auto kMeasures = std::to_array<Measure>({{"moves", moves},
                                                    {"latency", latency},
                                                    {"emulator", emulator},
                                                    {"threads", threads},
+                                                   {"cluster", cluster},
                                                    {"plot", plot},
                                                    {"peers", peers, false}});
 

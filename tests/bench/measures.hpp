@@ -22,4 +22,6 @@ struct Measure {
 
 std::span<const Measure> measures();
 
+std::vector<Row> cluster();
+
 }  // namespace ttt::bench

@@ -83,7 +83,8 @@ scenario('two tabs pair, play by keyboard, resign and have a rematch', async (wo
   await second.getByRole('dialog').getByRole('button', { name: 'Resign' }).click();
   await see(first, 'You win: O resigned.');
   await press(first, 'Rematch');
-  await see(second, 'wants a rematch');
+  await see(second, 'X wants a rematch.', '#announcer');
+  await second.locator('.status:focus').waitFor();
   await press(second, 'Rematch');
   await move(second, 1);
   await square(first, 1, 'X').waitFor();
@@ -115,7 +116,11 @@ scenario('a used or unknown link explains itself', async (world) => {
   await world.startServer();
   const host = await world.visit();
   const link = await invite(host);
-  await see(await joinAs(world, link, 'bob'), '(you)');
+  const guest = await joinAs(world, link, 'bob');
+  await see(guest, '(you)');
+  await guest.goto('about:blank');
+  await guest.goto(link); // For whoever used it, it leads back to the seat.
+  await see(guest, 'bob (you)');
 
   const late = await joinAs(world, `${link}).`, 'cy');
   await see(late, 'already been used');

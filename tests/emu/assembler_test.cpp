@@ -150,6 +150,13 @@ TEST(Assembler, SaysWhenTheSourceLooksLikeLc3) {
   EXPECT_THAT(messages(".FILL xFE04"), AllOf(HasSubstr("warning"), HasSubstr("CRTSR is at xF3FC")));
 }
 
+TEST(Assembler, PointsOutSlipsThatStillAssembleOrNearly) {
+  EXPECT_THAT(messages("TRAP 25"), HasSubstr("did you mean x25?"));
+  EXPECT_THAT(messages("ADD R1, R1, #1 increment"), HasSubstr("a comment needs ';'"));
+  EXPECT_THAT(messages(".FILL 'X'"), HasSubstr("'X' is x58"));
+  EXPECT_THAT(messages("TRAP x25\nunused"), IsEmpty());
+}
+
 TEST(Assembler, GivesOneErrorForOneMistake) {
   const std::string prose =
       "In this program we add the two numbers in R1, and then\n"

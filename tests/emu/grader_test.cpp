@@ -72,6 +72,16 @@ TEST(Grader, AllowsARegisterThatHoldsTheBoardsAddressAndNamesWhatItSkipped) {
   EXPECT_EQ(result.skipped[0].check, "EVALBOARD");
 }
 
+TEST(Grader, OnlyRemarksOnOutputThatTheAssignmentLeavesOpen) {
+  const Grade result = grade(solution(
+      "stack",
+      {{"add r1, r0, 0\n", "add r1, r0, 0\nld r0, space\nout\nadd r0, r1, 0\nout\n"},
+       {"stop    halt", "stop lea r0, bye\nputs\nhalt\nspace .fill 32\nbye .stringz \"\\n-----\""},
+       {"picture     .stringz \"", "picture .stringz \"\\f"}}));
+  EXPECT_THAT(failures_of(result), IsEmpty());
+  EXPECT_THAT(result.remarks, Contains(HasSubstr("more than was asked for")));
+}
+
 TEST(Grader, WrongWordingFailsAsWordingAndHidesNothingElse) {
   const Grade result = grade(solution("stack", {{"Which square?", "Your move:"},
                                                 {"Space occupied", "Taken"},
@@ -88,6 +98,11 @@ TEST(Grader, PointsAtTheLineThatSpoiltARegister) {
   ASSERT_THAT(failures_of(result), ElementsAre("UPDATEBOARD:1"));
   EXPECT_EQ(result.failures[0].problem, "it does not keep R2");
   EXPECT_THAT(line_of(result.failures[0]), HasSubstr("R2, BOARD_POINTER"));
+}
+
+TEST(Grader, CatchesASubroutineThatRunsOnIntoTheNext) {
+  EXPECT_THAT(failures_of(grade(solution("stack", {{"ret\n\n; Copies", "\n; Copies"}}))),
+              ElementsAre("UPDATEBOARD:1"));
 }
 
 TEST(Grader, GivesUpOnAProgramThatHangs) {

@@ -1,7 +1,5 @@
 #include "end_to_end/fixture.hpp"
 
-#include <chrono>
-
 namespace ttt::test {
 
 void Programs::TearDown() {
@@ -59,22 +57,6 @@ std::string Programs::play_a_game(const Words& flags) {
     EXPECT_EQ(player->out, classic_display("142576"));
   }
   return host.await_err_line("match: ");
-}
-
-double Programs::metric(const std::string& name) const {
-  const std::string page = http_get(http_address, "/metrics");
-  const std::size_t at = page.find('\n' + name + ' ');
-  if (at == std::string::npos) throw std::runtime_error("no " + name + " in " + page);
-  return std::stod(page.substr(at + name.size() + 2));
-}
-
-void Programs::await_true(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) {
-      throw std::runtime_error("it never became true");
-    }
-  }
 }
 
 }  // namespace ttt::test

@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "support/node.hpp"
 #include "support/process.hpp"
 #include "support/socket.hpp"
 #include "support/temporary_directory.hpp"
@@ -44,9 +45,7 @@ class Programs : public testing::Test {
   // Plays 1 4 2 5 7 6 through pipes, and returns the match's ID.
   std::string play_a_game(const Words& flags = {});
 
-  double metric(const std::string& name) const;
-  // Asks again and again, for a minute at most.
-  static void await_true(const std::function<bool()>& condition);
+  double metric(const std::string& name) const { return read_metric(http_address, name); }
 
   TemporaryDirectory directory;
   Words environment{"XDG_STATE_HOME=" + directory.path("state"), "TERM=xterm", "USER=ada"};

@@ -19,7 +19,7 @@ class OwnGames : public Programs {
   void SetUp() override {
     std::filesystem::create_directories(folder);
     directory.write("games/nim.asm", nim);
-    directory.write("games/nim.game", manifest);
+    directory.write("games/nim.game", replaced(manifest, "O took", "O\xC2\xA0took"));
   }
 
   void reload() {

@@ -26,14 +26,15 @@ FakeServer::FakeServer(std::uint64_t seed) {
               .stopwatch = [this] { return now_; }};
 }
 
-void FakeServer::start() {
+void FakeServer::start(Store& from) {
   shards_.clear();
   for_store_.clear();
   for (ShardIndex index = 0; index < settings.shard_count; ++index) {
     shards_.push_back(std::make_unique<Shard>(settings, index));
   }
   set_time(now_);
-  const Store::Index index = store.read_index();
+  if (settings.is_cluster) return;
+  const Store::Index index = from.read_index();
   shard(kLobbyShard).lobby().restore(index.live, index.last_serial);
   settle();
 }
@@ -70,22 +71,21 @@ bool FakeServer::settle() {
     }
     Outbox answers(settings.shard_count);
     for (; disk != Disk::kStalls && !for_store_.empty(); for_store_.pop_front()) {
-      answer(for_store_.front(), disk, answers);
+      answer(for_store_.front(), store, disk, answers);
     }
     if (!deliver(answers) && !is_busy) return was_busy;
   }
 }
 
-void FakeServer::answer(const StoreMessage& message, Disk state, Outbox& answers) {
-  if (const auto* save = std::get_if<Save>(&message)) {
-    if (state != Disk::kFails) store.save({save, 1}, settings.unix_microseconds());
-    answers.to_match(save->record->id, Saved{state == Disk::kWorks});
-  } else if (const auto* load = std::get_if<Load>(&message)) {
-    answers.to_match(load->match,
-                     state == Disk::kFails ? Loaded{.has_failed = true} : store.load(load->match));
-  } else {
-    answers.reply(list_from(store, std::get<ListQuery>(message)));
+void FakeServer::answer(StoreMessage& message, Store& from, Disk state, Outbox& answers) const {
+  const auto* save = std::get_if<Save>(&message);
+  if (save == nullptr) {
+    return state == Disk::kFails ? answer_with_failure(message, answers)
+                                 : answer_from(from, message, answers);
   }
+  const bool has_clashed =
+      state != Disk::kFails && !from.save({save, 1}, settings.unix_microseconds()).empty();
+  answers.to_match(save->record->id, Saved{state == Disk::kWorks && !has_clashed, has_clashed});
 }
 
 Tally FakeServer::tally() const {

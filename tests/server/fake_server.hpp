@@ -21,9 +21,13 @@ class FakeSocket final : public Link {
   FakeSocket& operator=(const FakeSocket&) = delete;
 
   void wake() override {}
+  std::string binding() override { return tls_binding; }
+  void dial(NodeId node) { gateway_.begin_pipe(session_, node); }
   const Session& session() const { return session_; }
   void receive(std::string_view bytes) { gateway_.received(session_, bytes); }
   std::string take_output(std::size_t most = std::string::npos);
+
+  std::string tls_binding;
 
  private:
   Gateway& gateway_;
@@ -36,9 +40,10 @@ class FakeServer {
 
   explicit FakeServer(std::uint64_t seed = 1);
 
-  // Starts it from `settings` and the store. If it was running, this is a crash: close every
-  // socket first.
-  void start();
+  // Starts it from `settings` and a store. If it was running, this is a crash: close every socket
+  // first. A node of a cluster starts suspended.
+  void start() { start(store); }
+  void start(Store& from);
 
   void set_time(Time time);
   Time now() const { return now_; }
@@ -52,7 +57,7 @@ class FakeServer {
   std::string log() const { return log_.str(); }
 
   // What the store's thread would do with one message.
-  void answer(const StoreMessage& message, Disk state, Outbox& answers);
+  void answer(StoreMessage& message, Store& from, Disk state, Outbox& answers) const;
 
   Settings settings;
   MemoryStore store;

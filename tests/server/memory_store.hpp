@@ -1,4 +1,5 @@
-// A store in a map, for tests with no disk. store_test.cpp holds it to the same contract as SQLite.
+// A store in a map, for tests with no disk. store_test.cpp holds it to the same contract as the
+// real ones.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +20,7 @@ class MemoryStore final : public Store {
     return index;
   }
 
-  void save(std::span<const Save> saves, Serial now) override {
+  std::vector<MatchId> save(std::span<const Save> saves, Serial now) override {
     for (const Save& each : saves) {
       Row& row = rows_[each.record->serial];
       row.written_at = now;
@@ -28,6 +29,7 @@ class MemoryStore final : public Store {
       row.keys.resize(std::max<std::size_t>(row.keys.size(), each.key_index + 1));
       row.keys[each.key_index] = *each.key;
     }
+    return {};
   }
 
   Loaded load(MatchId match) override {
@@ -55,6 +57,14 @@ class MemoryStore final : public Store {
     return std::erase_if(rows_, [&](const auto& entry) {
       return entry.second.record->outcome && entry.second.written_at < time && seen++ < most;
     });
+  }
+
+  // The oldest first.
+  std::vector<RecordPtr> records() const {
+    std::vector<RecordPtr> all;
+    all.reserve(rows_.size());
+    for (const auto& [serial, row] : rows_) all.push_back(row.record);
+    return all;
   }
 
  private:

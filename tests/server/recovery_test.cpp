@@ -132,5 +132,25 @@ TEST_F(Recovery, AWriteReportedLostNeverOverridesWhatWasShownLater) {
   EXPECT_EQ(watch(ann.match()).view().display, classic_display("5"));
 }
 
+TEST_F(Recovery, ARequestFromALinkThatWasGivenUpCannotTakeTheSeat) {
+  auto [ann, bob] = start_match();
+  const std::string resume = fmt::format("resume {{ token: '{:~<16}' }}", "ann");
+  Client& older = connect_silently().send("hello { version: 1 client: 7 attempt: 1 }");
+  Client& newer = connect_silently().send("hello { version: 1 client: 7 attempt: 2 }").ask(resume);
+  EXPECT_THAT(older.ask(resume).take_errors(), ElementsAre(v1::ERROR_CODE_SEAT_RESUMED));
+  newer.press('5');
+  EXPECT_EQ(bob.view().display, classic_display("5"));
+}
+
+TEST_F(Recovery, EveryoneAtAMatchIsToldWhyPlayWaits) {
+  auto [ann, bob] = start_match();
+  server.disk = kFails;
+  ann.press('5');
+  EXPECT_TRUE(bob.view().state.store_failing());
+  server.disk = kWorks;
+  ann.press('5');
+  EXPECT_FALSE(bob.view().state.store_failing());
+}
+
 }  // namespace
 }  // namespace ttt::server

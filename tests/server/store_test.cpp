@@ -5,8 +5,13 @@
 
 #include "lc2/files.hpp"
 #include "server/memory_store.hpp"
+#include "server/records.hpp"
+#include "store/lease.hpp"
+#include "store/postgres_schema.hpp"
+#include "store/postgres_store.hpp"
 #include "store/sqlite_file.hpp"
 #include "store/sqlite_store.hpp"
+#include "support/postgres.hpp"
 #include "support/temporary_directory.hpp"
 
 namespace ttt::server {
@@ -16,51 +21,27 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-const Catalogue& games() {
-  static const Catalogue catalogue = bundled_catalogue({});
-  return catalogue;
-}
-
-RecordPtr record(Serial serial, std::optional<Outcome> outcome = std::nullopt,
-                 bool is_listed = true) {
-  return std::make_shared<MatchRecord>(
-      MatchRecord{.id = MatchId{static_cast<std::uint64_t>(serial) << 50},
-                  .serial = serial,
-                  .game = games().at("classic"),
-                  .clock = {60'000, 2'000},
-                  .invite = Invite{77},
-                  .is_listed = is_listed,
-                  .seed = 0xFEED,
-                  .players = {Player{"ann'; --", {1, 2}, 3}, Player{"", {4, 5}}},
-                  .rematch_of = MatchId{6},
-                  .earlier_draws = 7,
-                  .final_key_count = outcome ? 1U : 0U,
-                  .outcome = std::move(outcome)});
-}
-
-auto fields(const MatchRecord& of) {
-  return std::tie(of.id, of.serial, of.game, of.clock, of.invite, of.is_listed, of.seed,
-                  of.players.x, of.players.o, of.rematch_of, of.earlier_draws, of.final_key_count,
-                  of.outcome);
-}
-
-std::vector<Serial> serials(const std::vector<RecordPtr>& records) {
-  std::vector<Serial> result(records.size());
-  std::ranges::transform(records, result.begin(), &MatchRecord::serial);
-  return result;
-}
-
 class Stores : public testing::TestWithParam<std::string> {
  protected:
   void save(const std::vector<Save>& saves, Serial now = 100) { store->save(saves, now); }
 
+  void SetUp() override {
+    if (GetParam() == "memory") store = std::make_unique<MemoryStore>();
+    if (GetParam() == "sqlite") store = open_sqlite_store(directory.path("s.db"), games());
+    if (GetParam() != "postgres") return;
+    const postgres::Url url(database.emplace().url());
+    migrate(url);
+    store = open_postgres_store(
+        url, lease.emplace(url, Address{"a"}, std::chrono::hours(1)).term().node, games());
+  }
+
   test::TemporaryDirectory directory;
-  std::unique_ptr<Store> store = GetParam() == "sqlite"
-                                     ? open_sqlite_store(directory.path("s.db"), games())
-                                     : std::make_unique<MemoryStore>();
+  std::optional<test::Postgres> database;
+  std::optional<Lease> lease;
+  std::unique_ptr<Store> store;
 };
 
-INSTANTIATE_TEST_SUITE_P(Each, Stores, testing::Values("sqlite", "memory"),
+INSTANTIATE_TEST_SUITE_P(Each, Stores, testing::Values("sqlite", "postgres", "memory"),
                          [](const auto& each) { return each.param; });
 
 TEST_P(Stores, GiveBackEveryField) {

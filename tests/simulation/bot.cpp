@@ -37,6 +37,7 @@ void Bot::open() {
   }
   display_.clear();
   state_.Clear();
+  has_asked_to_play_ = request.has_play();
   channel_ = session_->open(request);
 }
 
@@ -55,7 +56,8 @@ void Bot::act() {
 }
 
 void Bot::restart() {
-  session_.emplace(*this, [] {});
+  session_.emplace(*this, [] {}, static_cast<std::uint32_t>(1 + dice_.below(UINT32_MAX)));
+  has_asked_to_play_ = false;
   channel_.reset();
   is_turned_away_ = false;
 }
@@ -89,7 +91,7 @@ void Bot::on_update(client::ChannelId channel, std::string_view display, const v
 
 void Bot::on_refused(client::ChannelId /*channel*/, const v1::Error& error) {
   if (error.retry() || error.scope() != v1::SCOPE_CHANNEL) return;
-  // A request on a link that was dropped may still be on its way, and take the seat.
+  // A request from before this client was killed may still be on its way, and take the seat.
   if (error.code() == v1::ERROR_CODE_SEAT_RESUMED) return channel_.reset();
   require(match_.empty() && role_ == Role::kJoin, "only a joiner who came too late is turned away");
   is_turned_away_ = true;

@@ -18,6 +18,12 @@ class Dice {
   std::size_t below(std::size_t bound) { return random_() % bound; }
   bool one_in(std::size_t odds) { return below(odds) == 0; }
 
+  // While faults last, anything may be put off to a later round, or arrive in pieces.
+  bool is_delayed() { return is_hostile && one_in(3); }
+  std::size_t piece_size() { return is_hostile && one_in(4) ? 1 + below(100) : std::string::npos; }
+
+  bool is_hostile = true;
+
  private:
   std::mt19937_64 random_;
 };
@@ -43,7 +49,9 @@ class Bot final : public client::Observer {
   enum class Role { kPlay, kHost, kJoin, kWatch, kFollow };
 
   Bot(Role role, std::string token, Dice& dice, Rumours& rumours)
-      : role_(role), token_(std::move(token)), dice_(dice), rumours_(rumours) {}
+      : role_(role), token_(std::move(token)), dice_(dice), rumours_(rumours) {
+    restart();
+  }
 
   client::Session& session() { return *session_; }
 
@@ -54,6 +62,9 @@ class Bot final : public client::Observer {
   void restart();
 
   void require_up_to_date() const;
+  bool is_asking_to_be_paired() const {
+    return has_asked_to_play_ && state_.phase() == v1::PHASE_WAITING;
+  }
 
  private:
   void open();
@@ -66,7 +77,7 @@ class Bot final : public client::Observer {
   std::string token_;
   Dice& dice_;
   Rumours& rumours_;
-  std::optional<client::Session> session_{std::in_place, *this, [] {}};
+  std::optional<client::Session> session_;
   std::optional<client::ChannelId> channel_;
   std::string match_;
   v1::Seat seat_ = v1::SEAT_UNSPECIFIED;
@@ -74,6 +85,7 @@ class Bot final : public client::Observer {
   v1::State state_;
   bool wants_rematch_ = dice_.one_in(2);
   bool is_turned_away_ = false;
+  bool has_asked_to_play_ = false;
 };
 
 }  // namespace ttt::simulation

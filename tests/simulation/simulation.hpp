@@ -8,7 +8,9 @@
 namespace ttt::simulation {
 
 // A bug put in on purpose, to show that the checks can fail.
-enum class Planted { kNothing, kReplyBeforeCommit, kKeysRenumbered };
+enum class Planted { kNothing, kReplyBeforeCommit, kKeysRenumbered, kLeaseIgnored };
+
+enum class Setting { kOneServer, kCluster };
 
 struct Counts {
   std::uint64_t matches = 0;
@@ -19,9 +21,12 @@ struct Counts {
   std::uint64_t failed_commits = 0;
   std::uint64_t crashes = 0;
   std::uint64_t client_kills = 0;
+  std::uint64_t pauses = 0;
+  std::uint64_t partitions = 0;
 };
 
 // Returns the promise that was broken, if any. Adds to `counts`.
-std::optional<std::string> simulate(std::uint64_t seed, Planted planted, Counts& counts);
+std::optional<std::string> simulate(std::uint64_t seed, Setting setting, Planted planted,
+                                    Counts& counts);
 
 }  // namespace ttt::simulation

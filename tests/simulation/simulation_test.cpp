@@ -10,31 +10,39 @@ namespace ttt::simulation {
 namespace {
 
 // In halves, so that two cores can share the seeds.
-class Simulation : public testing::TestWithParam<int> {};
-INSTANTIATE_TEST_SUITE_P(Half, Simulation, testing::Values(0, 1));
+class Simulation : public testing::TestWithParam<std::tuple<Setting, int>> {};
+INSTANTIATE_TEST_SUITE_P(OneServer, Simulation,
+                         testing::Combine(testing::Values(Setting::kOneServer),
+                                          testing::Values(0, 1)));
+INSTANTIATE_TEST_SUITE_P(Cluster, Simulation,
+                         testing::Combine(testing::Values(Setting::kCluster),
+                                          testing::Values(0, 1)));
 
 TEST_P(Simulation, KeepsEveryPromise) {
+  const auto [setting, half] = GetParam();
   const std::uint64_t first = test::from_environment("TTT_FIRST_SEED", 0);
-  const std::uint64_t end = first + test::from_environment("TTT_SEEDS", 600);
+  const std::uint64_t end =
+      first + (setting == Setting::kCluster ? test::from_environment("TTT_CLUSTER_SEEDS", 300)
+                                            : test::from_environment("TTT_SEEDS", 600));
   Counts counts;
-  for (std::uint64_t seed = first + GetParam(); seed < end; seed += 2) {
-    const std::optional<std::string> broken = simulate(seed, Planted::kNothing, counts);
+  for (std::uint64_t seed = first + half; seed < end; seed += 2) {
+    const std::optional<std::string> broken = simulate(seed, setting, Planted::kNothing, counts);
     ASSERT_FALSE(broken) << *broken << "; to repeat it, set TTT_FIRST_SEED=" << seed
-                         << " TTT_SEEDS=1";
+                         << " TTT_SEEDS=1 TTT_CLUSTER_SEEDS=1";
   }
   fmt::print(
       "{} matches ({} played out), {} keys; {} drops, {} repeats, {} failed commits, {} crashes, "
-      "{} clients killed\n",
+      "{} clients killed, {} pauses, {} partitions\n",
       counts.matches, counts.played_out, counts.keys, counts.drops, counts.repeats,
-      counts.failed_commits, counts.crashes, counts.client_kills);
+      counts.failed_commits, counts.crashes, counts.client_kills, counts.pauses, counts.partitions);
   EXPECT_TRUE(end - first < 100 || counts.played_out > counts.matches / 4)
       << "the faults leave too little play to test";
 }
 
-std::string first_catch(Planted planted) {
+std::string first_catch(Planted planted, Setting setting = Setting::kOneServer) {
   Counts counts;
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
-    if (const auto broken = simulate(seed, planted, counts)) return *broken;
+    if (const auto broken = simulate(seed, setting, planted, counts)) return *broken;
   }
   return "nothing was caught";
 }
@@ -46,6 +54,11 @@ TEST(PlantedFault, ReplyingBeforeTheCommitIsCaught) {
 
 TEST(PlantedFault, ARepeatedKeyWithANewNumberIsCaught) {
   EXPECT_THAT(first_catch(Planted::kKeysRenumbered), testing::HasSubstr("no key is applied twice"));
+}
+
+TEST(PlantedFault, ANodeThatOutstaysItsLeaseIsCaught) {
+  EXPECT_THAT(first_catch(Planted::kLeaseIgnored, Setting::kCluster),
+              testing::ContainsRegex("one history|one outcome|each shown .* survives"));
 }
 
 }  // namespace

@@ -1,0 +1,185 @@
+#include <filesystem>
+
+#include "end_to_end/cluster_fixture.hpp"
+
+namespace ttt::test {
+namespace {
+
+TEST_F(Cluster, EverythingWorksThroughAnyNode) {
+  start_nodes();  // Together, on an empty database.
+  Process& follower = start({"ttt", "watch", "--server", nodes[2].address});
+  Process& host = pipe("1", {"ttt", "host", "--name", "ann", "--server", nodes[0].address});
+  const std::string invite = host.await_err_line("invite: ");
+  const std::string match = host.await_err_line("match: ");
+  Process& guest = pipe("456", {"ttt", "join", invite, "--server", nodes[1].address});
+  EXPECT_EQ(host.await_exit(), 3);
+  follower.await_out(classic_display("14"));
+  for (const Node& node : nodes) {
+    expect_failure({"ttt", "join", invite, "--server", node.address}, "already been used");
+    await_true([&] {
+      return output_of({"ttt", "list", "--json", "--server", node.address})
+                 .find(R"("spectators":1)") != std::string::npos;
+    });
+  }
+  expect_failure({"ttt", "join", "ZZZZZZ"}, "unknown or has expired");
+  expect_failure({"ttt", "watch", "zzzzzzzzzzzz"}, "no such match");
+
+  EXPECT_EQ(pipe("27", {"ttt", "resume", match, "--seat", "X", "--server", nodes[2].address})
+                .await_exit(),
+            0);
+  EXPECT_EQ(guest.await_err_line("result: "), "O (played)");
+  EXPECT_EQ(follower.await_exit(), 0);
+  EXPECT_EQ(follower.out, classic_display("142576"));
+  for (const Node& node : nodes) {
+    EXPECT_EQ(output_of({"ttt", "replay", match, "--server", node.address}), follower.out);
+  }
+}
+
+TEST_F(Cluster, PlayersArePairedAcrossNodesAndMatchesSpread) {
+  start_nodes();
+  await_whole();
+  std::vector<Process*> players(12);
+  for (std::size_t at = 0; at < players.size(); ++at) {
+    players[at] = &pipe("q", {"ttt", "play", "--server", nodes[at % 3].address});
+  }
+  for (Process* player : players) EXPECT_EQ(player->await_err_line("result: "), "O (quit)");
+
+  output_of({"ttt-load", "--matches", "60", "--hold", "0", "--connections", "2", "--server",
+             nodes[0].address});
+  for (const Node& node : nodes) EXPECT_GT(node.metric("ttt_matches_started_total"), 2);
+}
+
+TEST_F(Cluster, AnUpdateCrossesToANodeOnce) {
+  start_nodes();
+  Process& player = start({"ttt", "solo"});
+  const std::string match = player.await_err_line("match: ");
+  Node& home = owner();
+  std::list<Socket> crowd;
+  for (int count = 0; count < 20; ++count) {
+    crowd.emplace_back(after(home, 1 + count % 2).address)
+        .send(kHello)
+        .send(fmt::format("channel: 1 watch {{ match: '{}' }}", match));
+  }
+  for (Socket& each : crowd) each.await([&] { return each.inbox.view().state.spectators() == 20; });
+
+  const double before = home.metric("ttt_updates_relayed_total");
+  const int updates = crowd.front().inbox.view().updates;
+  player.type("ehp");
+  for (Socket& each : crowd) {
+    each.await(
+        [&] { return each.inbox.view().display.find("Level: perfect") != std::string::npos; });
+  }
+  EXPECT_GE(crowd.front().inbox.view().updates, updates + 3);
+  EXPECT_THAT(home.metric("ttt_updates_relayed_total") - before, testing::AnyOf(2 * 3, 2 * 4))
+      << "three steps, and perhaps the count of spectators, to two nodes";
+}
+
+TEST_F(Cluster, AMatchOutlivesItsNodeAndThenADatabaseCrash) {
+  start_nodes({"--grace", "3s"});
+  Process& host = start({"ttt", "host"}).type("1");
+  Process& guest = start({"ttt", "join", host.await_err_line("invite: ")}).type("4");
+  host.await_out(classic_display("14"));
+  owner().process.reset();
+  host.type("2");
+  guest.await_out(classic_display("142").substr(classic_display("14").size()));
+
+  database.crash();
+  guest.type("56").await_err_line("cannot use its storage");
+  for (const Node& node : nodes) {
+    if (!node.process) continue;
+    await_true([&] { return http_get(node.http_address, "/readyz").starts_with("HTTP/1.1 503"); });
+  }
+  database.start();
+  EXPECT_EQ(host.type("7").await_err_line("result: "), "O (played)");
+  EXPECT_EQ(host.out, classic_display("142576"));
+}
+
+TEST_F(Cluster, APausedNodeCommitsAndShowsNothingMore) {
+  start_nodes({"--lease", "2s", "--heartbeat", "1m"});
+  await_whole();
+  const std::string seat = "token: 'sixteen byte key'";
+  Socket creator(nodes[0].address);
+  creator.send(kHello).send(fmt::format("channel: 1 host {{ {} game: 'solo' }}", seat));
+  creator.await([&] { return !creator.inbox.view().display.empty(); });
+  Node& paused = owner();
+  Socket stale(paused.address);
+  stale.send(kHello).send(fmt::format("channel: 1 resume {{ {} }}", seat));
+  stale.await([&] { return !stale.inbox.view().display.empty(); });
+
+  paused.process->signal(SIGSTOP);
+  paused.process->await_stop();
+  stale.send("channel: 1 key { number: 1 key: 104 }");
+  await_true([&] {
+    return after(paused).metric("ttt_matches") + after(paused, 2).metric("ttt_matches") == 1;
+  });
+  paused.process->signal(SIGCONT);
+
+  stale.await([&] { return stale.inbox.last_error.scope() == v1::SCOPE_CONNECTION; });
+  EXPECT_THAT(stale.inbox.view().display, Not(HasSubstr("Level: hard")));
+  await_whole();
+  EXPECT_EQ(database.count("SELECT count(*) FROM ttt_keys"), 0);
+}
+
+TEST_F(Cluster, ADrainingNodeHandsOverWithoutWaitingForItsLease) {
+  start_nodes({"--lease", "1h"});
+  Process& host = start({"ttt", "host"}).type("1");
+  Process& guest = start({"ttt", "join", host.await_err_line("invite: ")}).type("4");
+  host.await_out(classic_display("14"));
+  for (Node& node : nodes) {
+    node.process->signal(SIGTERM);
+    EXPECT_EQ(node.process->await_exit(), 0);
+    launch(node);
+    node.await_ready();
+  }
+  host.type("27");
+  EXPECT_EQ(guest.type("56").await_err_line("result: "), "O (played)");
+}
+
+TEST_F(Cluster, NodesUseTlsAndProxyHeadersWithOneAnother) {
+  const std::string certificate = directory.path("cert.pem");
+  const std::string key = directory.path("key.pem");
+  Process openssl({{"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj",
+                    "/CN=play.example.org", "-out", certificate, "-keyout", key}});
+  ASSERT_EQ(openssl.await_exit(), 0) << openssl.err;
+  start_nodes({"--tls-cert", certificate, "--tls-key", key, "--proxy-protocol"});
+  for (Node& node : nodes) {
+    for (const Node& other : nodes) {
+      if (&other != &node) node.process->await_err_line("at " + other.address + " is linked");
+    }
+  }
+}
+
+TEST_F(Cluster, ASqliteStoreIsCopiedInWhole) {
+  const std::string file = directory.path("old.db");
+  std::filesystem::copy_file(TTT_SOURCE_DIR "/tests/data/store_format_1.db", file);
+  const Words import{"ttt-server", "--store", database.url(), "--import", file};
+  EXPECT_EQ(output_of(import), "copied 4 matches; 0 were there already\n");
+  EXPECT_EQ(output_of(import), "copied 0 matches; 4 were there already\n");
+  start_nodes();
+  EXPECT_EQ(output_of({"ttt", "replay", "nb7ez1b0rxm1"}), classic_display("142576"));
+  EXPECT_EQ(start({"ttt", "join", "6Z4KY9"}).await_err_line("match: "), "83vph0m390fx");
+  start({"ttt", "watch", "7j1wssj5rwgk"}).await_out(classic_display("5z1"));
+}
+
+using Passwords = Programs;
+
+TEST_F(Passwords, AreInNoMessage) {
+  const std::string closed = fmt::format("127.0.0.1:{}", free_port());
+  for (const Words& flags :
+       std::vector<Words>{{"--store", "postgresql://ttt:hunter2@" + closed + "/ttt"},
+                          {"--store", "postgresql://ttt:hunter2%zz@" + closed},
+                          {"--store", "postgresql://ttt:hunter2/x@" + closed},
+                          {"--store", "postgresql://ttt:x@hunter2@" + closed},
+                          {"--store", "postgres:/ttt:hunter2@" + closed},
+                          {"--store", "mysql://ttt:hunter2@" + closed},
+                          {"--stor=postgresql://ttt:hunter2@" + closed}}) {
+    Words words{"ttt-server", "--listen", address, "--http", "off"};
+    words.insert(words.end(), flags.begin(), flags.end());
+    Process& refused = start(words);
+    EXPECT_NE(refused.await_exit(), 0);
+    EXPECT_THAT(refused.err, AllOf(StartsWith("ttt-server: "), Not(HasSubstr("hunter2"))));
+  }
+}
+
+}  // namespace
+}  // namespace ttt::test

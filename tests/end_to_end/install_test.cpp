@@ -1,0 +1,52 @@
+// The project as `cmake --install` leaves it, away from the checkout.
+#include <filesystem>
+
+#include "end_to_end/fixture.hpp"
+
+namespace ttt::test {
+namespace {
+
+class Installed : public Programs {
+ protected:
+  static std::string run(const Words& words) {
+    Process process({.words = words, .patience = std::chrono::minutes(5)});
+    EXPECT_EQ(process.end_input().await_exit(), 0) << process.out << process.err;
+    return process.out;
+  }
+
+  void SetUp() override { run({"cmake", "--install", TTT_BIN_DIR "/..", "--prefix", prefix}); }
+
+  const std::string prefix = directory.path("prefix");
+};
+
+TEST_F(Installed, ItHasItsManualsCompletionsAndLibrary) {
+  EXPECT_THAT(run({"zcat", prefix + "/share/man/man1/lc2.1.gz"}), HasSubstr(".SH \"LC2 GRADE\""));
+  EXPECT_EQ(run({"bash", "-c",
+                 R"(. "$0/share/bash-completion/completions/ttt"
+                    COMP_WORDS=(ttt host --cl) COMP_CWORD=2; _ttt "$0/bin/ttt"; echo "${COMPREPLY[@]}"
+                    COMP_WORDS=(ttt re) COMP_CWORD=1; _ttt "$0/bin/ttt"; echo "${COMPREPLY[@]}")",
+                 prefix}),
+            "--clock\nresume replay\n");
+  run({prefix + "/bin/lc2", "asm", prefix + "/share/ttt/starter.asm"});
+  for (const char* file :
+       {"/share/ttt/lib/randombounds.asm", "/share/ttt/proto/ttt/v1/ttt.proto"}) {
+    EXPECT_TRUE(std::filesystem::exists(prefix + file)) << file;
+  }
+}
+
+TEST_F(Installed, AnotherProjectBuildsABotThatWins) {
+  const std::string build = directory.path("bot");
+  run({"cmake", "-GNinja", "-S", prefix + "/share/doc/ttt/docs/examples/bot", "-B", build,
+       "-DCMAKE_PREFIX_PATH=" + prefix});
+  run({"cmake", "--build", build});
+
+  start_server();
+  Process& person = pipe("1 2 9 8 4 6 7", {"ttt", "play"});
+  person.await_err_line("seat: ");
+  EXPECT_EQ(run({build + "/bot", address}), "result: O\n");
+  EXPECT_EQ(person.await_exit(), 0);
+  EXPECT_EQ(person.out, classic_display("152397"));
+}
+
+}  // namespace
+}  // namespace ttt::test

@@ -1,0 +1,44 @@
+// Records for the tests of the stores.
+#pragma once
+
+#include <algorithm>
+
+#include "match/record.hpp"
+
+namespace ttt::server {
+
+inline const Catalogue& games() {
+  static const Catalogue catalogue = bundled_catalogue({});
+  return catalogue;
+}
+
+inline RecordPtr record(Serial serial, std::optional<Outcome> outcome = std::nullopt,
+                        bool is_listed = true) {
+  return std::make_shared<MatchRecord>(
+      MatchRecord{.id = MatchId{static_cast<std::uint64_t>(serial) << 50},
+                  .serial = serial,
+                  .game = games().at("classic"),
+                  .clock = {60'000, 2'000},
+                  .invite = static_cast<Invite>(serial),
+                  .is_listed = is_listed,
+                  .seed = 0xFEED,
+                  .players = {Player{"ann'; --", {1, 2}, 3}, Player{"", {4, 5}}},
+                  .rematch_of = MatchId{6},
+                  .earlier_draws = 7,
+                  .final_key_count = outcome ? 1U : 0U,
+                  .outcome = std::move(outcome)});
+}
+
+inline auto fields(const MatchRecord& of) {
+  return std::tie(of.id, of.serial, of.game, of.clock, of.invite, of.is_listed, of.seed,
+                  of.players.x, of.players.o, of.rematch_of, of.earlier_draws, of.final_key_count,
+                  of.outcome);
+}
+
+inline std::vector<Serial> serials(const std::vector<RecordPtr>& records) {
+  std::vector<Serial> result(records.size());
+  std::ranges::transform(records, result.begin(), &MatchRecord::serial);
+  return result;
+}
+
+}  // namespace ttt::server

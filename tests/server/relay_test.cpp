@@ -1,0 +1,128 @@
+// Two nodes, with the pipes between them carried by hand.
+#include "server/rig.hpp"
+#include "server/shared_memory_store.hpp"
+
+namespace ttt::server {
+namespace {
+
+class TwoNodes : public testing::Test {
+ protected:
+  struct Pipe {
+    std::optional<FakeSocket> near;
+    std::optional<FakeSocket> far;
+  };
+
+  void start(const std::string& second_secret = "secret") {
+    for (std::uint16_t at = 0; at < 2; ++at) {
+      nodes[at].settings.is_cluster = true;
+      nodes[at].settings.shard_count = 1;
+      nodes[at].start();
+      nodes[at].shard(0).resume({kIds[at], at == 0 ? "secret" : second_secret});
+      nodes[at].shard(0).gateway().reopen();
+      database.nodes.insert(kIds[at]);
+    }
+  }
+
+  void introduce() {
+    for (FakeServer& node : nodes) {
+      node.shard(0).relay()->set_members({{kIds[0], {"a"}}, {kIds[1], {"b"}}});
+    }
+    settle();
+  }
+
+  void settle() {
+    for (int round = 0; round < 20; ++round) {
+      for (std::size_t at = 0; at < 2; ++at) take_turn(at);
+      for (Pipe& pipe : pipes) {
+        pipe.far->receive(pipe.near->take_output());
+        pipe.near->receive(pipe.far->take_output());
+      }
+    }
+  }
+
+  void take_turn(std::size_t at) {
+    Shard& shard = nodes[at].shard(0);
+    shard.settle();
+    SharedMemoryStore store(database, kIds[at]);
+    for (StoreMessage& message : std::exchange(shard.outbox().for_store(), {})) {
+      nodes[at].answer(message, store, FakeServer::Disk::kWorks, shard.outbox());
+    }
+    for (const Member& other : std::exchange(shard.outbox().for_dialling(), {})) {
+      Pipe& pipe = pipes.emplace_back();
+      pipe.near.emplace(shard.gateway(), Peer{}).dial(other.node);
+      pipe.far.emplace(nodes[1 - at].shard(0).gateway(), Peer{}).tls_binding = far_binding;
+    }
+  }
+
+  test::Inbox& ask(FakeSocket& client, std::string_view text) {
+    if (!text.empty()) client.receive(test::frame(text));
+    settle();
+    inboxes[&client].receive(client.take_output());
+    return inboxes[&client];
+  }
+
+  std::uint64_t linked() const {
+    return nodes[0].tally().nodes_linked + nodes[1].tally().nodes_linked - 2;
+  }
+
+  static constexpr std::array kIds{NodeId{1}, NodeId{2}};
+  MemoryDatabase database;
+  std::array<FakeServer, 2> nodes{FakeServer(1), FakeServer(2)};
+  std::list<Pipe> pipes;
+  std::map<const FakeSocket*, test::Inbox> inboxes;
+  std::string far_binding;
+};
+
+TEST_F(TwoNodes, DoNotLinkWithoutTheSecret) {
+  start("guess");
+  introduce();
+  EXPECT_EQ(linked(), 0);
+  for (const Pipe& pipe : pipes) EXPECT_TRUE(pipe.far->session().is_closing());
+}
+
+TEST_F(TwoNodes, DoNotLinkThroughSomeoneWhoEndsTheTls) {
+  far_binding = "another connection's";
+  start();
+  introduce();
+  EXPECT_EQ(linked(), 0);
+}
+
+TEST_F(TwoNodes, TakeNoRequestFromAStranger) {
+  start();
+  FakeSocket stranger(nodes[0].shard(0).gateway(), {});
+  stranger.receive(test::frame("hello { version: 1 node: true }"));
+  std::string request;
+  append_frame(request,
+               encode(Routed{SeatRequest{.kind = SeatRequest::Kind::kHost, .game = "classic"}}));
+  stranger.receive(request);
+  settle();
+  EXPECT_TRUE(stranger.session().is_closing());
+  EXPECT_EQ(nodes[0].tally().live_matches, 0);
+}
+
+TEST_F(TwoNodes, ChargeNoClockToAPlayerWhoseNodeFailed) {
+  start();
+  FakeSocket ann(nodes[0].shard(0).gateway(), {});
+  FakeSocket bob(nodes[1].shard(0).gateway(), {});
+  ask(ann, test::kHello);
+  ask(bob, test::kHello);
+  const v1::Opened opened =
+      ask(ann, fmt::format("channel: 1 host {{ {} clock {{ initial_ms: 9000 }} }}", as("ann")))
+          .view()
+          .opened;
+  introduce();
+  ASSERT_EQ(linked(), 2);
+  ask(bob, fmt::format("channel: 1 join {{ {} invite: '{}' }}", as("bob"), opened.invite()));
+  ask(ann, "channel: 1 key { number: 1 key: 53 }");
+  EXPECT_EQ(ask(bob, "").view().display, classic_display("5"));
+
+  nodes[0].set_time(nodes[0].now() + 4s);
+  pipes.clear();
+  EXPECT_THAT(ask(bob, "").take_errors(), ElementsAre(v1::ERROR_CODE_MATCH_MOVING));
+  EXPECT_TRUE(ask(ann, "").player(v1::SEAT_O).away());
+  EXPECT_EQ(ask(ann, "").player(v1::SEAT_O).clock_ms(), 9000);
+  EXPECT_FALSE(ask(ann, "").view().state.clock_running());
+}
+
+}  // namespace
+}  // namespace ttt::server

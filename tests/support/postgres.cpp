@@ -1,0 +1,111 @@
+#include "support/postgres.hpp"
+
+#include <libpq-fe.h>
+#include <netinet/in.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include <fmt/core.h>
+
+#include "lc2/files.hpp"
+
+namespace ttt::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uid_t kNobody = 65534;
+
+// Debian keeps the server's programs off the PATH.
+std::string find_program(const std::string& name) {
+  std::string found = name;
+  std::error_code absent;
+  for (const fs::path& version : fs::directory_iterator("/usr/lib/postgresql", absent)) {
+    if (exists(version / "bin" / name)) found = version / "bin" / name;
+  }
+  return found;
+}
+
+}  // namespace
+
+std::uint16_t free_port() {
+  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  socklen_t size = sizeof address;
+  const int descriptor = socket(AF_INET, SOCK_STREAM, 0);
+  const bool is_bound = bind(descriptor, reinterpret_cast<sockaddr*>(&address), size) == 0 &&
+                        getsockname(descriptor, reinterpret_cast<sockaddr*>(&address), &size) == 0;
+  close(descriptor);
+  if (!is_bound) throw std::runtime_error("there is no free port");
+  return ntohs(address.sin_port);
+}
+
+Postgres::Postgres() : port_(free_port()) {
+  const std::string password_file = directory_.write("password", kPassword);
+  for (const std::string& path : {directory_.path(), password_file}) {
+    if (geteuid() == 0 && chown(path.c_str(), kNobody, kNobody) != 0) {
+      throw std::runtime_error("cannot give away " + path);
+    }
+  }
+  Process initdb(command("initdb", {"--no-sync", "--no-locale", "-E", "UTF8", "-U", "ttt",
+                                    "--auth=scram-sha-256", "--pwfile", password_file}));
+  if (initdb.await_exit() != 0) throw std::runtime_error(lc2::read_file(directory_.path("log")));
+  start();
+}
+
+Postgres::~Postgres() {
+  try {
+    if (process_) crash();
+  } catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+  }
+}
+
+// PostgreSQL refuses to run as root.
+Process::Command Postgres::command(const std::string& program,
+                                   const std::vector<std::string>& arguments) const {
+  std::vector<std::string> words{
+      "sh",          "-c",  R"(cd "$0" && exec "$@" 2>log)", directory_.path(), "setpriv",
+      "--pdeathsig", "QUIT"};
+  if (geteuid() == 0) {
+    const std::string id = std::to_string(kNobody);
+    words.insert(words.end(), {"--reuid", id, "--regid", id, "--clear-groups"});
+  }
+  words.insert(words.end(), {find_program(program), "-D", directory_.path("data")});
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return {words};
+}
+
+void Postgres::start() {
+  process_.emplace(command("postgres", {"-h", "127.0.0.1", "-p", std::to_string(port_), "-k", ""}));
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  while (PQping(url().c_str()) != PQPING_OK) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw std::runtime_error(lc2::read_file(directory_.path("log")));
+    }
+  }
+}
+
+void Postgres::crash() {
+  process_->signal(SIGQUIT);  // It stops with no checkpoint, and must recover from its log.
+  process_->await_exit();
+  process_.reset();
+}
+
+std::string Postgres::url(std::optional<std::uint16_t> port) const {
+  return fmt::format("postgresql://ttt:{}@127.0.0.1:{}/postgres", kPassword, port.value_or(port_));
+}
+
+std::string Postgres::sql(const std::string& statements) const {
+  const std::unique_ptr<PGconn, decltype(&PQfinish)> connection(PQconnectdb(url().c_str()),
+                                                                PQfinish);
+  const std::unique_ptr<PGresult, decltype(&PQclear)> result(
+      PQexec(connection.get(), statements.c_str()), PQclear);
+  const ExecStatusType status = PQresultStatus(result.get());
+  if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) {
+    throw std::runtime_error(PQerrorMessage(connection.get()));
+  }
+  return PQntuples(result.get()) > 0 ? PQgetvalue(result.get(), 0, 0) : "";
+}
+
+}  // namespace ttt::test
