@@ -80,9 +80,9 @@ void Membership::join() {
   for (const auto& worker : workers_) {
     worker->post([term = lease.term()](Shard& shard) { shard.resume(term); });
   }
-  settings_.log->info("joined the cluster as node {} of {}, at {}",
-                      static_cast<std::uint32_t>(lease.term().node), members.size(),
-                      to_string(lease.address()));
+  settings_.log->info("joined the cluster as node {}, at {}; other nodes: {}",
+                      static_cast<std::uint32_t>(lease.term().node), to_string(lease.address()),
+                      members.size() - 1);
   publish(std::move(members));
   for (const auto& worker : workers_) {
     worker->post([](Shard& shard) {

@@ -67,6 +67,9 @@ Server::Server(const Options& options, Settings settings, std::unique_ptr<Store>
     membership_.emplace(postgres::Url(options.store), advertised_address(), settings_, workers_,
                         *store_);
   }
+  // Only now, since joining a cluster may wait for another node's migration.
+  signals_.add(SIGINT);
+  signals_.add(SIGTERM);
   if (admission_.limit() < options.limits.connections) {
     log_.info("the limit of open files allows {} connections; 'ulimit -n' raises it",
               admission_.limit());
@@ -106,8 +109,10 @@ void Server::restore_from(Store& store) {
 }
 
 Address Server::advertised_address() const {
-  return options_.advertise.empty() ? tcp_.address()
-                                    : parse_address(options_.advertise, tcp_.address().port);
+  Address address =
+      options_.advertise.empty() ? tcp_.address() : parse_address(options_.advertise, 0);
+  if (address.port == 0) address.port = tcp_.address().port;
+  return address;
 }
 
 void Server::run() {

@@ -62,7 +62,7 @@ class Server {
   Listener tcp_;
   std::optional<Listener> http_listener_;
   HttpServer http_;
-  asio::signal_set signals_{io(), SIGINT, SIGTERM, SIGHUP};
+  asio::signal_set signals_{io(), SIGHUP};
   Timer drain_timer_{io()};
   Time drain_ends_at_ = kNever;
   std::optional<StoreThread> store_;

@@ -1,3 +1,4 @@
+# TttNodeDown expects the scrape job to be called ttt.
 groups:
   - name: ttt
     rules:
@@ -9,7 +10,7 @@ groups:
           summary: "{{ $labels.instance }} does not answer"
 
       - alert: TttNoNodeReady
-        expr: max(ttt_ready) == 0
+        expr: absent(ttt_ready == 1)
         for: 30s
         labels: { severity: critical }
         annotations:

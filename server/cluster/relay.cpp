@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration kSweepPeriod = 1s;
+constexpr Duration kSweepPeriod = 500ms;  // One that takes longer shows that the store is stalled.
 constexpr Duration kRedialDelay = 250ms;
 
 // A node that has only just joined has no links yet. Openings wait this long for one.
@@ -157,7 +157,11 @@ void Relay::tick() {
   for (auto& [id, link] : links_) link.wire.tick();
   drop_links_if(&NodeLink::is_broken);
   for (auto& [node, other] : others_) look_after(node, other);
-  if (!is_sweeping_ && context_.now >= sweep_at_) sweep();
+  if (context_.now < sweep_at_) return;
+  if (!is_sweeping_) return sweep();
+  for (ShardIndex shard = 0; shard < context_.settings.shard_count; ++shard) {
+    context_.outbox.for_shard(shard).emplace_back(HoldGrace{context_.limits.lease});
+  }
 }
 
 void Relay::look_after(NodeId node, OtherNode& other) {

@@ -112,6 +112,7 @@ struct Context {
   const Limits& limits;
   ShardIndex shard;
   Time now;
+  Time grace_held_until;  // No grace period ends before this.
   Outbox outbox;
   Tally tally;
   v1::ServerFrame update_frame;  // Reused, which saves its allocations on every move.

@@ -4,8 +4,8 @@ namespace ttt::server {
 namespace {
 
 bool waits_for_pairing(const Directory::Entry& entry) {
-  return entry.record().invite == Invite::kNone && entry.record().phase() == v1::PHASE_WAITING &&
-         entry.report.is_first_player_there && !entry.is_seat_promised;
+  return entry.record().waits_to_be_paired() && entry.report.is_first_player_there &&
+         !entry.is_seat_promised;
 }
 
 bool can_be_followed(const Directory::Entry& entry) {

@@ -37,9 +37,8 @@ void Lobby::handle(SeatRequest& request) {
 // Someone who asked while this player was away from the queue began waiting separately.
 const Directory::Entry* Lobby::partner_for_returning(const Directory::Entry& own) const {
   const MatchRecord& record = own.record();
-  const bool was_away_from_queue = record.phase() == v1::PHASE_WAITING &&
-                                   record.invite == Invite::kNone &&
-                                   !own.report.is_first_player_there && !own.is_seat_promised;
+  const bool was_away_from_queue =
+      record.waits_to_be_paired() && !own.report.is_first_player_there && !own.is_seat_promised;
   return was_away_from_queue ? directory_.find_waiting(*record.game, record.clock) : nullptr;
 }
 
@@ -189,6 +188,11 @@ void Lobby::handle(Report& report) {
     for (const Caller& caller : std::exchange(followers_, {})) {
       context_.outbox.to_match(record.id, Attach{caller});
     }
+  }
+  // Two who came back at once each found the other still away.
+  if (record.waits_to_be_paired() && report.is_first_player_there) {
+    const auto* other = directory_.find_waiting(*record.game, record.clock);
+    if (other != nullptr && other != entry) context_.outbox.to_match(record.id, Misplaced{});
   }
   if (context_.settings.is_cluster && report.spectators != entry->report.spectators) {
     spectator_news_[record.serial] = report.spectators;

@@ -9,59 +9,17 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "cluster/messages.hpp"
+#include "match/caller.hpp"
 #include "match/record.hpp"
 #include "match/refusal.hpp"
 
 namespace ttt::server {
-
-using ShardIndex = std::uint16_t;
-
-// Where a connection comes from, as far as limits care.
-struct Peer {
-  std::uint64_t network = 0;  // An IPv4 address, or the /64 of an IPv6 one.
-  bool is_exempt = false;
-};
-
-// One server, for as long as it holds one lease. It is never used again.
-enum class NodeId : std::uint32_t { kNone };
-
-// A connection between two nodes of a cluster. Each end has its own number for it.
-enum class LinkId : std::uint32_t { kNone };
-
-// Which of a client's connections this is, if the client says.
-struct Attempt {
-  std::uint32_t client = 0;
-  std::uint32_t number = 0;
-};
-
-// One opening of one channel: where answers go.
-struct Caller {
-  std::uint32_t session = 0;
-  std::uint32_t channel = 0;
-  std::uint32_t opening = 0;  // 0 for a request that is on no channel.
-  ShardIndex shard = 0;
-  // Room held for the answer in the connection's queue. The answer hands it back.
-  std::uint16_t reserved_bytes = 0;
-  LinkId link = LinkId::kNone;  // Set if the connection is on another node.
-  Attempt attempt;
-
-  bool operator==(const Caller& other) const {
-    return session == other.session && opening == other.opening && shard == other.shard &&
-           link == other.link;
-  }
-
-  // Both are from one client, which asked for this one first.
-  bool is_older_than(const Caller& other) const {
-    return attempt.client != 0 && attempt.client == other.attempt.client &&
-           std::pair(attempt.number, opening) < std::pair(other.attempt.number, other.opening);
-  }
-};
 
 // A serialised ServerFrame with no channel.
 using FrameBody = std::string;
@@ -210,7 +168,7 @@ struct Saved {
   bool has_clashed = false;  // Another node's match has the same ID, serial or invite.
 };
 
-// Someone is waiting for the same game on another node, so the player here should ask again.
+// Someone is waiting for the same game in another match, so the player here should ask again.
 struct Misplaced {};
 
 struct Loaded {
@@ -274,24 +232,6 @@ struct Refused {
   Refusal refusal;
 };
 
-// The channels that went through it must be opened again.
-struct LinkLost {
-  LinkId link;
-};
-
-// A pipe is a connection with another node, whose bytes a gateway only passes on.
-struct Pipe {
-  ShardIndex shard = 0;
-  std::uint32_t session = 0;
-
-  auto operator<=>(const Pipe&) const = default;
-};
-
-struct PipeWrite {
-  Pipe pipe;
-  std::string bytes;  // With none, it is closed.
-};
-
 using GatewayMessage =
     std::variant<Attached, Broadcast, Fetched, Repeated, Answer, Refused, LinkLost, PipeWrite>;
 
@@ -313,34 +253,13 @@ struct Locate {
   Opening opening;
 };
 
-// A node's housekeeping. Of the matches whose node has gone, it takes those in its share.
-struct Sweep {
-  std::uint32_t share;
-  std::uint32_t share_count;
-  std::map<Serial, std::uint32_t> spectators;  // The counts that have changed, for lists.
-};
-
 using StoreMessage = std::variant<Save, Load, ListQuery, Locate, Sweep>;
 
 // ----- To the relay
 
-// What the store knows of the match that an opening is for.
-struct Whereabouts {
-  MatchId match;
-  NodeId node;  // With none, its node has gone.
-  bool is_live;
-  bool is_queued = false;  // It waits to be paired.
-};
-
 struct Located {
   Opening opening;
   std::optional<Whereabouts> found;
-};
-
-struct Swept {
-  std::vector<RecordPtr> adopted;  // The oldest first.
-  std::vector<MatchId> misplaced;
-  bool has_more = false;
 };
 
 // For a match on another node.
@@ -356,21 +275,11 @@ struct Return {
   GatewayMessage message;
 };
 
-struct PipeOpened {
-  Pipe pipe;
-  NodeId dialled;  // With none, the other end dialled.
-};
-
-struct PipeRead {
-  Pipe pipe;
-  std::string bytes;    // With none, it has closed.
-  std::string binding;  // With the first bytes: a secret that only this TLS connection's ends know.
-};
-
 using RelayMessage =
     std::variant<Opening, Unfollow, Located, Swept, Forward, Return, PipeOpened, PipeRead>;
 
-using ShardMessage = std::variant<LobbyMessage, MatchMessage, GatewayMessage, RelayMessage>;
+using ShardMessage =
+    std::variant<LobbyMessage, MatchMessage, GatewayMessage, RelayMessage, HoldGrace>;
 
 inline const Caller& caller_of(const Opening& opening) {
   if (const auto* visit = std::get_if<Visit>(&opening)) return visit->attach.caller;

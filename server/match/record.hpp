@@ -69,6 +69,9 @@ struct MatchRecord {
 
   v1::Phase phase() const;
   bool has_opponents() const { return players.x && players.o; }
+  bool waits_to_be_paired() const {
+    return invite == Invite::kNone && phase() == v1::PHASE_WAITING;
+  }
   // A sitting alone may stand idle for a day, so it is watched only by its ID.
   bool can_be_followed() const { return is_listed && has_opponents() && !outcome; }
   std::optional<v1::Seat> seat_of(const TokenDigest& token) const;

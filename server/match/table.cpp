@@ -222,11 +222,19 @@ void Table::carry_on_when_idle() {
   if (resigning_ && !record().outcome) return save(match_->ended(resigning_, v1::REASON_QUIT, ""));
   admit_arrivals();  // Before deadlines: a player who waited on a slow commit was back in time.
   if (activity_ != Activity::kIdle) return;
-  if (const Deadline deadline = match_->deadline(context_.limits); deadline.at <= context_.now) {
+  if (const Deadline deadline = next_deadline(); deadline.at <= context_.now) {
     expire(deadline);
   } else if (record().outcome && is_record_unsaved_ && retry_at_ <= context_.now) {
     save(match_->record());
   }
+}
+
+Deadline Table::next_deadline() const {
+  Deadline deadline = match_->deadline(context_.limits);
+  if (deadline.cause == Deadline::Cause::kGrace) {
+    deadline.at = std::max(deadline.at, context_.grace_held_until);
+  }
+  return deadline;
 }
 
 void Table::expire(const Deadline& deadline) {
@@ -251,7 +259,7 @@ Time Table::wake_at() const {
     return presence_due_;
   }
   const Time retry = record().outcome && is_record_unsaved_ ? retry_at_ : kNever;
-  return std::min({presence_due_, retry, match_->deadline(context_.limits).at});
+  return std::min({presence_due_, retry, next_deadline().at});
 }
 
 bool Table::is_done() const {

@@ -84,6 +84,7 @@ class Table {
   void run_guest();
   void save_failed();
   void carry_on_when_idle();
+  Deadline next_deadline() const;
   void expire(const Deadline& deadline);
   void announce_record();
   void report();

@@ -70,7 +70,7 @@ bool Table::admit(const Attach& attach) {
                     static_cast<std::uint32_t>(attach.offset));
     if (!seat) announce_presence_soon();
     if (seat) will_ask_again_ = false;
-    if (seat && record().phase() == v1::PHASE_WAITING) report();
+    if (seat && record().waits_to_be_paired()) report();
     announce_record();
   }
   return true;
@@ -85,7 +85,7 @@ void Table::handle(const Detach& detach) {
   if (detach.is_excused) match_->excuse(*seat);
   if (record().outcome) return announce_presence_soon();  // The other is probably leaving too.
   audience_.broadcast(context_, *match_);
-  if (record().phase() == v1::PHASE_WAITING) report();
+  if (record().waits_to_be_paired()) report();
 }
 
 void Table::handle(const Misplaced& /*misplaced*/) {
@@ -93,8 +93,8 @@ void Table::handle(const Misplaced& /*misplaced*/) {
     return;
   }
   if (const std::optional<Caller> holder = audience_.unseat(record().game->seats.front())) {
-    context_.outbox.refuse_channel(*holder,
-                                   {v1::ERROR_CODE_MATCH_MOVING, "pairing you on another node"});
+    context_.outbox.refuse_channel(
+        *holder, {v1::ERROR_CODE_MATCH_MOVING, "someone else is waiting, so you are being paired"});
     match_->leave(record().game->seats.front(), context_.now);
     report();
   }

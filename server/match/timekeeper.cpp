@@ -64,8 +64,9 @@ Deadline Timekeeper::deadline(const MatchRecord& record, v1::Seat turn,
   if (!record.has_opponents()) {
     // An invite outlasts its host's connection. A place in the queue for pairing does not.
     const v1::Seat first = record.game->seats.front();
-    const bool is_queued = record.phase() == v1::PHASE_WAITING && record.invite == Invite::kNone;
-    if (is_queued && is_away(first)) return {away_since_[first] + limits.grace, kGrace};
+    if (record.waits_to_be_paired() && is_away(first)) {
+      return {away_since_[first] + limits.grace, kGrace};
+    }
     return {prompted_at_ + limits.waiting_time, kWaiting};
   }
 

@@ -6,6 +6,11 @@
 namespace ttt::server {
 namespace {
 
+// A session that was given up on may linger, as when its commit waits for a standby that is down.
+constexpr const char* kEndEarlierSessions = R"(
+  SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+  WHERE application_name = current_setting('application_name') AND pid <> pg_backend_pid())";
+
 // The lock comes first, since a row without it is taken for a node that has gone.
 constexpr const char* kJoin = R"(
   WITH node AS (SELECT nextval('ttt_node_ids')::integer AS id),
@@ -35,6 +40,7 @@ constexpr const char* kRenew = R"(
 
 Lease::Lease(const postgres::Url& url, Address address, Duration length)
     : database_(url, length), address_(std::move(address)), length_(length) {
+  database_.query(kEndEarlierSessions);
   if (is_wildcard(address_)) address_.host = database_.own_host().value_or("127.0.0.1");
   const postgres::Rows row =
       database_.query(kJoin, {kLockSpace, to_string(address_), length_.count()});

@@ -12,7 +12,8 @@ namespace ttt::server {
 
 class Lease {
  public:
-  // A wildcard address is replaced by the one at which the database sees this machine.
+  // Ends any other session that was opened with this Url. A wildcard address is replaced by the one
+  // at which the database sees this machine.
   Lease(const postgres::Url& url, Address address, Duration length);
 
   const Term& term() const { return term_; }

@@ -6,9 +6,12 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <random>
 
 #include <boost/algorithm/hex.hpp>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <fmt/core.h>
 
 #include "lc2/text.hpp"
 #include "store/store.hpp"
@@ -28,11 +31,17 @@ constexpr const char* kSessionSettings = R"(
 
 bool Url::is_meant(std::string_view text) {
   const std::string lower = lc2::to_lower(text);
+  const auto is_in_it = [&](const char* sign) { return lower.find(sign) != std::string::npos; };
   return lower.starts_with("postgres:") || lower.starts_with("postgresql:") ||
-         lower.find("://") != std::string::npos || lower.find("password=") != std::string::npos;
+         std::ranges::any_of(std::array{"://", "dbname=", "host=", "password=", "service="},
+                             is_in_it);
 }
 
-Url::Url(std::string text) : text_(std::move(text)) {
+// A secret that was read from a file ends in a newline.
+Url::Url(const std::string& text)
+    : text_(boost::trim_copy(text)),
+      session_name_(
+          fmt::format("ttt-server {:08x}{:08x}", std::random_device()(), std::random_device()())) {
   const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
       PQconninfoParse(text_.c_str(), nullptr), PQconninfoFree);
   bool is_valid = options != nullptr;
@@ -96,10 +105,11 @@ std::string Rows::bytes(int row, int column) const {
 }
 
 Connection::Connection(Url url, Duration patience) : url_(std::move(url)), patience_(patience) {
-  // The URL comes last, so that it can override these.
-  const auto names = std::to_array<const char*>(
-      {"connect_timeout", "fallback_application_name", "dbname", nullptr});
-  const auto values = std::to_array<const char*>({"3", "ttt-server", url_.text().c_str(), nullptr});
+  // Of two settings the later counts, so the URL can change the first but not the last.
+  const auto names =
+      std::to_array<const char*>({"connect_timeout", "dbname", "application_name", nullptr});
+  const auto values =
+      std::to_array<const char*>({"3", url_.text().c_str(), url_.session_name().c_str(), nullptr});
   handle_.reset(PQconnectdbParams(names.data(), values.data(), 1));
   if (PQstatus(handle()) != CONNECTION_OK || PQsetnonblocking(handle(), 1) != 0) {
     fail(PQerrorMessage(handle()));

@@ -21,14 +21,18 @@ class Url {
   // Anything that looks meant as one, so that a mistyped URL is not taken for a file's name.
   static bool is_meant(std::string_view text);
 
-  explicit Url(std::string text);  // Throws StoreError.
+  explicit Url(const std::string& text);  // Throws StoreError.
 
   const std::string& text() const { return text_; }
   std::string without_password(std::string_view message) const;
 
+  // What its connections are called in the database. It is random, and only its copies share it.
+  const std::string& session_name() const { return session_name_; }
+
  private:
   std::string text_;
   std::string password_;
+  std::string session_name_;
 };
 
 struct Bytes {

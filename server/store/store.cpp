@@ -52,7 +52,7 @@ std::string queue_of(std::string_view game, TimeControl clock) {
 }
 
 std::optional<std::string> queue_of(const MatchRecord& record) {
-  if (record.phase() != v1::PHASE_WAITING || record.invite != Invite::kNone) return std::nullopt;
+  if (!record.waits_to_be_paired()) return std::nullopt;
   return queue_of(record.game->source.name, record.clock);
 }
 

@@ -106,9 +106,8 @@ nlohmann::json results_of(test::Process& load) {
 double floor_us() {
   test::Process server(on_core(Core::kServer, {TTT_BENCH_DIR "/floor_server"}));
   const std::string port = server.await_out_line("");
-  test::Process driver(
-      on_core(Core::kDriver, {std::string(TTT_BENCH_DIR) + "/floor_driver", port,
-                              std::to_string(server.pid()), "moves", "1000", "3"}));
+  test::Process driver(on_core(Core::kDriver, {std::string(TTT_BENCH_DIR) + "/floor_driver", port,
+                                               std::to_string(server.pid()), "1000", "3"}));
   return std::stod(driver.await_out_line("server_us="));
 }
 

@@ -108,6 +108,27 @@ TEST_F(Sessions, RetryAKeyRefusedForAPassingReason) {
   EXPECT_TRUE(session.can_press(1));
 }
 
+TEST_F(Sessions, KeepAKeyThatCrossedTheMovingOfItsMatch) {
+  hear_opened_on_turn(1, "");
+  session.press(1, '5');
+  hear("channel: 1 error { code: ERROR_CODE_MATCH_MOVING scope: SCOPE_CHANNEL retry: true }");
+  hear("channel: 1 error { code: ERROR_CODE_UNKNOWN_CHANNEL scope: SCOPE_REQUEST key_number: 1 }");
+  sent();
+  hear_opened_on_turn(1, "");
+  EXPECT_THAT(sent(), ElementsAre("channel: 1 key { number: 1 key: 53 }"));
+}
+
+TEST_F(Sessions, StartAfreshIfPairedIntoAMatchThatOpensDifferently) {
+  v1::ClientFrame request;
+  request.mutable_play()->set_token("U");
+  session.open(request);
+  for (const char* opening : {"seed 1", "seed 1", "seed 22"}) {
+    hear("channel: 2 update { display: '" + std::string(opening) +
+         "' state { phase: PHASE_WAITING } }");
+  }
+  EXPECT_EQ(display, "seed 1\fseed 22");
+}
+
 TEST_F(Sessions, NeverRepeatOrSkipAByte) {
   hear_opened_on_turn(1, "display: 'abc'");
   hear_opened_on_turn(1, "display: 'abcde'");

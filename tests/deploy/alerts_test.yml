@@ -17,7 +17,7 @@ tests:
   - interval: 1m
     input_series:
       - { series: 'ttt_ready{instance="a"}', values: 0x15 }
-      - { series: 'ttt_ready{instance="b"}', values: 1x5 0x10 }
+      - { series: 'ttt_ready{instance="b"}', values: 1x5 stale }
     alert_rule_test:
       - { eval_time: 4m, alertname: TttNoNodeReady, exp_alerts: [] }
       - eval_time: 14m

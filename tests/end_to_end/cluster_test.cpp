@@ -1,6 +1,7 @@
 #include <filesystem>
 
 #include "end_to_end/cluster_fixture.hpp"
+#include "lc2/files.hpp"
 
 namespace ttt::test {
 namespace {
@@ -149,16 +150,29 @@ TEST_F(Cluster, NodesUseTlsAndProxyHeadersWithOneAnother) {
   }
 }
 
-TEST_F(Cluster, ASqliteStoreIsCopiedInWhole) {
+class StoredMatches : public Cluster {
+ protected:
+  void expect_all_there() {
+    start_nodes();
+    EXPECT_EQ(output_of({"ttt", "replay", "nb7ez1b0rxm1"}), classic_display("142576"));
+    EXPECT_EQ(output_of({"ttt", "replay", "b0vs2qrzzh2n"}), classic_display("q"));
+    EXPECT_EQ(start({"ttt", "join", "6Z4KY9"}).await_err_line("match: "), "83vph0m390fx");
+    start({"ttt", "watch", "7j1wssj5rwgk"}).await_out(classic_display("5z1"));
+  }
+};
+
+TEST_F(StoredMatches, AreCopiedInFromSqlite) {
   const std::string file = directory.path("old.db");
   std::filesystem::copy_file(TTT_SOURCE_DIR "/tests/data/store_format_1.db", file);
   const Words import{"ttt-server", "--store", database.url(), "--import", file};
   EXPECT_EQ(output_of(import), "copied 4 matches; 0 were there already\n");
   EXPECT_EQ(output_of(import), "copied 0 matches; 4 were there already\n");
-  start_nodes();
-  EXPECT_EQ(output_of({"ttt", "replay", "nb7ez1b0rxm1"}), classic_display("142576"));
-  EXPECT_EQ(start({"ttt", "join", "6Z4KY9"}).await_err_line("match: "), "83vph0m390fx");
-  start({"ttt", "watch", "7j1wssj5rwgk"}).await_out(classic_display("5z1"));
+  expect_all_there();
+}
+
+TEST_F(StoredMatches, OpenFromADatabaseOfFormat1) {
+  database.sql(lc2::read_file(TTT_SOURCE_DIR "/tests/data/postgres_format_1.sql"));
+  expect_all_there();
 }
 
 using Passwords = Programs;

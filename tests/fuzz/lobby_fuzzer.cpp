@@ -58,6 +58,10 @@ class Script {
 
   void pass(Duration time) {
     server_.settle();
+    for (std::size_t index = 0; index < server_.settings.shard_count; ++index) {
+      Arena& arena = server_.shard(index).arena();
+      while (arena.has_running_guests()) arena.run_one_slice();
+    }
     server_.set_time(server_.now() + time);
     server_.tick();
     server_.settle();
@@ -93,7 +97,7 @@ class Script {
     const std::uint32_t channel = next() % 4;
     const std::string token(16, static_cast<char>(next() % 8));
     const v1::Opened& known = known_[next() % known_.size()];
-    switch (next() % 12) {
+    switch (next() % 13) {
       case 0: frame.mutable_play()->set_token(token); break;
       case 1: frame.mutable_host()->set_token(token); break;
       case 2:
@@ -109,6 +113,7 @@ class Script {
       case 6: frame.mutable_rematch(); break;
       case 7: frame.mutable_leave(); break;
       case 8: break;
+      case 9: frame.mutable_inspect()->set_step(next() % 4); break;
       default: frame.mutable_key()->set_number(next() % 10); frame.mutable_key()->set_key(next());
     }
     // Raw bytes after a message add to it, override it, or spoil it.

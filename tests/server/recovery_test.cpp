@@ -152,5 +152,20 @@ TEST_F(Recovery, EveryoneAtAMatchIsToldWhyPlayWaits) {
   EXPECT_FALSE(bob.view().state.store_failing());
 }
 
+TEST_F(Recovery, TwoWhoComeBackToTheQueueAtOnceAreStillPaired) {
+  const auto play_as = [](const char* name) { return fmt::format("play {{ {} }}", as(name)); };
+  for (const char* name : {"ann", "bob"}) connect().ask(play_as(name)).hang_up();
+  Client& ann = connect();
+  connect();  // So that both are on one shard, and are read in one turn.
+  Client& bob = connect();
+  ann.post("channel: 1 " + play_as("ann"));
+  bob.ask(play_as("bob"));
+  Client& moved = ann.last_error.retry() ? ann : bob;
+  ASSERT_THAT(moved.take_errors(), ElementsAre(v1::ERROR_CODE_MATCH_MOVING));
+  moved.ask(play_as(&moved == &ann ? "ann" : "bob"));
+  EXPECT_EQ(ann.view().state.phase(), v1::PHASE_PLAYING);
+  EXPECT_EQ(ann.match(), bob.match());
+}
+
 }  // namespace
 }  // namespace ttt::server

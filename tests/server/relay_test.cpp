@@ -44,7 +44,9 @@ class TwoNodes : public testing::Test {
     Shard& shard = nodes[at].shard(0);
     shard.settle();
     SharedMemoryStore store(database, kIds[at]);
-    for (StoreMessage& message : std::exchange(shard.outbox().for_store(), {})) {
+    std::vector<StoreMessage> for_store;
+    if (!is_store_stalled) for_store.swap(shard.outbox().for_store());
+    for (StoreMessage& message : for_store) {
       nodes[at].answer(message, store, FakeServer::Disk::kWorks, shard.outbox());
     }
     for (const Member& other : std::exchange(shard.outbox().for_dialling(), {})) {
@@ -71,6 +73,7 @@ class TwoNodes : public testing::Test {
   std::list<Pipe> pipes;
   std::map<const FakeSocket*, test::Inbox> inboxes;
   std::string far_binding;
+  bool is_store_stalled = false;
 };
 
 TEST_F(TwoNodes, DoNotLinkWithoutTheSecret) {
@@ -100,28 +103,53 @@ TEST_F(TwoNodes, TakeNoRequestFromAStranger) {
   EXPECT_EQ(nodes[0].tally().live_matches, 0);
 }
 
-TEST_F(TwoNodes, ChargeNoClockToAPlayerWhoseNodeFailed) {
-  start();
-  FakeSocket ann(nodes[0].shard(0).gateway(), {});
-  FakeSocket bob(nodes[1].shard(0).gateway(), {});
-  ask(ann, test::kHello);
-  ask(bob, test::kHello);
-  const v1::Opened opened =
-      ask(ann, fmt::format("channel: 1 host {{ {} clock {{ initial_ms: 9000 }} }}", as("ann")))
-          .view()
-          .opened;
-  introduce();
-  ASSERT_EQ(linked(), 2);
-  ask(bob, fmt::format("channel: 1 join {{ {} invite: '{}' }}", as("bob"), opened.invite()));
-  ask(ann, "channel: 1 key { number: 1 key: 53 }");
-  EXPECT_EQ(ask(bob, "").view().display, classic_display("5"));
+// The match and ann are on the first node, and it is bob's turn.
+class AcrossNodes : public TwoNodes {
+ protected:
+  void SetUp() override {
+    start();
+    ann.emplace(nodes[0].shard(0).gateway(), Peer{});
+    bob.emplace(nodes[1].shard(0).gateway(), Peer{});
+    ask(*ann, test::kHello);
+    ask(*bob, test::kHello);
+    const v1::Opened opened =
+        ask(*ann, fmt::format("channel: 1 host {{ {} clock {{ initial_ms: 9000 }} }}", as("ann")))
+            .view()
+            .opened;
+    introduce();
+    ASSERT_EQ(linked(), 2);
+    ask(*bob, fmt::format("channel: 1 join {{ {} invite: '{}' }}", as("bob"), opened.invite()));
+    ask(*ann, "channel: 1 key { number: 1 key: 53 }");
+    EXPECT_EQ(ask(*bob, "").view().display, classic_display("5"));
+  }
 
+  std::optional<FakeSocket> ann;
+  std::optional<FakeSocket> bob;
+};
+
+TEST_F(AcrossNodes, APlayerWhoWaitsOnAStalledStoreDoesNotForfeit) {
+  ask(*bob, "channel: 1 key { number: 1 key: 49 }");
+  ask(*bob, "channel: 1 leave {}");
+  nodes[0].settings.limits.grace = 3s;
+  ask(*ann, "channel: 1 key { number: 2 key: 122 }");
+  is_store_stalled = true;
+  ask(*bob, fmt::format("channel: 2 resume {{ token: '{:~<16}' }}", "bob"));
+  for (int second = 0; second < 6; ++second) {
+    nodes[0].set_time(nodes[0].now() + 1s);
+    nodes[0].tick();
+    settle();
+  }
+  is_store_stalled = false;
+  EXPECT_EQ(ask(*bob, "").view(2).state.phase(), v1::PHASE_PLAYING);
+}
+
+TEST_F(AcrossNodes, APlayerWhoseNodeFailedIsChargedNoTime) {
   nodes[0].set_time(nodes[0].now() + 4s);
   pipes.clear();
-  EXPECT_THAT(ask(bob, "").take_errors(), ElementsAre(v1::ERROR_CODE_MATCH_MOVING));
-  EXPECT_TRUE(ask(ann, "").player(v1::SEAT_O).away());
-  EXPECT_EQ(ask(ann, "").player(v1::SEAT_O).clock_ms(), 9000);
-  EXPECT_FALSE(ask(ann, "").view().state.clock_running());
+  EXPECT_THAT(ask(*bob, "").take_errors(), ElementsAre(v1::ERROR_CODE_MATCH_MOVING));
+  EXPECT_TRUE(ask(*ann, "").player(v1::SEAT_O).away());
+  EXPECT_EQ(ask(*ann, "").player(v1::SEAT_O).clock_ms(), 9000);
+  EXPECT_FALSE(ask(*ann, "").view().state.clock_running());
 }
 
 }  // namespace

@@ -155,6 +155,19 @@ TEST_F(PostgresSchema, MigratesOnceWholeOrNotAtAllAndRefusesANewerFormat) {
   EXPECT_EQ(database.count("SELECT format FROM ttt_cluster"), postgres_migrations().size() + 1);
 }
 
+TEST_F(PostgresSchema, TriesToJoinWhileAStandbyIsDownDoNotPileUp) {
+  migrate(postgres::Url(database.url() + '\n'));
+  database.sql("ALTER SYSTEM SET synchronous_standby_names = absent");
+  database.crash();
+  database.start();
+  for (int count = 0; count < 3; ++count) EXPECT_THROW(Lease(url, {"node"}, 300ms), StoreError);
+  test::await_true([&] {
+    return database.count(
+               "SELECT count(*) FROM pg_stat_activity WHERE application_name LIKE 'ttt%'") == 1;
+  });
+  EXPECT_TRUE(postgres::Url::is_meant("host=db dbname=ttt"));
+}
+
 TEST_F(PostgresSchema, ALeaseThatRanOutIsUselessEvenIfNobodyHasNoticed) {
   migrate(url);
   Lease lease(url, {"0.0.0.0", 7}, 1h);

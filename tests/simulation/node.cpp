@@ -41,7 +41,8 @@ void Node::set_time(Time now) {
 void Node::keep_lease() {
   Database& database = shared_.database;
   const bool is_cut_off = now_ < cut_from_database_until;
-  if (store_ && shared_.planted == Planted::kLeaseIgnored && now_ >= lease_ends_at_) return;
+  const bool ignores_lease = shared_.planted == Planted::kLeaseIgnored && shared_.dice.is_hostile;
+  if (store_ && ignores_lease && now_ >= lease_ends_at_) return;
   if (store_ && (now_ >= lease_ends_at_ || is_spent_)) end_term(!is_cut_off);
   if (is_cut_off || shared_.dice.is_delayed()) return;
   if (!store_) join();

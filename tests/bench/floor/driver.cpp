@@ -1,8 +1,7 @@
 // Closed-loop load for a floor server on 127.0.0.1. Server cost is read from the server's own
 // CPU clock, so it stays meaningful when the driver or a neighbour is the bottleneck.
 //
-//   driver PORT SERVER_PID moves PAIRS SECONDS
-//   driver PORT SERVER_PID churn CONNECTIONS
+//   driver PORT SERVER_PID PAIRS SECONDS
 #include <time.h>
 
 #include <algorithm>
@@ -124,35 +123,12 @@ void run_moves(std::uint16_t port, pid_t server, std::size_t pair_count, double 
               (resident_bytes(server) - idle_bytes) / (2 * pair_count));
 }
 
-// Connects in batches, half-closes, and waits for the server's close of each connection.
-void run_churn(std::uint16_t port, pid_t server, std::size_t connections) {
-  std::array<int, 100> batch;
-  std::size_t done = 0;
-  const Meter meter(server);
-  const double deadline = now() + kMaxSeconds;
-  for (; done < connections && now() < deadline; done += batch.size()) {
-    for (int& fd : batch) fd = connect_to(port);
-    for (const int fd : batch) shutdown(fd, SHUT_WR);
-    for (const int fd : batch) {
-      char byte;
-      wire::must(recv(fd, &byte, 1, 0), "recv");
-      close(fd);
-    }
-  }
-  meter.report(done);
-  std::puts("");
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::string_view mode = argc > 3 ? argv[3] : "";
-  if (mode == "moves" && argc == 6) {
-    run_moves(std::stoi(argv[1]), std::stoi(argv[2]), std::stoul(argv[4]), std::stod(argv[5]));
-  } else if (mode == "churn" && argc == 5) {
-    run_churn(std::stoi(argv[1]), std::stoi(argv[2]), std::stoul(argv[4]));
-  } else {
-    std::fputs("usage: driver PORT SERVER_PID (moves PAIRS SECONDS | churn COUNT)\n", stderr);
+  if (argc != 5) {
+    std::fputs("usage: driver PORT SERVER_PID PAIRS SECONDS\n", stderr);
     return EXIT_FAILURE;
   }
+  run_moves(std::stoi(argv[1]), std::stoi(argv[2]), std::stoul(argv[3]), std::stod(argv[4]));
 }
