@@ -76,11 +76,6 @@ bool Session::can_press(ChannelId id) const {
   return found != channels_.end() && found->second.holds_keyboard && !found->second.key;
 }
 
-bool Session::is_key_unanswered(ChannelId id) const {
-  const auto found = channels_.find(id);
-  return found != channels_.end() && found->second.key;
-}
-
 void Session::press(ChannelId id, char key) {
   if (!can_press(id)) return;
   Channel& channel = *find(id);

@@ -30,6 +30,10 @@ install(DIRECTORY ${source}/proto/ttt DESTINATION ${share}/ttt/proto)
 install(DIRECTORY ${source}/deploy DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN package EXCLUDE)
 install(DIRECTORY ${source}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ${source}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+# What the docs link to as a reference.
+install(DIRECTORY ${source}/proto/ttt DESTINATION ${CMAKE_INSTALL_DOCDIR}/proto)
+install(DIRECTORY ${source}/emu/programs DESTINATION ${CMAKE_INSTALL_DOCDIR}/emu
+        FILES_MATCHING PATTERN *.asm PATTERN *.game PATTERN include EXCLUDE)
 
 # These headers are a promise: later releases keep whatever compiles against them working.
 foreach(header

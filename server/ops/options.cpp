@@ -66,6 +66,11 @@ class Flags {
                   name);
   }
 
+  // Done instead of serving, so it is no setting: left in a file, it would keep a service down.
+  void task(const std::string& name, std::string& file, const char* help) {
+    app_.add_option("--" + name, file, help)->type_name("FILE")->group(group_);
+  }
+
   void networks(const std::string& name, std::vector<std::string>& value, const char* help) {
     text(name, value, "CIDR,...|none", help)
         ->delimiter(',')
@@ -129,10 +134,9 @@ void add_general(Flags& flags, Options& options) {
               "Threads for connections and matches; by default one a core", 1, kMostThreads);
   flags.time("retention", options.retention,
              "Remove matches this long after they end; 0 keeps them", 0s, 36500 * 24h);
-  flags.text("backup", options.backup, "FILE",
+  flags.task("backup", options.backup,
              "Copy the store, even a running server's, to a new FILE and exit");
-  flags.text("import", options.import, "FILE",
-             "Copy a SQLite store into the PostgreSQL one, and exit");
+  flags.task("import", options.import, "Copy a SQLite store into the PostgreSQL one, and exit");
   flags.text("tls-cert", options.tls_cert, "FILE",
              "A PEM certificate chain; turns TLS on. SIGHUP reloads it");
   flags.text("tls-key", options.tls_key, "FILE", "Its PEM key");
@@ -210,6 +214,9 @@ const char* conflict_in(const Options& options) {
   }
   if (!options.backup.empty() && options.is_cluster()) {
     return "--backup is for SQLite; back PostgreSQL up with pg_dump";
+  }
+  if (!options.backup.empty() && options.store == "none") {
+    return "with --store none there is nothing to back up";
   }
   return nullptr;
 }

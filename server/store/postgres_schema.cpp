@@ -48,7 +48,8 @@ constexpr std::array kMigrations{R"(
   CREATE INDEX ttt_live ON ttt_matches (serial) WHERE ended_at IS NULL AND listed;
   CREATE INDEX ttt_finished ON ttt_matches (serial) WHERE ended_at IS NOT NULL AND listed;
   CREATE INDEX ttt_owned ON ttt_matches (owner) WHERE ended_at IS NULL;
-  CREATE UNIQUE INDEX ttt_invites ON ttt_matches (invite) WHERE ended_at IS NULL;
+  CREATE UNIQUE INDEX ttt_invites ON ttt_matches (invite)
+    WHERE ended_at IS NULL AND invite IS NOT NULL;
   CREATE INDEX ttt_x_tokens ON ttt_matches (x_token) WHERE x_token IS NOT NULL;
   CREATE INDEX ttt_o_tokens ON ttt_matches (o_token) WHERE o_token IS NOT NULL;
   CREATE INDEX ttt_rematches ON ttt_matches (rematch_of) WHERE rematch_of IS NOT NULL;

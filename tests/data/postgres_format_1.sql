@@ -74,7 +74,7 @@ ALTER TABLE ONLY public.ttt_matches
 ALTER TABLE ONLY public.ttt_nodes
     ADD CONSTRAINT ttt_nodes_pkey PRIMARY KEY (id);
 CREATE INDEX ttt_finished ON public.ttt_matches USING btree (serial) WHERE ((ended_at IS NOT NULL) AND listed);
-CREATE UNIQUE INDEX ttt_invites ON public.ttt_matches USING btree (invite) WHERE (ended_at IS NULL);
+CREATE UNIQUE INDEX ttt_invites ON public.ttt_matches USING btree (invite) WHERE ((ended_at IS NULL) AND (invite IS NOT NULL));
 CREATE INDEX ttt_live ON public.ttt_matches USING btree (serial) WHERE ((ended_at IS NULL) AND listed);
 CREATE INDEX ttt_o_tokens ON public.ttt_matches USING btree (o_token) WHERE (o_token IS NOT NULL);
 CREATE INDEX ttt_owned ON public.ttt_matches USING btree (owner) WHERE (ended_at IS NULL);

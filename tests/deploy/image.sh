@@ -4,7 +4,7 @@
 # with its declared dependencies alone.
 # shellcheck source=tests/deploy/common.bash
 source "$(dirname "$0")/common.bash"
-((EUID == 0)) || skip "it needs root"
+((EUID == 0)) || skip "it needs root; run it with sudo"
 need debootstrap unshare git
 unshare --mount true 2>/dev/null || skip "it cannot make a mount namespace"
 
@@ -12,7 +12,7 @@ unshare --mount true 2>/dev/null || skip "it cannot make a mount namespace"
 mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Release: bookworm' | sed -n 1p)
 debootstrap --variant=minbase bookworm "$work/base" ${mirror:+"$mirror"} >"$work/debootstrap.log"
 cp /etc/hosts /etc/resolv.conf "$work/base/etc"
-git clone -q "file://$PWD" "$work/context"
+git -c safe.directory="$PWD/.git" clone -q "file://$PWD" "$work/context"
 
 stage='' folder=/ user=0:0 variables=()
 set_in_stage() {

@@ -5,7 +5,8 @@ source "$(dirname "$0")/common.bash"
 need systemd-analyze
 
 sed "s|^ExecStart=|&$PWD/build/bin/|; /^Documentation/d" deploy/ttt-server.service >"$work/ttt-server.service"
-complaints=$(systemd-analyze verify "$work/ttt-server.service" 2>&1)
+complaints=$(systemd-analyze verify "$work/ttt-server.service" 2>&1) ||
+  { echo "$complaints" && exit 1; }
 [[ $complaints != *ttt-server* ]] || { echo "$complaints" && exit 1; }
 systemd-analyze security --offline=true --threshold=20 "$work/ttt-server.service" | tail -n 1
 

@@ -76,7 +76,7 @@ TEST_F(Cluster, AnUpdateCrossesToANodeOnce) {
 }
 
 TEST_F(Cluster, AMatchOutlivesItsNodeAndThenADatabaseCrash) {
-  start_nodes({"--grace", "3s"});
+  start_nodes();
   Process& host = start({"ttt", "host"}).type("1");
   Process& guest = start({"ttt", "join", host.await_err_line("invite: ")}).type("4");
   host.await_out(classic_display("14"));

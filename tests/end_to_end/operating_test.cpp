@@ -64,6 +64,7 @@ TEST_F(Operating, AWrongSettingIsNamedWithItsLine) {
   expect_failure(with("grace = 'soon'"), "c.toml:1: --grace: 'soon' is not a time");
   expect_failure(with("max-matches = -1"), "whole number");
   expect_failure(with("listen = nowhere"), "c.toml:1:");
+  expect_failure(with("backup = 'copy.db'"), "unknown key 'backup'");
   expect_failure({"ttt-server", "--tls-cert", "c.pem"}, "go together", 2);
   expect_failure({"ttt-server", "--store", directory.path("c.toml")}, "not a ttt store");
 }
@@ -82,14 +83,21 @@ TEST_F(Operating, JsonLogsParseAndHoldNoSecret) {
   EXPECT_THAT(messages, AllOf(HasSubstr(R"(x="a\"b\\")"), Not(HasSubstr(invite))));
 }
 
-TEST_F(Operating, SigtermFailsReadinessThenSendsClientsToTheNextServer) {
-  start_server({"--drain-delay", "2s"});
+TEST_F(Operating, DuringTheDrainDelayReadinessFailsAndPlayGoesOn) {
+  start_server({"--drain-delay", "1h"});
+  server->signal(SIGTERM);
+  server->await_err_line("stopping");
+  EXPECT_THAT(http_get(http_address, "/readyz"), StartsWith("HTTP/1.1 503"));
+  play_a_game();
+  stop_server(SIGKILL);
+}
+
+TEST_F(Operating, SigtermSendsClientsToTheNextServer) {
+  start_server({"--drain-delay", "100ms"});
   Process& host = pipe("127", {"ttt", "host"});
   Process& guest = start({"ttt", "join", host.await_err_line("invite: ")}).type("4");
   guest.await_out(classic_display("142"));
   server->signal(SIGTERM);
-  server->await_err_line("stopping");
-  EXPECT_THAT(http_get(http_address, "/readyz"), StartsWith("HTTP/1.1 503"));
   EXPECT_EQ(server->await_exit(), 0);
   EXPECT_THAT(guest.await_err_line("the server is stopping"), EndsWith("reconnecting"));
 

@@ -1,5 +1,7 @@
 #include "support/node.hpp"
 
+#include <thread>
+
 #include "support/socket.hpp"
 
 namespace ttt::test {
@@ -27,7 +29,8 @@ double Node::metric(const std::string& name) const {
 
 void await_true(const std::function<bool()>& condition) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (!condition()) {
+  // The pause only leaves the processor to whatever is being waited for.
+  for (; !condition(); std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
     if (std::chrono::steady_clock::now() > deadline) {
       throw std::runtime_error("it never became true");
     }

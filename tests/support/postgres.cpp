@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "lc2/files.hpp"
+#include "support/node.hpp"
 
 namespace ttt::test {
 namespace {
@@ -78,12 +79,7 @@ Process::Command Postgres::command(const std::string& program,
 
 void Postgres::start() {
   process_.emplace(command("postgres", {"-h", "127.0.0.1", "-p", std::to_string(port_), "-k", ""}));
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (PQping(url().c_str()) != PQPING_OK) {
-    if (std::chrono::steady_clock::now() > deadline) {
-      throw std::runtime_error(lc2::read_file(directory_.path("log")));
-    }
-  }
+  await_true([this] { return PQping(url().c_str()) == PQPING_OK; });
 }
 
 void Postgres::crash() {

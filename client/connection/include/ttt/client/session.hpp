@@ -62,7 +62,6 @@ class Session {
 
   // The channel's seat holds the keyboard, and its last key has been answered.
   bool can_press(ChannelId id) const;
-  bool is_key_unanswered(ChannelId id) const;
   void press(ChannelId id, char key);  // Does nothing unless `can_press`.
   void resign(ChannelId id);
   void offer_rematch(ChannelId id);
