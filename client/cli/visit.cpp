@@ -17,6 +17,11 @@ client::Dialer make_dialer(const Common& common) {
   return dialer;
 }
 
+bool is_loopback(std::string_view host) {
+  return host.starts_with("127.") || host.starts_with("[::1]") || host == "::1" ||
+         host == "localhost";
+}
+
 std::string shell_word(const std::string& word) {
   const auto is_plain = [](unsigned char byte) {
     return std::isalnum(byte) != 0 || std::strchr("/._-:,+@", byte) != nullptr;
@@ -121,8 +126,13 @@ std::vector<std::string> Visit::share_commands() const {
 std::string Visit::link() const {
   const v1::Welcome& welcome = session().welcome();
   std::string page = welcome.page_url();
+  const Address reached = common().share_as.empty() ? server() : parse_address(common().share_as);
+  // A page that is served only on another machine's loopback is of no use from here.
+  if (!page.empty() && is_loopback(page.substr(page.find("//") + 2)) &&
+      !is_loopback(reached.host)) {
+    return "";
+  }
   if (page.empty() && welcome.page_port() != 0) {
-    const Address reached = common().share_as.empty() ? server() : parse_address(common().share_as);
     page = fmt::format("{}://{}/", common().tls ? "https" : "http",
                        to_string({reached.host, static_cast<std::uint16_t>(welcome.page_port())}));
   }

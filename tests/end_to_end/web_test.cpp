@@ -71,6 +71,13 @@ TEST_F(Web, InviteLinksCarryThePublicUrl) {
   expect_failure({"ttt-server", "--public-url", "play.example.org"}, "must be a URL", 2);
 }
 
+TEST_F(Web, APageOnLoopbackIsNotOfferedToAnotherMachine) {
+  start_server();
+  Process& host = start({"ttt", "host", "--share-as", "192.0.2.1", "--share-note", "the end"});
+  host.await_err_line("the end");
+  EXPECT_THAT(host.err, Not(HasSubstr("http://")));
+}
+
 TEST_F(Web, BadMessagesAreRefusedAndTheLimitsHold) {
   start_server({"--exempt", "none", "--max-frames-per-second", "20"});
   const std::string hello = message(kHelloJson);
