@@ -50,6 +50,7 @@ struct Swept {
   std::vector<RecordPtr> adopted;  // The oldest first.
   std::vector<MatchId> misplaced;
   bool has_more = false;
+  std::size_t unreadable = 0;  // Adopted too, but nobody can play them.
 };
 
 struct PipeOpened {

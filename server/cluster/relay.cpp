@@ -200,6 +200,10 @@ void Relay::handle(const Swept& swept) {
     context_.tally.matches_adopted += swept.adopted.size();
     context_.settings.log->info("took over {} live matches", swept.adopted.size());
   }
+  if (swept.unreadable > 0) {
+    context_.settings.log->error("{} live matches are damaged in the store, and cannot be played",
+                                 swept.unreadable);
+  }
   for (const MatchId match : swept.misplaced) {
     if (lobby_.knows(match)) context_.outbox.to_match(match, Misplaced{});
   }

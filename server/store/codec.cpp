@@ -12,7 +12,7 @@ template <typename Message>
 Message parse(std::string_view blob) {
   Message message;
   if (!message.ParseFromArray(blob.data(), static_cast<int>(blob.size()))) {
-    throw StoreError("a stored " + message.GetTypeName() + " is damaged");
+    throw Unreadable("a stored " + message.GetTypeName() + " is damaged");
   }
   return message;
 }
@@ -25,7 +25,7 @@ void encode(const Player& player, stored::Match::Player& out) {
 
 Player decode(const stored::Match::Player& in) {
   const std::optional<TokenDigest> token = digest_from(in.token_digest());
-  if (!token) throw StoreError("a stored player is damaged");
+  if (!token) throw Unreadable("a stored player is damaged");
   return {in.name(), *token, in.earlier_wins()};
 }
 
@@ -55,7 +55,7 @@ std::string encode(const GameSource& game) {
 GamePtr decode_game(std::string_view blob) {
   const auto in = parse<stored::Game>(blob);
   if (in.semantics() != lc2::kSemanticsVersion) {
-    throw StoreError("a stored game needs version " + std::to_string(in.semantics()) +
+    throw Unreadable("a stored game needs version " + std::to_string(in.semantics()) +
                      " of the machine");
   }
   GameSource game{
@@ -73,7 +73,7 @@ GamePtr decode_game(std::string_view blob) {
   try {
     return std::make_shared<const Game>(std::move(game));
   } catch (const std::exception& error) {
-    throw StoreError(std::string("a stored game is damaged: ") + error.what());
+    throw Unreadable(std::string("a stored game is damaged: ") + error.what());
   }
 }
 
@@ -138,7 +138,7 @@ GamePtr KnownGames::find(std::string_view digest) const {
 }
 
 const GamePtr& KnownGames::add(std::string_view digest, std::string_view blob) {
-  if (sha256(blob) != digest) throw StoreError("a stored game is damaged");
+  if (sha256(blob) != digest) throw Unreadable("a stored game is damaged");
   const auto known = by_digest_.find(digest);
   return known != by_digest_.end() ? known->second
                                    : by_digest_.emplace(digest, decode_game(blob)).first->second;

@@ -32,7 +32,7 @@ GamePtr PostgresGames::with_digest(const std::string& digest) {
   if (GamePtr game = known_.find(digest)) return game;
   const postgres::Rows rows =
       database_.query("SELECT source FROM ttt_games WHERE digest = $1", {Bytes{digest}});
-  if (rows.size() == 0) throw StoreError("a stored game is missing");
+  if (rows.size() == 0) throw Unreadable("a stored game is missing");
   return known_.add(digest, rows.bytes(0, 0));
 }
 

@@ -119,10 +119,10 @@ class PostgresStore final : public SharedStore {
   }
 
   Loaded load(MatchId match) override {
-    const std::vector<RecordPtr> found = records_in(database_.query(
-        "SELECT game, record FROM ttt_matches WHERE id = $1", {static_cast<std::int64_t>(match)}));
-    if (found.empty()) return {};
-    Loaded loaded{.record = found.front()};
+    const Rows found = database_.query("SELECT game, record FROM ttt_matches WHERE id = $1",
+                                       {static_cast<std::int64_t>(match)});
+    if (found.size() == 0) return {};
+    Loaded loaded{.record = record_at(found, 0)};
     const Rows rows = database_.query(
         "SELECT thinking_ms, key FROM ttt_keys WHERE serial = $1 AND position < $2 ORDER BY "
         "position",
@@ -148,10 +148,9 @@ class PostgresStore final : public SharedStore {
         "WHERE ended_at IS NULL AND listed AND serial < $1 ORDER BY serial DESC LIMIT $2",
         {before, static_cast<std::int64_t>(count)});
     std::vector<Report> page;
-    for (RecordPtr& record : records_in(rows)) {
-      const auto spectators = rows.integer(static_cast<int>(page.size()), 2);
-      page.push_back({std::move(record), static_cast<std::uint32_t>(spectators)});
-    }
+    for_each_readable(rows, [&](RecordPtr record, int row) {
+      page.push_back({std::move(record), static_cast<std::uint32_t>(rows.integer(row, 2))});
+    });
     return page;
   }
 
@@ -195,8 +194,11 @@ class PostgresStore final : public SharedStore {
     }
     const Rows adopted =
         database_.query(kAdopt, {node_, sweep.share, sweep.share_count, kMostAdoptedAtOnce});
-    return {records_in(adopted), ids_in(database_.query(kFindMisplaced, {node_})),
-            adopted.size() == kMostAdoptedAtOnce};
+    Swept swept{.adopted = records_in(adopted),
+                .misplaced = ids_in(database_.query(kFindMisplaced, {node_})),
+                .has_more = adopted.size() == kMostAdoptedAtOnce};
+    swept.unreadable = adopted.size() - swept.adopted.size();
+    return swept;
   } catch (const StoreError& error) {
     database_.fail(error.what());  // It may own matches that it does not know, so it must leave.
   }
@@ -209,11 +211,24 @@ class PostgresStore final : public SharedStore {
                        static_cast<NodeId>(rows.integer(0, 1)), rows.flag(0, 2), rows.flag(0, 3)};
   }
 
-  std::vector<RecordPtr> records_in(const Rows& rows) {
-    std::vector<RecordPtr> records(rows.size());
+  RecordPtr record_at(const Rows& rows, int row) {
+    return decode_record(rows.bytes(row, 1), games_.with_digest(rows.bytes(row, 0)));
+  }
+
+  // One damaged match must not spoil every list, nor bring down each node that adopts it.
+  void for_each_readable(const Rows& rows, const std::function<void(RecordPtr, int)>& visit) {
     for (int row = 0; row < rows.size(); ++row) {
-      records[row] = decode_record(rows.bytes(row, 1), games_.with_digest(rows.bytes(row, 0)));
+      try {
+        visit(record_at(rows, row), row);
+      } catch (const Unreadable&) {
+        continue;
+      }
     }
+  }
+
+  std::vector<RecordPtr> records_in(const Rows& rows) {
+    std::vector<RecordPtr> records;
+    for_each_readable(rows, [&](RecordPtr record, int) { records.push_back(std::move(record)); });
     return records;
   }
 

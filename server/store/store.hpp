@@ -13,6 +13,11 @@ struct StoreError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The store works, but what was read from it makes no sense.
+struct Unreadable : StoreError {
+  using StoreError::StoreError;
+};
+
 // Throws if a store is newer than this server.
 void check_format(std::size_t format, std::size_t newest_format);
 

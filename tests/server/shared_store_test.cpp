@@ -168,6 +168,25 @@ TEST_F(PostgresSchema, TriesToJoinWhileAStandbyIsDownDoNotPileUp) {
   EXPECT_TRUE(postgres::Url::is_meant("host=db dbname=ttt"));
 }
 
+TEST_F(PostgresSchema, ADamagedMatchSpoilsNoOtherAndNoNode) {
+  migrate(url);
+  std::optional<Lease> gone(std::in_place, url, Address{"gone"}, 1h);
+  open_postgres_store(url, gone->term().node, games())
+      ->save(std::vector<Save>{{record(1)}, {record(2)}}, 100);
+  gone.reset();
+  database.sql("UPDATE ttt_matches SET record = 'nonsense' WHERE serial = 1");
+
+  Lease lease(url, {"heir"}, 1h);
+  test::await_true([&] { return lease.renew().size() == 1; });
+  const auto store = open_postgres_store(url, lease.term().node, games());
+  const Swept swept = store->sweep({.share = 0, .share_count = 1});
+  EXPECT_THAT(serials(swept.adopted), ElementsAre(2));
+  EXPECT_EQ(swept.unreadable, 1);
+  EXPECT_EQ(store->list_live(100, 10).size(), 1);
+  EXPECT_THAT([&] { store->load(record(1)->id); }, ThrowsMessage<StoreError>(HasSubstr("damaged")));
+  EXPECT_FALSE(store->is_spent());
+}
+
 TEST_F(PostgresSchema, ALeaseThatRanOutIsUselessEvenIfNobodyHasNoticed) {
   migrate(url);
   Lease lease(url, {"0.0.0.0", 7}, 1h);
