@@ -1,5 +1,7 @@
 #include "simulation/simulation.hpp"
 
+#include <set>
+
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -39,26 +41,30 @@ TEST_P(Simulation, KeepsEveryPromise) {
       << "the faults leave too little play to test";
 }
 
-std::string first_catch(Planted planted, Setting setting = Setting::kOneServer) {
+// A fault can break several promises. Some seed must show it breaking the one that is named.
+void expect_caught(Planted planted, Setting setting, const std::string& promise) {
+  const auto is_wanted = testing::ContainsRegex(promise);
+  std::set<std::string> caught;
   Counts counts;
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
-    if (const auto broken = simulate(seed, setting, planted, counts)) return *broken;
+    const std::optional<std::string> broken = simulate(seed, setting, planted, counts);
+    if (broken && testing::Value(*caught.insert(*broken).first, is_wanted)) break;
   }
-  return "nothing was caught";
+  EXPECT_THAT(caught, testing::Contains(is_wanted));
 }
 
 TEST(PlantedFault, ReplyingBeforeTheCommitIsCaught) {
-  EXPECT_THAT(first_catch(Planted::kReplyBeforeCommit),
-              testing::ContainsRegex("each shown (move|match) survives"));
+  expect_caught(Planted::kReplyBeforeCommit, Setting::kOneServer,
+                "each shown (move|match) survives");
 }
 
 TEST(PlantedFault, ARepeatedKeyWithANewNumberIsCaught) {
-  EXPECT_THAT(first_catch(Planted::kKeysRenumbered), testing::HasSubstr("no key is applied twice"));
+  expect_caught(Planted::kKeysRenumbered, Setting::kOneServer, "no key is applied twice");
 }
 
 TEST(PlantedFault, ANodeThatOutstaysItsLeaseIsCaught) {
-  EXPECT_THAT(first_catch(Planted::kLeaseIgnored, Setting::kCluster),
-              testing::ContainsRegex("one history|one outcome|each shown .* survives"));
+  expect_caught(Planted::kLeaseIgnored, Setting::kCluster,
+                "one history|one outcome|each shown .* survives");
 }
 
 }  // namespace
