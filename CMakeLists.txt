@@ -61,11 +61,15 @@ function(ttt_add_library target headers)
   target_compile_features(${target} PUBLIC cxx_std_20)
 endfunction()
 
+add_custom_target(schemas)
+
 # Generates C++ from .proto files into a library. Our warnings are not for generated code.
 function(ttt_add_schemas target)
   protobuf_generate(LANGUAGE cpp OUT_VAR generated PROTOS ${ARGN})
   set_source_files_properties(${generated} PROPERTIES COMPILE_OPTIONS -w)
   target_sources(${target} PRIVATE ${generated})
+  add_custom_target(${target}_schemas DEPENDS ${generated})
+  add_dependencies(schemas ${target}_schemas)
   target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
   target_link_libraries(${target} PUBLIC protobuf::libprotobuf)
 endfunction()

@@ -34,6 +34,8 @@ add_custom_command(
   DEPENDS web/embed.cmake ${page_files}
   COMMENT "Embedding the browser page"
   VERBATIM)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(ttt_web web/page.cpp ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
 target_link_libraries(ttt_web PUBLIC ttt_net PRIVATE lc2_support)
 

@@ -108,6 +108,7 @@ Assembly assemble(std::string_view bytes, const std::filesystem::path& file,
   parse(draft, report);
   Symbols symbols = Resolver(draft, report).resolve();
   std::vector<std::string> files;
+  files.reserve(draft.files.size());
   for (const SourceFile& each : draft.files) files.push_back(each.path);
   return {.program = {draft.origin, std::move(draft.words), std::move(symbols)},
           .sources = std::move(draft.sources),

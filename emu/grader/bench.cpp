@@ -175,7 +175,7 @@ bool Bench::note_wording(const std::string& keys, const Run& run, const Mismatch
 }
 
 void Bench::remark(const std::string& topic, std::string text) {
-  remarks_.try_emplace(topic, std::move(text));
+  remarks_.emplace(topic, std::move(text));
 }
 
 void Bench::skip(std::string_view check, std::string reason) {
@@ -190,8 +190,9 @@ Grade Bench::finish() {
   if (is_exhausted()) skip("the remaining positions", "it hangs or runs too long");
   Grade grade{.skipped = std::move(skipped_)};
   for (auto& [kind, failure] : failures_) grade.failures.push_back(std::move(failure));
-  std::ranges::stable_sort(grade.failures, {},
-                           [](const Failure& each) { return each.keys.size(); });
+  std::ranges::sort(grade.failures, {}, [](const Failure& each) {
+    return std::tuple(each.keys.size(), each.check, each.problem);
+  });
   for (auto& [topic, text] : remarks_) grade.remarks.push_back(std::move(text));
   return grade;
 }

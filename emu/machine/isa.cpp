@@ -11,7 +11,7 @@ constexpr std::array kArithmetic{kFirstRegister, kSecondRegister, kRegisterOrImm
 constexpr std::array kUnary{kFirstRegister, kSecondRegister};
 constexpr std::array kDirect{kFirstRegister, kAddress};
 constexpr std::array kIndexed{kFirstRegister, kSecondRegister, kIndex};
-constexpr std::array kJump{kAddress};
+constexpr std::array kTarget{kAddress};
 constexpr std::array kIndexedJump{kSecondRegister, kIndex};
 constexpr std::array kVector{kTrapVector};
 
@@ -20,7 +20,7 @@ constexpr Word encode(Opcode opcode, Word fixed_bits = 0) {
 }
 
 constexpr Mnemonic branch(std::string_view name, unsigned conditions) {
-  return {name, encode(Opcode::kBr, static_cast<Word>(conditions << 9)), kJump};
+  return {name, encode(Opcode::kBr, static_cast<Word>(conditions << 9)), kTarget};
 }
 
 constexpr Mnemonic trap(std::string_view name, Word vector) {
@@ -38,8 +38,8 @@ constexpr auto kMnemonics = std::to_array<Mnemonic>({
     {"ST", encode(Opcode::kSt), kDirect},
     {"STI", encode(Opcode::kSti), kDirect},
     {"STR", encode(Opcode::kStr), kIndexed},
-    {"JMP", encode(Opcode::kJsr), kJump},
-    {"JSR", encode(Opcode::kJsr, 0x800), kJump},
+    {"JMP", encode(Opcode::kJsr), kTarget},
+    {"JSR", encode(Opcode::kJsr, 0x800), kTarget},
     {"JMPR", encode(Opcode::kJsrr), kIndexedJump},
     {"JSRR", encode(Opcode::kJsrr, 0x800), kIndexedJump},
     {"RET", encode(Opcode::kRet), {}},

@@ -13,6 +13,8 @@ add_custom_command(
   DEPENDS lc2_embed ${system_sources} ${game_sources} ${library_sources} ${other_inputs}
   COMMENT "Assembling the bundled LC-2 programs"
   VERBATIM)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 ttt_add_library(lc2_programs include programs.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_link_libraries(lc2_programs PUBLIC lc2_machine)

@@ -71,7 +71,7 @@ class Relay {
   void send(Link& link, const Caller& caller, const NodeRequest& request);
   void on_ready(Link& link);
   void take(Link& link, NodeRequest request);
-  void take(Link& link, Return reply);
+  void take(Link& link, const Return& reply);
   void drop(LinkId id);
   void drop_links_if(const std::function<bool(const NodeLink&)>& is_doomed);
 

@@ -32,7 +32,7 @@ void Relay::handle(const PipeRead& read) {
   link.wire.feed(read);
   while (const cluster::Frame* frame = link.wire.next()) {
     if (frame->has_reply()) {
-      if (auto reply = decode(frame->reply(), id)) take(link, std::move(*reply));
+      if (auto reply = decode(frame->reply(), id)) take(link, *reply);
     } else if (auto request = decode(frame->request(), id, context_.settings.stopwatch())) {
       take(link, std::move(*request));
     }
@@ -69,7 +69,7 @@ void Relay::handle(Forward& forward) {
   }
 }
 
-void Relay::take(Link& link, Return reply) {
+void Relay::take(Link& link, const Return& reply) {
   if (const Caller* caller = caller_in(reply.message);
       caller != nullptr && caller->reserved_bytes > 0) {
     const auto [first, last] = link.unanswered.equal_range(key_of(*caller));

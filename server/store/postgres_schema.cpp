@@ -9,7 +9,7 @@
 namespace ttt::server {
 namespace {
 
-constexpr std::array kMigrations{R"(
+constexpr std::array kPostgresMigrations{R"(
   -- One row. Nodes prove to one another that they could read the secret.
   CREATE TABLE ttt_cluster (format integer NOT NULL, secret text NOT NULL);
   INSERT INTO ttt_cluster VALUES (0, gen_random_uuid()::text || gen_random_uuid()::text);
@@ -80,7 +80,7 @@ std::size_t format_of(postgres::Connection& database) {
 }  // namespace
 
 std::span<const char* const> postgres_migrations() {
-  return kMigrations;
+  return kPostgresMigrations;
 }
 
 void migrate(const postgres::Url& url, std::span<const char* const> migrations) {

@@ -19,7 +19,7 @@ namespace {
 constexpr std::uint32_t kApplicationId = 0x4C433254;  // "LC2T"
 constexpr mode_t kPrivate = 0600;                     // It holds unused invites.
 
-constexpr std::array kMigrations{R"(
+constexpr std::array kSqliteMigrations{R"(
   CREATE TABLE games (
     id      INTEGER PRIMARY KEY,
     digest  BLOB NOT NULL UNIQUE,  -- the SHA-256 of the source
@@ -77,7 +77,7 @@ void sync_file(const std::filesystem::path& path) {
 }  // namespace
 
 std::span<const char* const> sqlite_migrations() {
-  return kMigrations;
+  return kSqliteMigrations;
 }
 
 SqliteFile::Claim::Claim(const std::filesystem::path& path, std::size_t newest_format)

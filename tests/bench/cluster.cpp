@@ -32,7 +32,7 @@ struct Cluster {
 
   // The node with the only live match comes first.
   std::array<Node*, 3> from_owner() {
-    std::array order{&nodes[0], &nodes[1], &nodes[2]};
+    std::array order{nodes.data(), &nodes[1], &nodes[2]};
     std::ranges::partition(order, [](const Node* node) { return node->metric("ttt_matches") > 0; });
     return order;
   }

@@ -17,7 +17,7 @@ using testing::Not;
 // Nine characters: 'O', '#', or a free square's digit.
 using Squares = std::string;
 
-Word address_of(const std::string& label) {
+Word address_in_solo(const std::string& label) {
   return find_bundled_game("solo")->program.symbols.at(label);
 }
 
@@ -45,7 +45,7 @@ Squares with(Squares squares, std::size_t at, char mark) {
 class Sitting {
  public:
   explicit Sitting(Word seed = 0) {
-    machine.poke(address_of("RANDSEED"), seed);
+    machine.poke(address_in_solo("RANDSEED"), seed);
     screen = type(machine).display;
   }
 
@@ -60,7 +60,7 @@ class Sitting {
   }
 
   Sitting& set(const Squares& squares) {
-    Word address = address_of("BOARD");
+    Word address = address_in_solo("BOARD");
     for (const char square : squares) machine.poke(address++, square);
     return *this;
   }
@@ -88,29 +88,29 @@ class Bench {
   // Checks that every register but R1 is kept, and returns the machine as it was left.
   Machine call(const std::string& label, Word r0, Word r1) {
     Machine copy = machine;
-    std::array<Word, 8> expected{r0,     r1, 0x2222, 0x3333, 0x4444, 0x5555, address_of("STACK"),
-                                 kReturn};
-    copy.registers() = {.r = expected, .pc = address_of(label)};
+    std::array<Word, 8> expected{
+        r0, r1, 0x2222, 0x3333, 0x4444, 0x5555, address_in_solo("STACK"), kReturn};
+    copy.registers() = {.r = expected, .pc = address_in_solo(label)};
     EXPECT_EQ(copy.run({.instructions = 990'000}, display), Stop::kHalted);
     expected[1] = copy.registers().r[1];
     EXPECT_EQ(copy.registers().r, expected);
     return copy;
   }
 
-  void set(const std::string& label, Word value) { machine.poke(address_of(label), value); }
+  void set(const std::string& label, Word value) { machine.poke(address_in_solo(label), value); }
 
   // Every square that the computer might take: the list that it draws from.
   std::set<std::size_t> choices(const Squares& squares) {
-    for (Word at = 0; at < 9; ++at) machine.poke(address_of("BOARD") + at, squares[at]);
+    for (Word at = 0; at < 9; ++at) machine.poke(address_in_solo("BOARD") + at, squares[at]);
     const Machine after = call("COMPUTERMOVE", 0, 0);
-    const Word list = address_of("BEST_COUNT");
+    const Word list = address_in_solo("BEST_COUNT");
     std::set<std::size_t> result;
     for (Word at = 1; at <= after.peek(list); ++at) {
-      result.insert(after.peek(list + at) - address_of("BOARD"));
+      result.insert(after.peek(list + at) - address_in_solo("BOARD"));
     }
     Squares moved;
     for (Word at = 0; at < 9; ++at) {
-      moved += static_cast<char>(after.peek(address_of("BOARD") + at));
+      moved += static_cast<char>(after.peek(address_in_solo("BOARD") + at));
     }
     EXPECT_TRUE(std::ranges::any_of(
         result, [&](std::size_t at) { return moved == with(squares, at, '#'); }));
@@ -208,7 +208,7 @@ TEST(Library, RandomBoundsIsExactlyUniformOverItsPeriod) {
       bench.set("RANDSEED", seed);
       const Machine after = bench.call("RANDOMBOUNDS", 0, bound);
       ++counts[after.registers().r[1]];
-      seed = after.peek(address_of("RANDSEED"));
+      seed = after.peek(address_in_solo("RANDSEED"));
     } while (seed != 0);
     ASSERT_EQ(counts.size(), bound);
     EXPECT_EQ(counts.begin()->first, 1);
@@ -220,7 +220,8 @@ TEST(Library, RandomBoundsIsExactlyUniformOverItsPeriod) {
 TEST(Library, CenterStringAndPrintNumber) {
   Bench bench;
   for (const Word width : {Word{12}, Word{13}, Word{2}}) {
-    EXPECT_EQ(bench.call("CENTERSTRING", address_of("TEXT_I_WIN"), width).registers().r[1], width);
+    EXPECT_EQ(bench.call("CENTERSTRING", address_in_solo("TEXT_I_WIN"), width).registers().r[1],
+              width);
   }
   for (const Word number : {Word{0}, Word{10}, Word{32767}}) bench.call("PRINTNUMBER", 0, number);
   EXPECT_EQ(bench.display, "   I win!\n   I win!\nI win!\n01032767");

@@ -14,7 +14,10 @@ class Installed : public Programs {
     return process.out;
   }
 
-  void SetUp() override { run({"cmake", "--install", TTT_BIN_DIR "/..", "--prefix", prefix}); }
+  void SetUp() override {
+    const std::string build = TTT_BIN_DIR "/..";
+    run({"cmake", "--install", build, "--prefix", prefix});
+  }
 
   const std::string prefix = directory.path("prefix");
 };
