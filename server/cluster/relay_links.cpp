@@ -119,7 +119,7 @@ void Relay::drop(LinkId id) {
   links_by_pipe_.erase(link.wire.pipe());
   link.wire.close();
 
-  lobby_.forget_followers(id);
+  context_.outbox.to_lobby(LinkLost{id});
   for (auto& [viewer, detach] : link.viewers) {
     detach.is_excused = true;
     context_.outbox.to_match(viewer.first, detach);

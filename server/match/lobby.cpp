@@ -161,8 +161,8 @@ void Lobby::handle(const Unfollow& unfollow) {
   std::erase(followers_, unfollow.caller);
 }
 
-void Lobby::forget_followers(LinkId link) {
-  std::erase_if(followers_, [&](const Caller& caller) { return caller.link == link; });
+void Lobby::handle(const LinkLost& lost) {
+  std::erase_if(followers_, [&](const Caller& caller) { return caller.link == lost.link; });
 }
 
 void Lobby::handle(const ListQuery& query) {

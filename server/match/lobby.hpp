@@ -28,6 +28,7 @@ class Lobby {
   void handle(const FindSeat& request);
   void handle(const Follow& follow);
   void handle(const Unfollow& unfollow);
+  void handle(const LinkLost& lost);
   void handle(const ListQuery& query);
   void handle(const GamesQuery& query);
   void handle(Report& report);
@@ -39,7 +40,6 @@ class Lobby {
   // For the relay.
   bool knows(MatchId match) const { return directory_.find(match) != nullptr; }
   bool is_guessing(Peer peer) const;
-  void forget_followers(LinkId link);
   std::map<Serial, std::uint32_t> take_spectator_news() {
     return std::exchange(spectator_news_, {});
   }

@@ -98,7 +98,7 @@ struct Forgotten {
 };
 
 using LobbyMessage = std::variant<SeatRequest, FindSeat, Follow, Unfollow, ListQuery, GamesQuery,
-                                  Report, TurnedAway, RematchWanted, Forgotten>;
+                                  Report, TurnedAway, RematchWanted, Forgotten, LinkLost>;
 
 // ----- To the arena that owns a match
 

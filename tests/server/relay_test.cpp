@@ -90,6 +90,19 @@ TEST_F(TwoNodes, DoNotLinkThroughSomeoneWhoEndsTheTls) {
   EXPECT_EQ(linked(), 0);
 }
 
+TEST_F(TwoNodes, ForgetAFollowerWhoseLinkDropsAsItArrives) {
+  start();
+  introduce();
+  FakeSocket client(nodes[0].shard(0).gateway(), Peer{});
+  ask(client, test::kHello);
+  client.receive(test::frame("channel: 1 watch {}"));
+  take_turn(0);
+  for (Pipe& pipe : pipes) pipe.far->receive(pipe.near->take_output());
+  pipes.clear();
+  take_turn(1);
+  EXPECT_TRUE(nodes[1].shard(0).lobby().is_empty());
+}
+
 TEST_F(TwoNodes, TakeNoRequestFromAStranger) {
   start();
   FakeSocket stranger(nodes[0].shard(0).gateway(), {});
