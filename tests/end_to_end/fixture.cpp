@@ -13,7 +13,7 @@ Process& Programs::start(Words words, bool on_terminal) {
   words.front().insert(0, TTT_BIN_DIR "/");
   Words variables = environment;
   variables.push_back("TTT_SERVER=" + address);
-  return processes_.emplace_back(Process::Command{words, variables, on_terminal});
+  return processes_.emplace_back(Process::Command{words, variables, on_terminal, patience});
 }
 
 std::string Programs::output_of(Words words) {

@@ -49,6 +49,7 @@ class Programs : public testing::Test {
 
   TemporaryDirectory directory;
   Words environment{"XDG_STATE_HOME=" + directory.path("state"), "TERM=xterm", "USER=ada"};
+  std::chrono::seconds patience = Process::Command().patience;
   Process* server = nullptr;
   std::string address = "127.0.0.1:0";
   std::string http_address = "127.0.0.1:0";

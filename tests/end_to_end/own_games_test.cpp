@@ -89,6 +89,7 @@ TEST_F(OwnGames, AProgramThatMisbehavesSpoilsOnlyItsOwnMatch) {
 }
 
 TEST_F(OwnGames, AClassIsGradedAndEachBadFileFailsAlone) {
+  patience = std::chrono::minutes(4);  // ThreadSanitizer makes grading 40 times slower.
   const std::string good = lc2::read_file(TTT_SOURCE_DIR "/tests/data/solutions/stack.asm");
   const Words files{directory.write("good.asm", good),
                     directory.write("shouts.asm", replaced(good, "X wins!", "X WINS\\033[2J")),
