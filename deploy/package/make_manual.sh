@@ -6,7 +6,8 @@ name=${program##*/}
 
 # The argument is the macro for a heading such as "Options:".
 to_roff() {
-  sed 's/\\/\\e/g; s/-/\\-/g' | awk -v heading="$1" '
+  # A name that just fills its column has only one space before its description.
+  sed -E 's/^(  \S.{26}) ([A-Z][a-z]* [a-z])/\1  \2/; s/\\/\\e/g; s/-/\\-/g' | awk -v heading="$1" '
     /^Usage: / { print ".PP"; print ".B " substr($0, 8); next }
     /^[A-Z][a-z]*:$/ {
       if (in_examples) print ".fi"

@@ -82,7 +82,7 @@ Examples:
       ->type_name("OUT.obj");
   asm_command->add_flag("--hex", assemble.hex, "Also write a .hex file");
   asm_command->add_flag("--bin", assemble.bin, "Also write a .bin file");
-  asm_command->footer("Example:\n  lc2 asm game.asm -o out/game.obj --hex");
+  asm_command->footer("Example:\n  lc2 asm game.asm --hex");
 
   std::vector<std::string> names;
   RunOptions options;

@@ -82,9 +82,9 @@ class Flags {
     finish(app_.add_flag("--" + name, value, help), name);
   }
 
-  void count(const std::string& name, std::uint32_t& value, const char* help, std::uint32_t min = 1,
-             std::uint32_t max = 1'000'000'000) {
-    text(name, value, "N", help)->transform(lc2::whole_number(min, max));
+  CLI::Option* count(const std::string& name, std::uint32_t& value, const char* help,
+                     std::uint32_t min = 1, std::uint32_t max = 1'000'000'000) {
+    return text(name, value, "N", help)->transform(lc2::whole_number(min, max));
   }
 
   void time(const std::string& name, Duration& value, const char* help, Duration min = 10ms,
@@ -130,8 +130,10 @@ void add_general(Flags& flags, Options& options) {
   flags.time("lease", options.limits.lease, "How long a silent node keeps its matches", 1s, 1h);
   flags.text("games", options.games, "DIR",
              "Also host each LC-2 program in DIR, under its file's stem. SIGHUP reloads it");
-  flags.count("threads", options.threads,
-              "Threads for connections and matches; by default one a core", 1, kMostThreads);
+  flags
+      .count("threads", options.threads,
+             "Threads for connections and matches; by default one a core", 1, kMostThreads)
+      ->default_str("");
   flags.time("retention", options.retention,
              "Remove matches this long after they end; 0 keeps them", 0s, 36500 * 24h);
   flags.task("backup", options.backup,
