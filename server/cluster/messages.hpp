@@ -65,8 +65,6 @@ struct PipeRead {
 };
 
 // The store is slow to answer, so a player who is coming back may be waiting on it.
-struct HoldGrace {
-  Duration time;
-};
+struct HoldGrace {};
 
 }  // namespace ttt::server

@@ -160,7 +160,7 @@ void Relay::tick() {
   if (context_.now < sweep_at_) return;
   if (!is_sweeping_) return sweep();
   for (ShardIndex shard = 0; shard < context_.settings.shard_count; ++shard) {
-    context_.outbox.for_shard(shard).emplace_back(HoldGrace{context_.limits.lease});
+    context_.outbox.for_shard(shard).emplace_back(HoldGrace{});
   }
 }
 

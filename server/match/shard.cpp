@@ -12,8 +12,8 @@ void Shard::deliver(ShardMessage& message) {
     arena_->handle(*for_match);
   } else if (auto* for_gateway = std::get_if<GatewayMessage>(&message)) {
     std::visit([this](auto& body) { gateway_.handle(body); }, *for_gateway);
-  } else if (const auto* hold = std::get_if<HoldGrace>(&message)) {
-    context_.grace_held_until = context_.now + hold->time;
+  } else if (std::holds_alternative<HoldGrace>(message)) {
+    context_.grace_held_until = context_.now + context_.limits.lease;
   } else if (auto* for_relay = std::get_if<RelayMessage>(&message)) {
     std::visit([this](auto& body) { relay_->handle(body); }, *for_relay);
   } else {
