@@ -2,7 +2,7 @@
 function(lc2_add_library part)
   list(TRANSFORM ARGN PREPEND ${part}/)
   ttt_add_library(lc2_${part} ${part}/include ${ARGN})
-  target_link_libraries(lc2_${part} PRIVATE fmt::fmt)
+  target_link_libraries(lc2_${part} PRIVATE ${TTT_FMT})
 endfunction()
 
 lc2_add_library(support files.cpp key_decoder.cpp raw_terminal.cpp text.cpp)
@@ -27,11 +27,25 @@ if(NOT TTT_BUILD_PROGRAMS)
   return()
 endif()
 
+# What the programs share on their command lines.
+add_library(lc2_command_line INTERFACE)
+target_compile_definitions(lc2_command_line INTERFACE TTT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(lc2_command_line INTERFACE CLI11::CLI11 lc2_support)
+
+if(TTT_STATIC)
+  return()
+endif()
+
 lc2_add_library(rules board.cpp classic_model.cpp)
 
 lc2_add_library(grader bench.cpp grader.cpp inside.cpp outside.cpp reading.cpp)
 target_link_libraries(lc2_grader PUBLIC lc2_assembler PRIVATE lc2_programs lc2_rules lc2_support)
 
-ttt_add_program(lc2 cli/grade.cpp cli/grade_report.cpp cli/main.cpp cli/run.cpp)
-target_link_libraries(lc2 PRIVATE lc2_grader lc2_programs lc2_support fmt::fmt
-                      nlohmann_json::nlohmann_json Threads::Threads)
+ttt_add_library(lc2_main cli cli/grade_report.cpp cli/main.cpp)
+target_link_libraries(lc2_main PRIVATE lc2_command_line lc2_grader lc2_programs
+                      nlohmann_json::nlohmann_json)
+ttt_leave_unoptimised(lc2_main)
+
+ttt_add_program(lc2 cli/grade.cpp cli/run.cpp)
+target_link_libraries(lc2 PRIVATE lc2_grader lc2_assembler lc2_programs lc2_rules lc2_machine
+                      lc2_support lc2_main)

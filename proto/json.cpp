@@ -11,7 +11,11 @@ namespace util = google::protobuf::util;
 std::string to_json(const google::protobuf::Message& message) {
   util::JsonPrintOptions options;
   options.preserve_proto_field_names = true;
+#if GOOGLE_PROTOBUF_VERSION >= 5026000
+  options.always_print_fields_with_no_presence = true;
+#else
   options.always_print_primitive_fields = true;
+#endif
   std::string json;
   const auto status = util::MessageToJsonString(message, &json, options);
   if (!status.ok()) throw std::runtime_error(status.ToString());

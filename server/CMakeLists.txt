@@ -1,5 +1,5 @@
 # The logic. It links no I/O library, so tests drive it with neither sockets nor sleeps.
-add_library(ttt_match
+ttt_add_library(ttt_match .
   cluster/node_link.cpp cluster/relay.cpp cluster/relay_links.cpp cluster/wire.cpp
   match/arena.cpp match/audience.cpp match/directory.cpp match/game.cpp match/gateway.cpp
   match/gateway_pipes.cpp match/gateway_replies.cpp match/gateway_requests.cpp match/guest.cpp
@@ -7,12 +7,11 @@ add_library(ttt_match
   match/record.cpp match/refusal.cpp match/shard.cpp match/table.cpp match/table_arrivals.cpp
   match/tally.cpp match/timekeeper.cpp)
 ttt_add_schemas(ttt_match cluster/cluster.proto)
-target_include_directories(ttt_match PUBLIC .)
 target_link_libraries(ttt_match
-  PUBLIC Boost::headers lc2_assembler spdlog::spdlog ttt_proto
+  PUBLIC Boost::headers lc2_assembler ttt_proto
   PRIVATE lc2_programs lc2_support OpenSSL::Crypto)
 
-add_library(ttt_store
+ttt_add_library(ttt_store .
   store/codec.cpp store/lease.cpp store/postgres.cpp store/postgres_import.cpp
   store/postgres_rows.cpp store/postgres_schema.cpp store/postgres_store.cpp store/sqlite.cpp
   store/sqlite_file.cpp store/sqlite_store.cpp store/store.cpp store/store_thread.cpp)
@@ -20,8 +19,8 @@ ttt_add_schemas(ttt_store store/stored.proto)
 target_link_libraries(ttt_store PUBLIC ttt_match PostgreSQL::PostgreSQL SQLite::SQLite3
                       PRIVATE lc2_support OpenSSL::Crypto Threads::Threads)
 
-add_library(ttt_net net/admission.cpp net/connection.cpp net/http.cpp net/json_frames.cpp
-            net/listener.cpp net/networks.cpp net/proxy_header.cpp net/tls.cpp net/worker.cpp)
+ttt_add_library(ttt_net . net/admission.cpp net/connection.cpp net/http.cpp net/json_socket.cpp
+            net/listener.cpp net/networks.cpp net/proxy_header.cpp net/stream.cpp net/tls.cpp net/worker.cpp)
 target_link_libraries(ttt_net PUBLIC ttt_match OpenSSL::SSL Threads::Threads PRIVATE lc2_support)
 
 # The page is plain files, compiled in, so building needs no Node.
@@ -36,10 +35,14 @@ add_custom_command(
   VERBATIM)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-add_library(ttt_web web/page.cpp ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
+ttt_add_library(ttt_web . web/page.cpp ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
 target_link_libraries(ttt_web PUBLIC ttt_net PRIVATE lc2_support)
 
-ttt_add_program(ttt-server main.cpp membership.cpp server.cpp ops/config_file.cpp
-                ops/game_folder.cpp ops/log.cpp ops/metrics.cpp ops/options.cpp)
-target_link_libraries(ttt-server PRIVATE fast_allocator lc2_assembler lc2_programs lc2_support
-                      ttt_store ttt_web PkgConfig::prometheus tomlplusplus::tomlplusplus)
+ttt_add_library(ttt_settings . ops/config_file.cpp ops/game_folder.cpp ops/metrics.cpp ops/options.cpp)
+target_link_libraries(ttt_settings PRIVATE lc2_command_line lc2_programs ttt_store ttt_web
+                      PkgConfig::prometheus PkgConfig::toml)
+ttt_leave_unoptimised(ttt_settings)
+
+ttt_add_program(ttt-server main.cpp membership.cpp server.cpp ops/log.cpp)
+target_link_libraries(ttt-server PRIVATE fast_allocator spdlog::spdlog ttt_web ttt_net ttt_store ttt_match
+                      ttt_proto lc2_programs lc2_assembler lc2_machine lc2_support ttt_settings)

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/rand.h>
 
 #include "lc2/files.hpp"
@@ -14,6 +14,7 @@
 #include "store/postgres_store.hpp"
 #include "store/sqlite_file.hpp"
 #include "store/sqlite_store.hpp"
+#include "ttt/protobuf.hpp"
 
 namespace ttt::server {
 namespace {
@@ -64,7 +65,7 @@ void serve(const Options& options, const std::string& path) {
                     .stopwatch = Time::clock::now};
   if (!options.games.empty()) {
     settings.games =
-        load_games(options.games, options.limits.budgets, settings.games, *settings.log);
+        load_games(options.games, options.limits.budgets, settings.games, settings.log);
   }
   auto store = settings.has_store && !settings.is_cluster ? open_sqlite_store(path, settings.games)
                                                           : nullptr;
@@ -77,7 +78,7 @@ void run(const Options& options) {
   // A closed log or a file at its size limit is an error to handle, not a reason to die.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  google::protobuf::SetLogHandler(nullptr);  // Any peer could fill stderr with bad UTF-8.
+  silence_protobuf();
 
   const std::string path = store_path(options);
   const std::string store = options.is_cluster() ? "the PostgreSQL store" : "the store " + path;

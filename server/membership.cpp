@@ -2,8 +2,6 @@
 
 #include <latch>
 
-#include <spdlog/logger.h>
-
 #include "store/postgres_schema.hpp"
 #include "store/postgres_store.hpp"
 
@@ -58,7 +56,7 @@ void Membership::run() {
       last_trouble.clear();
     } catch (const StoreError& error) {
       if (std::exchange(last_trouble, error.what()) != error.what()) {
-        settings_.log->error(
+        settings_.log.error(
             "{}: {}",
             was_member ? "lost the lease, so play here waits" : "cannot join the cluster yet",
             error.what());
@@ -80,9 +78,9 @@ void Membership::join() {
   for (const auto& worker : workers_) {
     worker->post([term = lease.term()](Shard& shard) { shard.resume(term); });
   }
-  settings_.log->info("joined the cluster as node {}, at {}; other nodes: {}",
-                      static_cast<std::uint32_t>(lease.term().node), to_string(lease.address()),
-                      members.size() - 1);
+  settings_.log.info("joined the cluster as node {}, at {}; other nodes: {}",
+                     static_cast<std::uint32_t>(lease.term().node), to_string(lease.address()),
+                     members.size() - 1);
   publish(std::move(members));
   for (const auto& worker : workers_) {
     worker->post([](Shard& shard) {

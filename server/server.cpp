@@ -4,7 +4,6 @@
 #include <thread>
 
 #include <boost/asio/post.hpp>
-#include <spdlog/logger.h>
 
 #include "lc2/files.hpp"
 #include "net/tls.hpp"

@@ -52,7 +52,7 @@ class Server {
 
   const Options& options_;
   Settings settings_;  // Constant once the threads run.
-  spdlog::logger& log_ = *settings_.log;
+  const Log& log_ = settings_.log;
   const Networks exempt_{options_.exempt};
   const Networks metrics_readers_{options_.metrics_from};
   TlsContext tls_;

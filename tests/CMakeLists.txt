@@ -1,17 +1,15 @@
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # Tests are slow to compile and quick to run.
 string(APPEND CMAKE_CXX_FLAGS_RELEASE " -O0")
+ttt_add_precompiled(test_precompiled support/precompiled.hpp GTest::gmock)
+set(TTT_PRECOMPILED test_precompiled)
 
-add_library(test_support support/frames.cpp support/temporary_directory.cpp)
-target_include_directories(test_support PUBLIC .)
+ttt_add_library(test_support . support/frames.cpp support/temporary_directory.cpp)
 target_compile_definitions(test_support PUBLIC TTT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC GTest::gmock fmt::fmt lc2_rules lc2_support ttt_proto)
 
-add_library(fake_server server/fake_server.cpp)
-target_include_directories(fake_server PUBLIC .)
+ttt_add_library(fake_server . server/fake_server.cpp)
 target_link_libraries(fake_server PUBLIC ttt_store)
 
 add_subdirectory(fuzz)
@@ -24,11 +22,12 @@ function(ttt_add_tests name)
   list(TRANSFORM arg_SOURCES PREPEND ${name}/)
   add_executable(${name}_tests ${arg_SOURCES})
   target_link_libraries(${name}_tests PRIVATE test_support GTest::gmock_main ${arg_LINK})
+  ttt_use_precompiled(${name}_tests)
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                        PROPERTIES ENVIRONMENT RC_PARAMS=seed=2001)
 endfunction()
 
-add_library(test_processes support/cable.cpp support/node.cpp support/postgres.cpp support/process.cpp
+ttt_add_library(test_processes . support/cable.cpp support/node.cpp support/postgres.cpp support/process.cpp
             support/socket.cpp)
 target_link_libraries(test_processes PUBLIC test_support PRIVATE Boost::headers PostgreSQL::PostgreSQL)
 target_compile_definitions(test_processes PUBLIC TTT_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
@@ -46,10 +45,15 @@ ttt_add_tests(server
 ttt_add_tests(simulation
   SOURCES bot.cpp node.cpp servers.cpp simulation.cpp simulation_test.cpp
   LINK fake_server ttt_client)
-target_compile_options(fake_server PRIVATE $<$<CONFIG:Release>:-O2>)
-target_compile_options(simulation_tests PRIVATE $<$<CONFIG:Release>:-O2>)
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  foreach(target fake_server simulation_tests)
+    target_compile_options(${target} PRIVATE -O2)
+    set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  endforeach()
+endif()
 
-ttt_add_tests(client SOURCES load_test.cpp screen_test.cpp session_test.cpp LINK ttt_cli ttt_load)
+ttt_add_tests(client SOURCES load_test.cpp screen_test.cpp session_test.cpp web_socket_test.cpp
+              LINK ttt_cli ttt_load_reports)
 
 ttt_add_tests(end_to_end
   SOURCES chaos_test.cpp cluster_test.cpp crash_test.cpp fixture.cpp lc2_test.cpp load_test.cpp
@@ -67,6 +71,7 @@ endforeach()
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   # Libraries built with a sanitizer would not link into another project.
   target_sources(end_to_end_tests PRIVATE end_to_end/install_test.cpp)
+  target_compile_definitions(end_to_end_tests PRIVATE TTT_BOOST_DIR="${Boost_DIR}")
   add_dependencies(end_to_end_tests package_files)
   # Never built here, but clang-tidy needs to know how it would be.
   add_executable(example_bot EXCLUDE_FROM_ALL ../docs/examples/bot/bot.cpp)

@@ -1,5 +1,5 @@
 // `ttt` in a pipe: the display goes to stdout, keys come from stdin, and news goes to stderr.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/input.hpp"
 #include "cli/output.hpp"

@@ -5,12 +5,13 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <google/protobuf/text_format.h>
 
 #include "cli/output.hpp"
 #include "lc2/files.hpp"
 #include "lc2/text.hpp"
+#include "ttt/protobuf.hpp"
 
 namespace ttt::cli {
 namespace {
@@ -42,10 +43,8 @@ SavedSeat::SavedSeat(const fs::path& state_directory, saved::Seat contents)
 }
 
 SavedSeat::SavedSeat(fs::path file) : file_(std::move(file)) {
-  const google::protobuf::LogSilencer quietly;
-  TextFormat::Parser parser;
-  parser.AllowUnknownField(true);
-  const bool is_parsed = parser.ParseFromString(lc2::decode_text(lc2::read_file(file_)), &fields);
+  const bool is_parsed =
+      !parse_text(lc2::decode_text(lc2::read_file(file_)), fields, UnknownFields::kSkip);
   if (fields.format() > kFormat) throw std::runtime_error("it was written by a newer ttt");
   if (!is_parsed || fields.token().empty()) throw std::runtime_error("it is damaged");
 }
@@ -76,7 +75,7 @@ void SavedSeat::remove_stale(const fs::path& state_directory) {
 
 void SavedSeat::save() const {
   std::string text;
-  TextFormat::PrintToString(fields, &text);
+  if (!TextFormat::PrintToString(fields, &text)) throw std::runtime_error("cannot save the seat");
   const mode_t usual = umask(077);
   std::error_code reported_by_the_write;
   create_directories(file_.parent_path(), reported_by_the_write);

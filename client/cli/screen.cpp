@@ -1,7 +1,7 @@
 // `ttt` on a terminal: playing or watching on one steady screen.
 #include <deque>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/output.hpp"
 #include "cli/terminal.hpp"

@@ -1,7 +1,7 @@
 // ttt-load: plays many checked games at once against ttt-server, and measures it.
 #include <unistd.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lc2/command_line.hpp"
 #include "lc2/files.hpp"

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lc2/text.hpp"
 

@@ -10,7 +10,7 @@
 #include <queue>
 
 #include <boost/asio/signal_set.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "load/meter.hpp"
 #include "load/schedule.hpp"

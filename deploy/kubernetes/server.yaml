@@ -31,7 +31,7 @@ spec:
             matchLabels: { app: ttt }
       containers:
         - name: ttt-server
-          image: ttt:0.1.0
+          image: ttt:0.2.0
           ports:
             - { name: players, containerPort: 7306 }
             - { name: http, containerPort: 7380 }

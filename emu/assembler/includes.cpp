@@ -1,5 +1,5 @@
 // Finding and reading the files that .INCLUDE names.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "draft.hpp"
 #include "lc2/files.hpp"

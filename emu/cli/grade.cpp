@@ -7,7 +7,7 @@
 #include <mutex>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lc2/files.hpp"
 #include "lc2/program_file.hpp"

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "lc2/disassembler.hpp"
 #include "lc2/files.hpp"

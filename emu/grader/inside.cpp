@@ -1,6 +1,6 @@
 #include "inside.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lc2::grader {
 namespace {

@@ -1,6 +1,8 @@
 # The bundled programs are assembled by our own assembler during the build, and compiled in.
 add_executable(lc2_embed embed.cpp)
-target_link_libraries(lc2_embed PRIVATE lc2_assembler lc2_support fmt::fmt)
+target_link_libraries(lc2_embed PRIVATE lc2_assembler lc2_support)
+ttt_use_precompiled(lc2_embed)
+ttt_leave_unoptimised(lc2_embed)
 
 file(GLOB system_sources CONFIGURE_DEPENDS system/*.asm)
 file(GLOB game_sources CONFIGURE_DEPENDS *.asm)

@@ -5,6 +5,7 @@
 #include <span>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "lc2/files.hpp"
 #include "lc2/program_file.hpp"

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <spdlog/logger.h>
-
 namespace ttt::server {
 namespace {
 
@@ -42,7 +40,7 @@ void Relay::set_members(std::vector<Member> members) {
       ++each;
       continue;
     }
-    context_.settings.log->info("node {} has gone", static_cast<std::uint32_t>(node));
+    context_.settings.log.info("node {} has gone", static_cast<std::uint32_t>(node));
     drop_links_if([&](const NodeLink& link) { return link.other() == node; });
     for (const auto& [until, routed] : each->second.waiting) send_back(routed, false);
     each = others_.erase(each);
@@ -176,7 +174,7 @@ void Relay::look_after(NodeId node, OtherNode& other) {
   const bool is_long_down =
       other.down_since != kNever && context_.now - other.down_since > 2 * context_.limits.lease;
   if (is_long_down && !std::exchange(other.is_reported, true)) {
-    context_.settings.log->warn(
+    context_.settings.log.warn(
         "cannot reach node {} at {}; check its --advertise, and that all nodes agree on TLS and "
         "--proxy-protocol",
         static_cast<std::uint32_t>(node), to_string(other.address));
@@ -198,11 +196,11 @@ void Relay::handle(const Swept& swept) {
   if (!swept.adopted.empty()) {
     lobby_.restore(swept.adopted, 0);
     context_.tally.matches_adopted += swept.adopted.size();
-    context_.settings.log->info("took over {} live matches", swept.adopted.size());
+    context_.settings.log.info("took over {} live matches", swept.adopted.size());
   }
   if (swept.unreadable > 0) {
-    context_.settings.log->error("{} live matches are damaged in the store, and cannot be played",
-                                 swept.unreadable);
+    context_.settings.log.error("{} live matches are damaged in the store, and cannot be played",
+                                swept.unreadable);
   }
   for (const MatchId match : swept.misplaced) {
     if (lobby_.knows(match)) context_.outbox.to_match(match, Misplaced{});

@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include <spdlog/logger.h>
-
 #include "cluster/relay.hpp"
 
 namespace ttt::server {
@@ -47,9 +45,9 @@ void Relay::on_ready(Link& link) {
   OtherNode& other = others_.at(link.wire.other());
   other.down_since = kNever;
   other.is_reported = false;
-  context_.settings.log->info("node {} at {} is linked",
-                              static_cast<std::uint32_t>(link.wire.other()),
-                              to_string(other.address));
+  context_.settings.log.info("node {} at {} is linked",
+                             static_cast<std::uint32_t>(link.wire.other()),
+                             to_string(other.address));
   for (const auto& [key, caller] : followers_) send(link, caller, Routed{Follow{caller}});
   for (const auto& [until, routed] : std::exchange(other.waiting, {})) {
     send(link, caller_of(routed.opening), routed);

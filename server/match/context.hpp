@@ -5,9 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include <spdlog/fwd.h>
-
 #include "match/limits.hpp"
+#include "match/log.hpp"
 #include "match/messages.hpp"
 #include "match/tally.hpp"
 #include "ttt/address.hpp"
@@ -33,7 +32,7 @@ struct Settings {
   ShardIndex shard_count = 1;
   bool has_store = false;
   bool is_cluster = false;
-  std::shared_ptr<spdlog::logger> log;
+  Log log;
   std::function<std::uint64_t()> random_bits;  // Only the lobby's shard calls it.
   std::function<Serial()> unix_microseconds;
   std::function<Time()> stopwatch;  // Only for metrics: the same in every shard, and never stale.

@@ -4,38 +4,18 @@
 #include <stdexcept>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <fmt/core.h>
-#include <google/protobuf/io/tokenizer.h>
-#include <google/protobuf/text_format.h>
+#include <fmt/format.h>
 
 #include "lc2/programs.hpp"
 #include "lc2/text.hpp"
 #include "ttt/names.hpp"
+#include "ttt/protobuf.hpp"
 #include "ttt/v1/manifest.pb.h"
 
 namespace ttt::server {
 namespace {
 
 constexpr std::size_t kLongestDescription = 200;
-
-struct FirstError : google::protobuf::io::ErrorCollector {
-  void AddError(int line, int column, const std::string& message) override {
-    if (text.empty()) text = fmt::format("{}:{}: {}", line + 1, column + 1, message);
-  }
-
-  std::string text;
-};
-
-v1::Manifest parse_manifest(const std::string& text) {
-  v1::Manifest manifest;
-  FirstError error;
-  google::protobuf::TextFormat::Parser parser;
-  parser.RecordErrorsTo(&error);
-  if (!parser.ParseFromString(text, &manifest)) {
-    throw ManifestError(error.text);
-  }
-  return manifest;
-}
 
 template <typename Meaning>
 void add_cue(std::vector<Cue<Meaning>>& cues, const std::string& text, Meaning meaning) {
@@ -49,7 +29,10 @@ void add_cue(std::vector<Cue<Meaning>>& cues, const std::string& text, Meaning m
 
 Game::Game(GameSource from)
     : source(std::move(from)), image(std::make_shared<const lc2::Image>(source.programs)) {
-  const v1::Manifest manifest = parse_manifest(source.manifest);
+  v1::Manifest manifest;
+  if (const auto error = parse_text(source.manifest, manifest, UnknownFields::kRefuse)) {
+    throw ManifestError(*error);
+  }
   for (const v1::SeatManifest& each : manifest.seats()) {
     const std::string name = lc2::to_lower(each.name());
     const v1::Seat seat = name == "x" ? v1::SEAT_X : v1::SEAT_O;

@@ -1,7 +1,7 @@
 // From a client's frames to messages. Nothing that a client sent goes further unchecked.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lc2/text.hpp"
 #include "match/gateway.hpp"

@@ -1,6 +1,6 @@
 #include "match/inspector.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ttt::server {
 namespace {

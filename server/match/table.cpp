@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <spdlog/logger.h>
-
 #include "ttt/names.hpp"
 
 namespace ttt::server {
@@ -280,15 +278,15 @@ void Table::announce_record() {
   const MatchRecord& now = record();
   if (now.outcome) {
     ++context_.tally.matches_ended[now.outcome->reason];
-    context_.settings.log->info("match {} ended: result={} reason={} keys={}{}{}", to_string(id_),
-                                name_of(now.outcome->result), name_of(now.outcome->reason),
-                                match_->key_count(), now.outcome->detail.empty() ? "" : ": ",
-                                now.outcome->detail);
+    context_.settings.log.info("match {} ended: result={} reason={} keys={}{}{}", to_string(id_),
+                               name_of(now.outcome->result), name_of(now.outcome->reason),
+                               match_->key_count(), now.outcome->detail.empty() ? "" : ": ",
+                               now.outcome->detail);
   } else if (now.phase() == v1::PHASE_PLAYING) {
     ++context_.tally.matches_started;
-    context_.settings.log->info("match {} started: game={} x={:?} o={:?}", to_string(id_),
-                                now.game->source.name, name_in(now.players.x),
-                                name_in(now.players.o));
+    context_.settings.log.info("match {} started: game={} x={:?} o={:?}", to_string(id_),
+                               now.game->source.name, name_in(now.players.x),
+                               name_in(now.players.o));
   }
 }
 

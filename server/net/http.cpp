@@ -1,15 +1,13 @@
 #include "net/http.hpp"
 
+#include <array>
 #include <set>
 
-#include <boost/asio/ssl/stream.hpp>
-#include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/empty_body.hpp>
-#include <boost/beast/http/read.hpp>
-#include <boost/beast/http/string_body.hpp>
-#include <boost/beast/http/write.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <fmt/format.h>
 
-#include "net/web_socket.hpp"
+#include "net/connection.hpp"
 
 namespace ttt::server {
 
@@ -32,52 +30,72 @@ constexpr const char* kContentSecurityPolicy =
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'";
 
+using Request = http::request<http::empty_body>;
+
+bool asks_for_web_socket(const Request& request) {
+  constexpr std::size_t kKeyBytes = 24;
+  return request.method() == http::verb::get && request.version() == 11 &&
+         http::token_list(request[http::field::connection]).exists("upgrade") &&
+         http::token_list(request[http::field::upgrade]).exists("websocket") &&
+         request[http::field::sec_websocket_version] == "13" &&
+         request[http::field::sec_websocket_key].size() == kKeyBytes;
+}
+
+std::string head_of(const HttpResponse& response) {
+  const auto status = static_cast<http::status>(response.status);
+  const char* more = status == http::status::method_not_allowed ? "Allow: GET, HEAD\r\n"
+                     : status == http::status::upgrade_required
+                         ? "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+                         : "";
+  return fmt::format(
+      "HTTP/1.1 {} {}\r\n{}Content-Type: {}\r\nCache-Control: no-store\r\n"
+      "X-Content-Type-Options: nosniff\r\nContent-Security-Policy: {}\r\n"
+      "Referrer-Policy: no-referrer\r\nConnection: close\r\nContent-Length: {}\r\n\r\n",
+      response.status, std::string_view(http::obsolete_reason(status)), more, response.content_type,
+      kContentSecurityPolicy, response.body.size());
+}
+
 // One request and its response, within one deadline.
-template <typename Stream>
-class Exchange : public std::enable_shared_from_this<Exchange<Stream>> {
+class Exchange final : public StreamUser {
  public:
-  Exchange(std::shared_ptr<HttpServer::Shared> server, Stream stream, const IpAddress& source,
-           TlsContext tls)
+  Exchange(std::shared_ptr<HttpServer::Shared> server, Stream stream, const IpAddress& source)
       : server_(std::move(server)),
         counted_(server_->connections.insert(network_of(source))),
-        tls_(std::move(tls)),
         stream_(std::move(stream)),
-        deadline_(stream_.get_executor(), kExchangeTime),
+        deadline_(stream_.socket().get_executor(), kExchangeTime),
         source_(source) {}
 
-  ~Exchange() { server_->connections.erase(counted_); }
+  ~Exchange() override { server_->connections.erase(counted_); }
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
 
   void start() {
-    deadline_.async_wait([weak = this->weak_from_this()](ErrorCode error) {
-      if (const auto self = weak.lock()) self->stream_.lowest_layer().close(error);
+    deadline_.async_wait([this, weak = weak_from_this()](ErrorCode error) {
+      if (const auto self = weak.lock()) stream_.socket().close(error);
     });
-    if constexpr (std::is_same_v<Stream, Socket>) {
-      read();
-    } else {
-      stream_.async_handshake(Stream::server, [self = this->shared_from_this()](ErrorCode error) {
-        if (!error) self->read();
-      });
-    }
+    stream_.handshake(Stream::Role::kAccepted, *this);
   }
 
  private:
-  void read() {
-    parser_.header_limit(kMostHeaderBytes);
-    http::async_read_header(stream_, buffer_, parser_,
-                            [self = this->shared_from_this()](
-                                ErrorCode error, std::size_t /*size*/) { self->answer(error); });
+  void on_handshake(const ErrorCode& error) override {
+    if (!error) stream_.read(asio::buffer(chunk_), *this);
   }
 
-  void answer(const ErrorCode& error) {
-    if (error == http::error::header_limit) {
+  void on_read(const ErrorCode& error, std::size_t size) override {
+    ErrorCode verdict = error;
+    bytes_.append(chunk_.data(), size);
+    if (!error) parsed_ += parser_.put(asio::buffer(bytes_) + parsed_, verdict);
+    if (parser_.is_header_done() && !verdict) return answer();
+    if (bytes_.size() >= kMostHeaderBytes) {
       return respond({431, "the request's header is too large\n"});
     }
-    if (error) return respond({400, "this is not an HTTP request\n"});
-    const auto& request = parser_.get();
+    if (verdict != http::error::need_more) return respond({400, "this is not an HTTP request\n"});
+    stream_.read(asio::buffer(chunk_, kMostHeaderBytes - bytes_.size()), *this);
+  }
+
+  void answer() {
+    const Request& request = parser_.get();
     if (request.method() != http::verb::get && request.method() != http::verb::head) {
-      response_.set(http::field::allow, "GET, HEAD");
       return respond({405, "only GET and HEAD are allowed\n"});
     }
     const std::string_view target = request.target();
@@ -85,41 +103,37 @@ class Exchange : public std::enable_shared_from_this<Exchange<Stream>> {
                         .host = request[http::field::host],
                         .origin = request[http::field::origin],
                         .source = source_};
-    if (boost::beast::websocket::is_upgrade(request)) {
-      summary.upgrade = [this](Worker& worker) {
-        return std::make_shared<WebSocketConnection<Stream>>(worker, std::move(stream_), tls_,
-                                                             parser_.release());
+    if (asks_for_web_socket(request)) {
+      summary.upgrade = [&](Worker& worker) {
+        return std::make_shared<Connection>(
+            worker, std::move(stream_),
+            std::make_unique<JsonSocket>(request[http::field::sec_websocket_key]));
       };
     }
-    server_->handler(summary, [self = this->shared_from_this()](HttpResponse response) {
-      self->respond(std::move(response));
+    server_->handler(summary, [this, self = shared_from_this()](const HttpResponse& response) {
+      respond(response);
     });
   }
 
-  void respond(HttpResponse response) {
-    response_.result(response.status);
-    response_.set(http::field::content_type, response.content_type);
-    response_.set(http::field::cache_control, "no-store");
-    response_.set("X-Content-Type-Options", "nosniff");
-    response_.set("Content-Security-Policy", kContentSecurityPolicy);
-    response_.set("Referrer-Policy", "no-referrer");
-    response_.keep_alive(false);
-    response_.content_length(response.body.size());
-    if (parser_.get().method() != http::verb::head) response_.body() = std::move(response.body);
-    http::async_write(
-        stream_, response_,
-        [self = this->shared_from_this()](ErrorCode /*error*/, std::size_t /*size*/) {});
+  void respond(const HttpResponse& response) {
+    bytes_ = head_of(response);
+    if (parser_.get().method() != http::verb::head) bytes_ += response.body;
+    stream_.write(bytes_, *this);
+  }
+
+  void on_written(const ErrorCode& error, std::size_t size) override {
+    if (!error && !bytes_.erase(0, size).empty()) stream_.write(bytes_, *this);
   }
 
   std::shared_ptr<HttpServer::Shared> server_;
   std::multiset<std::uint64_t>::iterator counted_;
-  TlsContext tls_;
   Stream stream_;
   Timer deadline_;
   IpAddress source_;
-  boost::beast::flat_buffer buffer_{2 * std::size_t{kMostHeaderBytes}};
+  std::array<char, 2048> chunk_{};
+  std::string bytes_;  // The request, and then what is left to send of the response.
+  std::size_t parsed_ = 0;
   http::request_parser<http::empty_body> parser_;
-  http::response<http::string_body> response_;
 };
 
 }  // namespace
@@ -132,12 +146,7 @@ void HttpServer::serve(Socket socket, const IpAddress& source, const TlsContext&
       shared_->connections.count(network_of(source)) >= kMostConnectionsPerAddress) {
     return;
   }
-  using Secure = asio::ssl::stream<Socket>;
-  if (tls) {
-    return std::make_shared<Exchange<Secure>>(shared_, Secure(std::move(socket), *tls), source, tls)
-        ->start();
-  }
-  std::make_shared<Exchange<Socket>>(shared_, std::move(socket), source, tls)->start();
+  std::make_shared<Exchange>(shared_, Stream(std::move(socket), tls), source)->start();
 }
 
 }  // namespace ttt::server

@@ -1,5 +1,4 @@
-// A small HTTP/1.1 server, and the protocol as JSON on a WebSocket. Beast is slow to compile, so
-// none of it shows here.
+// A small HTTP/1.1 server: one request a connection, which may become a WebSocket.
 #pragma once
 
 #include <functional>
@@ -31,7 +30,7 @@ struct HttpResponse {
 
 class HttpServer {
  public:
-  using Respond = std::function<void(HttpResponse)>;
+  using Respond = std::function<void(const HttpResponse&)>;
   // Gets only GET and HEAD requests. It may respond later, on the same thread.
   using Handler = std::function<void(const HttpRequest&, Respond)>;
 

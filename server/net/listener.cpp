@@ -1,7 +1,6 @@
 #include "net/listener.hpp"
 
 #include <boost/asio/read.hpp>
-#include <spdlog/logger.h>
 
 #include "net/proxy_header.hpp"
 
@@ -55,8 +54,8 @@ class Listener::ProxyReader : public std::enable_shared_from_this<ProxyReader> {
     const ProxyHeader header = parse_proxy_header(bytes_);
     if (!header.is_valid) {
       const bool is_first = !std::exchange(listener_.has_missed_header_, true);
-      listener_.log_.log(
-          is_first ? spdlog::level::warn : spdlog::level::debug,
+      listener_.log_.write(
+          is_first ? Log::Level::kWarn : Log::Level::kDebug,
           "closed a connection with no PROXY header, which --proxy-protocol requires");
       return finish(std::nullopt);
     }
@@ -84,7 +83,7 @@ class Listener::ProxyReader : public std::enable_shared_from_this<ProxyReader> {
 };
 
 Listener::Listener(asio::io_context& io, const Address& address, std::string_view flag, Proxy proxy,
-                   spdlog::logger& log)
+                   const Log& log)
     : acceptor_(io), pause_(io), proxy_(proxy), log_(log) {
   try {
     const tcp::endpoint endpoint =

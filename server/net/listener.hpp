@@ -4,8 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include <spdlog/fwd.h>
-
+#include "match/log.hpp"
 #include "net/asio.hpp"
 #include "net/networks.hpp"
 #include "ttt/address.hpp"
@@ -19,7 +18,7 @@ class Listener {
 
   // Throws std::runtime_error if it cannot listen; `flag` is the one to suggest changing.
   Listener(asio::io_context& io, const Address& address, std::string_view flag, Proxy proxy,
-           spdlog::logger& log);
+           const Log& log);
 
   void start(OnConnection on_connection);
   void close();
@@ -37,7 +36,7 @@ class Listener {
   asio::ip::tcp::endpoint remote_;
   Timer pause_;
   Proxy proxy_;
-  spdlog::logger& log_;
+  const Log& log_;
   OnConnection on_connection_;
   std::size_t headers_awaited_ = 0;
   bool is_failing_ = false;

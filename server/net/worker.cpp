@@ -39,7 +39,7 @@ void Worker::adopt(Socket socket, TlsContext tls, Peer peer,
     ErrorCode failure;
     own.assign(protocol, descriptor, failure);
     if (failure) ::close(descriptor);  // Its start then fails, and it is closed like any other.
-    start(make_connection(*this, std::move(own), tls), peer, over_limit);
+    start(std::make_shared<Connection>(*this, Stream(std::move(own), tls)), peer, over_limit);
   });
 }
 
@@ -127,7 +127,8 @@ void Worker::hand_over() {
   }
   if (!outbox.for_store().empty()) routes_.to_store(outbox.for_store());
   for (const Member& other : std::exchange(outbox.for_dialling(), {})) {
-    connections_.push_front(make_connection(*this, Socket(io_), routes_.node_tls));
+    connections_.push_front(
+        std::make_shared<Connection>(*this, Stream(Socket(io_), routes_.node_tls)));
     connections_.front()->dial(connections_.begin(), other, routes_.nodes_need_proxy_header);
   }
 }

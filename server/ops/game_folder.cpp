@@ -4,8 +4,6 @@
 #include <array>
 #include <map>
 
-#include <spdlog/logger.h>
-
 #include "lc2/files.hpp"
 #include "lc2/program_file.hpp"
 #include "lc2/programs.hpp"
@@ -93,7 +91,7 @@ std::string_view first_error(std::string_view message) {
 }  // namespace
 
 Catalogue load_games(const fs::path& folder, const Budgets& budgets, const Catalogue& before,
-                     spdlog::logger& log) {
+                     const Log& log) {
   Catalogue games = bundled_catalogue(budgets);
   for (const auto& [stem, files] : games_in(folder)) {
     const std::string name = files.program.empty() ? stem : files.program.stem().native();

@@ -2,9 +2,8 @@
 
 #include <filesystem>
 
-#include <spdlog/fwd.h>
-
 #include "match/game.hpp"
+#include "match/log.hpp"
 
 namespace ttt::server {
 
@@ -12,6 +11,6 @@ namespace ttt::server {
 // One that is broken is logged, and keeps what it was in `before`, if anything. Throws
 // std::runtime_error if the folder cannot be read.
 Catalogue load_games(const std::filesystem::path& folder, const Budgets& budgets,
-                     const Catalogue& before, spdlog::logger& log);
+                     const Catalogue& before, const Log& log);
 
 }  // namespace ttt::server

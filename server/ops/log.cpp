@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -18,6 +20,10 @@ namespace ttt::server {
 namespace {
 
 using namespace std::chrono_literals;
+
+// For each Log::Level.
+constexpr std::array kLevels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                             spdlog::level::err, spdlog::level::off};
 
 // Gathers lines for a thread that writes them in bulk. spdlog's asynchronous logger wakes its
 // thread and writes once for each line, which under load cost a quarter of the server's CPU.
@@ -113,7 +119,7 @@ class SafeMessage final : public spdlog::custom_flag_formatter {
 
 }  // namespace
 
-std::shared_ptr<spdlog::logger> make_log(const std::string& level, const std::string& format) {
+Log make_log(const std::string& level, const std::string& format) {
   const bool is_json = format == "json";
   auto formatter = std::make_unique<spdlog::pattern_formatter>(spdlog::pattern_time_type::utc);
   formatter->add_flag<SafeMessage>('*', is_json)
@@ -121,8 +127,12 @@ std::shared_ptr<spdlog::logger> make_log(const std::string& level, const std::st
                            : "%Y-%m-%dT%T.%eZ %l %*");
   auto logger = std::make_shared<spdlog::logger>("ttt-server", std::make_shared<BatchingSink>());
   logger->set_formatter(std::move(formatter));
-  logger->set_level(spdlog::level::from_str(level));
-  return logger;
+  logger->set_level(spdlog::level::debug);
+  const auto least = std::ranges::lower_bound(kLevels, spdlog::level::from_str(level));
+  return {static_cast<Log::Level>(least - kLevels.begin()),
+          [logger](Log::Level each, std::string_view line) {
+            logger->log(kLevels[static_cast<std::size_t>(each)], spdlog::string_view_t(line));
+          }};
 }
 
 }  // namespace ttt::server

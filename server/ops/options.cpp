@@ -8,7 +8,7 @@
 #include <cmath>
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lc2/command_line.hpp"
 #include "net/networks.hpp"

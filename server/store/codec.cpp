@@ -12,7 +12,7 @@ template <typename Message>
 Message parse(std::string_view blob) {
   Message message;
   if (!message.ParseFromArray(blob.data(), static_cast<int>(blob.size()))) {
-    throw Unreadable("a stored " + message.GetTypeName() + " is damaged");
+    throw Unreadable("a stored " + std::string(message.GetTypeName()) + " is damaged");
   }
   return message;
 }

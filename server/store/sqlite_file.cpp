@@ -9,7 +9,7 @@
 #include <cstring>
 
 #include <boost/endian/conversion.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "store/store.hpp"
 

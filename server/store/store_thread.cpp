@@ -1,7 +1,5 @@
 #include "store/store_thread.hpp"
 
-#include <spdlog/logger.h>
-
 namespace ttt::server {
 namespace {
 
@@ -112,11 +110,11 @@ void StoreThread::commit() {
   std::vector<MatchId> clashes;
   try {
     clashes = store_->save(saves_, settings_.unix_microseconds());
-    if (std::exchange(has_failed_, false)) settings_.log->info("the store works again");
+    if (std::exchange(has_failed_, false)) settings_.log.info("the store works again");
   } catch (const StoreError& error) {
     if (!std::exchange(has_failed_, true)) {
-      settings_.log->error("the store has failed, so moves are refused until it recovers: {}",
-                           error.what());
+      settings_.log.error("the store has failed, so moves are refused until it recovers: {}",
+                          error.what());
     }
   }
   for (const Save& save : saves_) {
@@ -135,7 +133,7 @@ void StoreThread::read(StoreMessage& message) {
   try {
     answer_from(*store_, message, answers_);
   } catch (const StoreError& error) {
-    if (!has_failed_) settings_.log->error("cannot read from the store: {}", error.what());
+    if (!has_failed_) settings_.log.error("cannot read from the store: {}", error.what());
     has_failed_ |= store_->is_spent();
     answer_with_failure(message, answers_);
   }
@@ -151,7 +149,7 @@ void StoreThread::remove_expired() {
       next_removal_ = Clock::now() + 100ms;
     }
   } catch (const StoreError& error) {
-    settings_.log->warn("cannot remove old matches: {}", error.what());
+    settings_.log.warn("cannot remove old matches: {}", error.what());
   }
 }
 

@@ -25,6 +25,7 @@ std::string output_of(test::Process& process);
 std::string program(const std::string& name);
 
 double cpu_seconds_of(pid_t process);  // User and system, over all its threads.
+double cpu_seconds_of_children();      // Those that have been waited for.
 
 class Server {
  public:

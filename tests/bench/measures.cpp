@@ -1,8 +1,6 @@
 // docs/performance.md explains each measure.
 #include "bench/measures.hpp"
 
-#include <sys/resource.h>
-
 #include <thread>
 
 #include <fmt/format.h>
@@ -177,18 +175,12 @@ std::vector<Row> plot() {
 }
 
 double cpu_seconds_to_run(const Words& command) {
-  const auto used_by_children = [] {
-    rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-  };
-  const double before = used_by_children();
+  const double before = cpu_seconds_of_children();
   Process process(on_core(Core::kServer, command));
   if (output_of(process) != "OK") {
     throw std::runtime_error(command.front() + " got the wrong answer");
   }
-  return used_by_children() - before;
+  return cpu_seconds_of_children() - before;
 }
 
 std::vector<Row> emulator() {
@@ -234,7 +226,8 @@ std::vector<Row> peers() {
   return rows;
 }
 
-constexpr auto kMeasures = std::to_array<Measure>({{"moves", moves},
+constexpr auto kMeasures = std::to_array<Measure>({{"build", build},
+                                                   {"moves", moves},
                                                    {"idle", idle},
                                                    {"million", million},
                                                    {"scale", scale},

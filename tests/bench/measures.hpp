@@ -22,6 +22,7 @@ struct Measure {
 
 std::span<const Measure> measures();
 
+std::vector<Row> build();
 std::vector<Row> cluster();
 
 }  // namespace ttt::bench

@@ -33,7 +33,7 @@ start() {
 }
 
 await() {
-  local deadline=$((SECONDS + 90))
+  local deadline=$((SECONDS + ${patience:-90}))
   until "$@" >/dev/null 2>&1; do
     if ((SECONDS > deadline)); then
       echo "waited in vain for: $*" >&2

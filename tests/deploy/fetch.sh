@@ -3,7 +3,8 @@
 # shellcheck source=tests/deploy/common.bash
 source "$(dirname "$0")/common.bash"
 
-cmake -GNinja -S docs/examples/bot -B "$work/bot" -DTTT_REPOSITORY="file://$PWD" >/dev/null
+cmake -GNinja -S docs/examples/bot -B "$work/bot" -DBoost_ROOT="$PWD/build/boost" \
+  -DTTT_REPOSITORY="file://$PWD" >/dev/null
 cmake --build "$work/bot" --parallel "$(nproc)" >/dev/null
 start server ttt-server --listen "$net.1:7306" --http off --store none
 await grep listening "$work/server.log"

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "end_to_end/fixture.hpp"
 #include "support/postgres.hpp"

@@ -4,7 +4,7 @@
 #include <map>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "end_to_end/fixture.hpp"
 #include "lc2/files.hpp"

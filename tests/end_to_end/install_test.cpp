@@ -40,7 +40,7 @@ TEST_F(Installed, ItHasItsManualsCompletionsAndLibrary) {
 TEST_F(Installed, AnotherProjectBuildsABotThatWins) {
   const std::string build = directory.path("bot");
   run({"cmake", "-GNinja", "-S", prefix + "/share/doc/ttt/docs/examples/bot", "-B", build,
-       "-DCMAKE_PREFIX_PATH=" + prefix});
+       "-DCMAKE_PREFIX_PATH=" + prefix, std::string("-DBoost_DIR=") + TTT_BOOST_DIR});
   run({"cmake", "--build", build});
 
   start_server();

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "end_to_end/fixture.hpp"
 

@@ -55,6 +55,36 @@ TEST_F(Operating, AFlagBeatsTheEnvironmentWhichBeatsTheFile) {
   expect_failure({"ttt", "host", "--name", "ann"}, "limit of matches");
 }
 
+TEST_F(Operating, AVariableMayBeAListAndIsRefusedIfWrong) {
+  environment.emplace_back("TTT_METRICS_FROM=192.0.2.0/24,198.51.100.7");
+  start_server();
+  EXPECT_THAT(http_get(http_address, "/metrics"), StartsWith("HTTP/1.1 403"));
+  environment.emplace_back("TTT_MAX_MATCHES=many");
+  expect_failure({"ttt-server"}, "--max-matches: 'many' is not a whole number", 2);
+  address = "127.0.0.1:1,no such host";
+  expect_failure({"ttt-load", "--matches", "1"}, "'no such host' is not HOST:PORT", 2);
+}
+
+// The manual pages and completions are made from it.
+TEST_F(Operating, HelpHasOneLayoutWhateverTheLibrarysVersion) {
+  EXPECT_THAT(output_of({"lc2", "dis", "--help"}), R"(Print source that assembles to the same words
+Usage: lc2 dis [OPTIONS] PROGRAM
+
+Positionals:
+  PROGRAM TEXT REQUIRED       What to disassemble
+
+Options:
+  -h,--help                   Print this help message and exit
+  --version                   Display program version information and exit
+
+Example:
+  lc2 dis game.obj > game.asm
+)");
+  EXPECT_THAT(output_of({"ttt-server", "--help"}),
+              HasSubstr("\nLimits:\n  --max-connections N=100000 (Env:TTT_MAX_CONNECTIONS)\n" +
+                        std::string(30, ' ') + "Connections in all\n"));
+}
+
 TEST_F(Operating, AWrongSettingIsNamedWithItsLine) {
   const auto with = [&](const char* text) {
     return Words{"ttt-server", "--config", directory.write("c.toml", text)};

@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "end_to_end/fixture.hpp"
 #include "lc2/files.hpp"

@@ -1,7 +1,7 @@
 // The HTTP port and the WebSocket, with what no browser would send. tests/browser has the page.
 #include <nlohmann/json.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "end_to_end/fixture.hpp"
 
@@ -76,6 +76,12 @@ TEST_F(Web, APageOnLoopbackIsNotOfferedToAnotherMachine) {
   Process& host = start({"ttt", "host", "--share-as", "192.0.2.1", "--share-note", "the end"});
   host.await_err_line("the end");
   EXPECT_THAT(host.err, Not(HasSubstr("http://")));
+}
+
+TEST_F(Web, PingsAndClosesAreAnsweredInKind) {
+  start_server();
+  EXPECT_EQ(answer_to(message("hi", 9) + message("", 8), "\x03\xE8"), "\x8A\x02hi\x88\x02\x03\xE8");
+  await_true([&] { return metric("ttt_connections") == 0; });
 }
 
 TEST_F(Web, BadMessagesAreRefusedAndTheLimitsHold) {

@@ -15,6 +15,7 @@ function(ttt_add_fuzzer name)
     add_library(${name}_fuzzer OBJECT ${name}_fuzzer.cpp)
   endif()
   target_link_libraries(${name}_fuzzer PRIVATE test_support ${arg_LINK})
+  ttt_use_precompiled(${name}_fuzzer)
 endfunction()
 
 ttt_add_fuzzer(assembler LINK lc2_assembler SAMPLES ${PROJECT_SOURCE_DIR}/emu/programs/system)

@@ -3,11 +3,10 @@
 #include <array>
 #include <optional>
 
-#include <spdlog/logger.h>
-
 #include "fuzz/fuzzer.hpp"
 #include "server/fake_server.hpp"
 #include "support/frames.hpp"
+#include "ttt/protobuf.hpp"
 
 namespace {
 
@@ -17,8 +16,8 @@ using namespace ttt::server;
 class Script {
  public:
   explicit Script(std::string_view input) : input_(input) {
-    google::protobuf::SetLogHandler(nullptr);
-    server_.settings.log->set_level(spdlog::level::off);
+    silence_protobuf();
+    server_.settings.log = {};
     server_.settings.has_store = next() % 2 == 0;
     server_.settings.limits = {.channels = 3,
                                .queued_bytes = 2048,

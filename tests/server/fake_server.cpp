@@ -2,9 +2,6 @@
 
 #include <random>
 
-#include <spdlog/logger.h>
-#include <spdlog/sinks/ostream_sink.h>
-
 namespace ttt::server {
 
 std::string FakeSocket::take_output(std::size_t most) {
@@ -18,8 +15,8 @@ FakeServer::FakeServer(std::uint64_t seed) {
   settings = {.games = games,
               .shard_count = 2,
               .has_store = true,
-              .log = std::make_shared<spdlog::logger>(
-                  "test", std::make_shared<spdlog::sinks::ostream_sink_st>(log_)),
+              .log = {Log::Level::kInfo,
+                      [this](Log::Level, std::string_view line) { log_ << line << '\n'; }},
               .random_bits = std::mt19937_64(seed),
               .unix_microseconds =
                   [this] { return now_.time_since_epoch() / std::chrono::microseconds(1); },

@@ -4,7 +4,7 @@
 #include <list>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 

@@ -1,7 +1,5 @@
 #include "simulation/node.hpp"
 
-#include <spdlog/logger.h>
-
 namespace ttt::simulation {
 
 using namespace server;
@@ -9,7 +7,7 @@ using Disk = FakeServer::Disk;
 
 Node::Node(const Shared& shared, const Limits& limits, Setting setting, std::uint16_t port)
     : shared_(shared), server_(shared.dice.below(SIZE_MAX)), port_(port), now_(server_.now()) {
-  server_.settings.log->set_level(spdlog::level::off);
+  server_.settings.log = {};
   server_.settings.shard_count = static_cast<ShardIndex>(1 + shared.dice.below(3));
   server_.settings.limits = limits;
   server_.settings.is_cluster = setting == Setting::kCluster;

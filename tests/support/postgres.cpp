@@ -6,7 +6,7 @@
 
 #include <csignal>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lc2/files.hpp"
 #include "support/node.hpp"

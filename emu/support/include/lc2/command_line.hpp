@@ -4,12 +4,14 @@
 #include <charconv>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <CLI/CLI.hpp>
 
+#include "lc2/help_layout.hpp"
 #include "lc2/text.hpp"
 
 namespace lc2 {
@@ -30,13 +32,44 @@ inline std::string describe_unknown(const std::string& argument, CLI::App& app) 
          (meant ? "' (did you mean '" + std::string(*meant) + "'?)" : "'");
 }
 
-// Adds --version and parses. Returns the exit code if that is all there is to do.
-inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {
-  const std::string version = app.get_name() + " " TTT_VERSION;
-  app.set_version_flag("--version", version);
-  for (CLI::App* command : app.get_subcommands({})) command->set_version_flag("--version", version);
+// CLI11 2.4 and later skip a variable whose value fails a check or is a list, so it is not told of
+// them while it parses.
+inline void parse_with_environment(CLI::App& app, int argc, char** argv) {
+  std::vector<std::pair<CLI::Option*, std::string>> variables;
+  for (CLI::Option* option : app.get_options()) {
+    variables.emplace_back(option, option->get_envname());
+    option->envname("");
+  }
+  const auto restore = [&] {
+    for (const auto& [option, name] : variables) option->envname(name);
+  };
   try {
     app.parse(argc, argv);
+  } catch (const CLI::ParseError&) {
+    restore();
+    throw;
+  }
+  restore();
+  for (const auto& [option, name] : variables) {
+    const char* value = std::getenv(name.c_str());
+    if (option->count() == 0 && value != nullptr && *value != '\0') {
+      option->add_result(value)->run_callback();
+    }
+  }
+}
+
+// Adds --version and parses. Returns the exit code if that is all there is to do.
+inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {
+  std::vector<CLI::App*> commands = app.get_subcommands({});
+  commands.push_back(&app);
+  for (CLI::App* command : commands) {
+    command->set_version_flag("--version", app.get_name() + " " TTT_VERSION);
+    command->formatter_fn([](const CLI::App* asked, const std::string&, CLI::AppFormatMode) {
+      return help_for(*asked);
+    });
+  }
+  try {
+    parse_with_environment(app, argc, argv);
     return std::nullopt;
   } catch (const CLI::Success& help_or_version) {
     return app.exit(help_or_version);
