@@ -21,9 +21,11 @@ void write_length(void* to, std::size_t length) {
 
 void append_frame(std::string& out, const google::protobuf::MessageLite& frame) {
   const std::size_t start = out.size();
-  out.append(kLengthBytes, '\0');
-  frame.AppendToString(&out);
-  write_length(&out[start], out.size() - start - kLengthBytes);
+  const std::size_t size = frame.ByteSizeLong();
+  out.resize(start + kLengthBytes + size);
+  write_length(&out[start], size);
+  frame.SerializeWithCachedSizesToArray(
+      reinterpret_cast<std::uint8_t*>(&out[start + kLengthBytes]));
 }
 
 void append_frame(std::string& out, std::uint32_t channel, std::string_view body) {

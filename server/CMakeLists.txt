@@ -16,7 +16,7 @@ ttt_add_library(ttt_store .
   store/postgres_rows.cpp store/postgres_schema.cpp store/postgres_store.cpp store/sqlite.cpp
   store/sqlite_file.cpp store/sqlite_store.cpp store/store.cpp store/store_thread.cpp)
 ttt_add_schemas(ttt_store store/stored.proto)
-target_link_libraries(ttt_store PUBLIC ttt_match PostgreSQL::PostgreSQL SQLite::SQLite3
+target_link_libraries(ttt_store PUBLIC ttt_match PostgreSQL::PostgreSQL ${SQLite3_LIBRARIES}
                       PRIVATE lc2_support OpenSSL::Crypto Threads::Threads)
 
 ttt_add_library(ttt_net . net/admission.cpp net/connection.cpp net/http.cpp net/json_socket.cpp

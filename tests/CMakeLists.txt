@@ -57,8 +57,8 @@ ttt_add_tests(client SOURCES load_test.cpp screen_test.cpp session_test.cpp web_
 
 ttt_add_tests(end_to_end
   SOURCES chaos_test.cpp cluster_test.cpp crash_test.cpp fixture.cpp lc2_test.cpp load_test.cpp
-          network_test.cpp operating_test.cpp own_games_test.cpp play_test.cpp terminal_test.cpp
-          web_test.cpp
+          network_test.cpp operating_test.cpp own_games_test.cpp play_test.cpp
+          released_stores_test.cpp terminal_test.cpp web_test.cpp
   LINK nlohmann_json::nlohmann_json test_processes ttt_client)
 add_dependencies(end_to_end_tests programs)
 
@@ -70,7 +70,8 @@ endforeach()
 
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   # Libraries built with a sanitizer would not link into another project.
-  target_sources(end_to_end_tests PRIVATE end_to_end/install_test.cpp)
+  target_sources(end_to_end_tests PRIVATE end_to_end/install_test.cpp
+                                          end_to_end/released_programs_test.cpp)
   target_compile_definitions(end_to_end_tests PRIVATE TTT_BOOST_DIR="${Boost_DIR}")
   add_dependencies(end_to_end_tests package_files)
   # Never built here, but clang-tidy needs to know how it would be.

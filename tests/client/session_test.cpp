@@ -6,6 +6,7 @@
 #include <google/protobuf/text_format.h>
 #include <gtest/gtest.h>
 
+#include "support/frames.hpp"
 #include "ttt/client/backoff.hpp"
 
 namespace ttt::client {
@@ -52,7 +53,7 @@ class Sessions : public testing::Test, public Observer {
     std::vector<std::string> frames;
     for (v1::ClientFrame frame; const auto bytes = reader.next();) {
       EXPECT_TRUE(parse_frame(*bytes, frame));
-      frames.push_back(frame.ShortDebugString());
+      frames.push_back(test::text_of(frame));
     }
     return frames;
   }

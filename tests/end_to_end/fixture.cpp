@@ -10,7 +10,7 @@ void Programs::TearDown() {
 }
 
 Process& Programs::start(Words words, bool on_terminal) {
-  words.front().insert(0, TTT_BIN_DIR "/");
+  words.front().insert(0, bin + '/');
   Words variables = environment;
   variables.push_back("TTT_SERVER=" + address);
   return processes_.emplace_back(Process::Command{words, variables, on_terminal, patience});
@@ -19,6 +19,12 @@ Process& Programs::start(Words words, bool on_terminal) {
 std::string Programs::output_of(Words words) {
   Process& process = pipe("", std::move(words));
   EXPECT_EQ(process.await_exit(), 0) << process.err;
+  return process.out;
+}
+
+std::string Programs::run(const Words& words) {
+  Process process({.words = words, .patience = std::chrono::minutes(5)});
+  EXPECT_EQ(process.end_input().await_exit(), 0) << process.out << process.err;
   return process.out;
 }
 

@@ -35,6 +35,8 @@ class Programs : public testing::Test {
   }
   // The output of a program that must succeed.
   std::string output_of(Words words);
+  // The same for any other command.
+  static std::string run(const Words& words);
   // Checks for the exit code, no output, and one line on stderr.
   void expect_failure(Words words, std::string_view message, int exit_code = 1);
 
@@ -47,6 +49,7 @@ class Programs : public testing::Test {
 
   double metric(const std::string& name) const { return read_metric(http_address, name); }
 
+  std::string bin = TTT_BIN_DIR;
   TemporaryDirectory directory;
   Words environment{"XDG_STATE_HOME=" + directory.path("state"), "TERM=xterm", "USER=ada"};
   std::chrono::seconds patience = Process::Command().patience;

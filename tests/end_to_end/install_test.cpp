@@ -8,12 +8,6 @@ namespace {
 
 class Installed : public Programs {
  protected:
-  static std::string run(const Words& words) {
-    Process process({.words = words, .patience = std::chrono::minutes(5)});
-    EXPECT_EQ(process.end_input().await_exit(), 0) << process.out << process.err;
-    return process.out;
-  }
-
   void SetUp() override {
     const std::string build = TTT_BIN_DIR "/..";
     run({"cmake", "--install", build, "--prefix", prefix});

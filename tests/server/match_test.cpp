@@ -173,7 +173,7 @@ TEST_F(Matches, StepsAreListedForReplay) {
       watch(ann.match()).ask("list_steps { first: 2 }").frames.back().step_list();
   EXPECT_EQ(steps.total(), 3);
   ASSERT_EQ(steps.steps_size(), 1);
-  EXPECT_EQ(steps.steps(0).ShortDebugString(),
+  EXPECT_EQ(test::text_of(steps.steps(0)),
             fmt::format("display_end: {} seat: SEAT_O key: 122 thinking_ms: 1500",
                         classic_display("5z").size()));
 }

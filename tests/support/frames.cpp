@@ -20,6 +20,14 @@ std::string frame(std::string_view text) {
   return bytes;
 }
 
+std::string text_of(const google::protobuf::Message& message) {
+  google::protobuf::TextFormat::Printer printer;
+  printer.SetSingleLineMode(true);
+  std::string text;
+  if (!printer.PrintToString(message, &text)) throw std::invalid_argument("it cannot be printed");
+  return text.substr(0, text.size() - 1);
+}
+
 std::string as(std::string_view name) {
   return fmt::format("token: '{0:~<16}' name: '{0}'", name);
 }

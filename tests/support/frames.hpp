@@ -16,6 +16,9 @@ inline constexpr std::string_view kHello = "hello { version: 1 }";
 // The bytes of a ClientFrame given in Protobuf text format.
 std::string frame(std::string_view text);
 
+// The reverse, on one line. Newer releases of Protobuf scramble DebugString on purpose.
+std::string text_of(const google::protobuf::Message& message);
+
 // The fields of a request for a seat, with a token made from the name.
 std::string as(std::string_view name);
 

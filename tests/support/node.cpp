@@ -7,13 +7,8 @@
 namespace ttt::test {
 
 void Node::launch(const std::string& store, const std::vector<std::string>& flags) {
-  std::vector<std::string> words{std::string(TTT_BIN_DIR) + "/ttt-server",
-                                 "--listen",
-                                 address,
-                                 "--http",
-                                 http_address,
-                                 "--store",
-                                 store};
+  std::vector<std::string> words{bin + "/ttt-server", "--listen", address, "--http",
+                                 http_address,        "--store",  store};
   words.insert(words.end(), flags.begin(), flags.end());
   process.emplace(Process::Command{words});
 }

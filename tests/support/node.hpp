@@ -16,6 +16,7 @@ struct Node {
   void await_ready();
   double metric(const std::string& name) const;
 
+  std::string bin = TTT_BIN_DIR;
   std::optional<Process> process;
   std::string address = "127.0.0.1:0";
   std::string http_address = "127.0.0.1:0";
