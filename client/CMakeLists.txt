@@ -8,16 +8,19 @@ if(NOT TTT_BUILD_PROGRAMS)
   return()
 endif()
 
+ttt_add_library(ttt_view . view/match_view.cpp)
+target_link_libraries(ttt_view PUBLIC lc2_support ttt_proto)
+
 # The parts of the command-line client that need no network, apart so that tests can link them.
 ttt_add_library(ttt_cli . cli/asciicast.cpp cli/display_pane.cpp cli/output.cpp cli/saved_seats.cpp
                 cli/scene.cpp)
 ttt_add_schemas(ttt_cli cli/saved_seat.proto)
-target_link_libraries(ttt_cli PUBLIC lc2_support ttt_proto)
+target_link_libraries(ttt_cli PUBLIC ttt_view)
 ttt_leave_unoptimised(ttt_cli)
 
 ttt_add_program(ttt cli/filter.cpp cli/input.cpp cli/list.cpp cli/main.cpp cli/replay.cpp
                 cli/resume.cpp cli/screen.cpp cli/terminal.cpp cli/visit.cpp)
-target_link_libraries(ttt PRIVATE lc2_command_line ttt_cli ttt_client)
+target_link_libraries(ttt PRIVATE lc2_command_line ttt_cli ttt_client ttt_url)
 ttt_leave_unoptimised(ttt)
 
 if(TTT_STATIC)

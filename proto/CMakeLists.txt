@@ -5,3 +5,8 @@ target_link_libraries(ttt_proto PRIVATE ${TTT_FMT} OpenSSL::Crypto)
 if(TARGET absl::log_globals)
   target_link_libraries(ttt_proto PRIVATE absl::log_globals)
 endif()
+
+if(TTT_BUILD_PROGRAMS)
+  ttt_add_library(ttt_url include url.cpp)
+  target_link_libraries(ttt_url PUBLIC ttt_proto PRIVATE Boost::url)
+endif()

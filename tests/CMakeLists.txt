@@ -10,7 +10,7 @@ target_compile_definitions(test_support PUBLIC TTT_SOURCE_DIR="${PROJECT_SOURCE_
 target_link_libraries(test_support PUBLIC GTest::gmock fmt::fmt lc2_rules lc2_support ttt_proto)
 
 ttt_add_library(fake_server . server/fake_server.cpp)
-target_link_libraries(fake_server PUBLIC ttt_store)
+target_link_libraries(fake_server PUBLIC server_shard server_store)
 
 add_subdirectory(fuzz)
 if(TTT_FUZZ)
@@ -18,8 +18,11 @@ if(TTT_FUZZ)
 endif()
 
 function(ttt_add_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
-  list(TRANSFORM arg_SOURCES PREPEND ${name}/)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" FOLDER "SOURCES;LINK")
+  if(NOT arg_FOLDER)
+    set(arg_FOLDER ${name})
+  endif()
+  list(TRANSFORM arg_SOURCES PREPEND ${arg_FOLDER}/)
   add_executable(${name}_tests ${arg_SOURCES})
   target_link_libraries(${name}_tests PRIVATE test_support GTest::gmock_main ${arg_LINK})
   ttt_use_precompiled(${name}_tests)
@@ -39,21 +42,27 @@ ttt_add_tests(emu
 
 ttt_add_tests(server
   SOURCES gateway_test.cpp inspector_test.cpp lobby_test.cpp match_test.cpp net_test.cpp
-          recovery_test.cpp relay_test.cpp rig.cpp shared_store_test.cpp store_test.cpp
-  LINK fake_server test_processes ttt_net)
+          recovery_test.cpp cluster_test.cpp rig.cpp requests_test.cpp shared_store_test.cpp store_test.cpp
+  LINK fake_server test_processes server_net server_postgres server_sqlite)
 
-ttt_add_tests(simulation
-  SOURCES bot.cpp node.cpp servers.cpp simulation.cpp simulation_test.cpp
-  LINK fake_server ttt_client)
+ttt_add_library(simulator . simulation/bot.cpp simulation/node.cpp simulation/servers.cpp
+                simulation/simulation.cpp)
+target_link_libraries(simulator PUBLIC fake_server test_support ttt_client)
+ttt_add_tests(simulation SOURCES simulation_test.cpp LINK simulator)
+
+include(simulation/plant.cmake)
+ttt_add_tests(planted FOLDER simulation SOURCES planted_test.cpp LINK simulator)
+ttt_plant(planted_tests store/commit_queue.cpp "has_failed_ || has_clashed" kFailedCommitReported)
+ttt_plant(planted_tests cluster/lease_keeper.cpp "now >= ends_at_.load()" kLeaseIgnored)
 if(CMAKE_BUILD_TYPE STREQUAL Release)
-  foreach(target fake_server simulation_tests)
+  foreach(target fake_server simulator)
     target_compile_options(${target} PRIVATE -O2)
     set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
   endforeach()
 endif()
 
-ttt_add_tests(client SOURCES load_test.cpp screen_test.cpp session_test.cpp web_socket_test.cpp
-              LINK ttt_cli ttt_load_reports)
+ttt_add_tests(client SOURCES load_test.cpp screen_test.cpp session_test.cpp view_test.cpp web_socket_test.cpp
+              LINK nlohmann_json::nlohmann_json ttt_cli ttt_load_reports)
 
 ttt_add_tests(end_to_end
   SOURCES chaos_test.cpp cluster_test.cpp crash_test.cpp fixture.cpp lc2_test.cpp load_test.cpp
@@ -63,7 +72,7 @@ ttt_add_tests(end_to_end
 add_dependencies(end_to_end_tests programs)
 
 # These need Node, Chromium and `npm ci` in this folder, which `./dev test` sees to.
-foreach(name match solo)
+foreach(name match solo view)
   add_test(NAME browser.${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/browser/${name}.test.mjs)
   set_tests_properties(browser.${name} PROPERTIES ENVIRONMENT TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin)
 endforeach()

@@ -10,6 +10,7 @@
 #include "cli/terminal.hpp"
 #include "cli/visit.hpp"
 #include "lc2/files.hpp"
+#include "view/match_view.hpp"
 
 namespace ttt::cli {
 namespace {
@@ -102,14 +103,13 @@ class Stepper {
     const v1::Step& step = recording_.steps[step_];
     std::string text = fmt::format("Step {} of {}", step_, last());
     if (step_ > 0) {
-      text += fmt::format(": {} pressed '{}' after {:.1f} s", title_of(state_, step.seat()),
+      text += fmt::format(": {} pressed '{}' after {:.1f} s", view::title_of(state_, step.seat()),
                           static_cast<char>(step.key()), step.thinking_ms() / 1000.0);
     }
     if (step_ < last()) return text + '.';
     return text + ". " +
-           (recording_.state.has_outcome()
-                ? describe_outcome(recording_.state, v1::SEAT_UNSPECIFIED)
-                : "The match goes on.");
+           (recording_.state.has_outcome() ? view::view_of(v1::Opened(), recording_.state).status
+                                           : "The match goes on.");
   }
 
   void redraw() {

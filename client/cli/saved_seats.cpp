@@ -4,13 +4,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include <fmt/format.h>
 #include <google/protobuf/text_format.h>
 
 #include "cli/output.hpp"
 #include "lc2/files.hpp"
-#include "lc2/text.hpp"
 #include "ttt/protobuf.hpp"
 
 namespace ttt::cli {
@@ -32,6 +32,18 @@ std::vector<fs::path> seat_files(const fs::path& state_directory) {
   return files;
 }
 
+// Protobuf's text parser drops them. A later ttt writes each field from the start of a line.
+std::string unknown_lines_in(const std::string& text) {
+  std::istringstream lines(text);
+  std::string unknown;
+  for (std::string line; std::getline(lines, line);) {
+    if (saved::Seat::descriptor()->FindFieldByName(line.substr(0, line.find(':'))) == nullptr) {
+      unknown += line + '\n';
+    }
+  }
+  return unknown;
+}
+
 }  // namespace
 
 SavedSeat::SavedSeat(const fs::path& state_directory, saved::Seat contents)
@@ -43,8 +55,10 @@ SavedSeat::SavedSeat(const fs::path& state_directory, saved::Seat contents)
 }
 
 SavedSeat::SavedSeat(fs::path file) : file_(std::move(file)) {
-  const bool is_parsed =
-      !parse_text(lc2::decode_text(lc2::read_file(file_)), fields, UnknownFields::kSkip);
+  const std::string text = lc2::read_text(file_);
+  const bool has_only_known = !parse_text(text, fields, UnknownFields::kRefuse);
+  const bool is_parsed = has_only_known || !parse_text(text, fields, UnknownFields::kSkip);
+  if (!has_only_known) unknown_lines_ = unknown_lines_in(text);
   if (fields.format() > kFormat) throw std::runtime_error("it was written by a newer ttt");
   if (!is_parsed || fields.token().empty()) throw std::runtime_error("it is damaged");
 }
@@ -79,7 +93,7 @@ void SavedSeat::save() const {
   const mode_t usual = umask(077);
   std::error_code reported_by_the_write;
   create_directories(file_.parent_path(), reported_by_the_write);
-  lc2::write_file(file_, text);
+  lc2::write_file(file_, text + unknown_lines_);
   umask(usual);
 }
 

@@ -29,6 +29,7 @@ class SavedSeat {
   explicit SavedSeat(std::filesystem::path file);
 
   std::filesystem::path file_;
+  std::string unknown_lines_;
 };
 
 }  // namespace ttt::cli

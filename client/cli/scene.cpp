@@ -7,11 +7,10 @@
 
 #include "lc2/text.hpp"
 #include "ttt/names.hpp"
+#include "view/match_view.hpp"
 
 namespace ttt::cli {
 namespace {
-
-using std::chrono::milliseconds;
 
 // Room for a board, a result and the halt message. The pane keeps this height while it can.
 constexpr std::size_t kUsualPaneRows = 14;
@@ -102,61 +101,32 @@ class Painter {
     if (const std::uint32_t count = scene_.state.spectators()) {
       line += fmt::format("  {} watching", count);
     }
-    if (const std::uint32_t draws = scene_.state.draws(); draws > 0 && has_score()) {
-      line += fmt::format("  {} drawn", draws);
-    }
+    if (!view_.draws.empty()) line += "  " + view_.draws;
     return line;
-  }
-
-  // From the second match of a series on.
-  bool has_score() const {
-    std::uint32_t played = scene_.state.draws();
-    for (const v1::Player& each : scene_.state.players()) played += each.wins();
-    return played > (scene_.state.has_outcome() ? 1 : 0);
-  }
-
-  milliseconds left_of(std::uint32_t ms_when_sent) const {
-    return std::max(milliseconds(ms_when_sent) - scene_.state_age, milliseconds());
-  }
-
-  std::string clock_of(const v1::Player& who) const {
-    const bool is_running = scene_.state.clock_running() && scene_.state.turn() == who.seat();
-    const auto left = (is_running ? left_of(who.clock_ms()) : milliseconds(who.clock_ms())).count();
-    if (left < 10'000) {
-      return styled(fmt::format("0:0{}.{}", left / 1000, left / 100 % 10), kWarning);
-    }
-    return fmt::format("{}:{:02}", left / 60'000, left / 1000 % 60);
   }
 
   std::string player(v1::Seat seat) const {
     const std::string start =
         (scene_.state.turn() == seat ? "> " : "  ") + mark(name_of(seat).front()) + "  ";
-    const v1::Player* who = find_player(scene_.state, seat);
-    if (who == nullptr) {
+    const auto who = std::ranges::find(view_.players, seat, &view::PlayerView::seat);
+    if (who == view_.players.end()) {
       return scene_.state.phase() == v1::PHASE_WAITING ? start + styled("(free seat)", kFaint) : "";
     }
 
-    std::string name = who->name().empty() ? "anonymous" : lc2::printable(who->name());
-    if (seat == scene_.opened.seat()) name += " (you)";
-    std::string line = start + fmt::format("{:<20}", name);
-    if (scene_.opened.has_clock()) line += "  " + clock_of(*who);
-    if (has_score()) line += fmt::format("  {} won", who->wins());
-    if (who->wants_rematch()) line += "  " + styled("wants a rematch", kUrgent);
-    if (who->away() && scene_.state.phase() == v1::PHASE_PLAYING) {
-      const auto seconds =
-          std::chrono::ceil<std::chrono::seconds>(left_of(who->forfeit_in_ms())).count();
-      line +=
-          "  " +
-          styled(who->forfeit_in_ms() > 0 ? fmt::format("away, forfeits in {} s", seconds) : "away",
-                 kWarning);
-    } else if (who->away()) {
-      line += "  " + styled(scene_.state.has_outcome() ? "has left" : "away", kFaint);
-    }
-    return line;
+    std::string line = start + fmt::format("{:<20}", who->name + (who->is_you ? " (you)" : ""));
+    if (!who->clock.empty())
+      line += "  " + (who->is_short_of_time ? styled(who->clock, kWarning) : who->clock);
+    if (!who->score.empty()) line += "  " + who->score;
+    if (who->note.empty()) return line;
+    const char* style = scene_.state.phase() == v1::PHASE_PLAYING ? kWarning
+                        : find_player(scene_.state, seat)->away() ? kFaint
+                                                                  : kUrgent;
+    return line + "  " + styled(who->note, style);
   }
 
   const Scene& scene_;
   const Look& look_;
+  view::MatchView view_ = view::view_of(scene_.opened, scene_.state, scene_.state_age);
   std::string frame_;
   std::size_t rows_drawn_ = 0;
 };
@@ -165,30 +135,6 @@ class Painter {
 
 std::string draw(const Scene& scene, const Look& look) {
   return Painter(scene, look).draw();
-}
-
-std::string title_of(const v1::State& state, v1::Seat seat) {
-  const v1::Player* who = find_player(state, seat);
-  if (who == nullptr || who->name().empty()) return std::string(name_of(seat));
-  return fmt::format("{} ({})", lc2::printable(who->name()), name_of(seat));
-}
-
-std::string describe_outcome(const v1::State& state, v1::Seat own_seat) {
-  const v1::Outcome& outcome = state.outcome();
-  if (outcome.result() == v1::RESULT_DRAW) return "A draw.";
-  const std::string detail =
-      outcome.detail().empty() ? "" : ": " + lc2::printable(outcome.detail());
-  if (outcome.result() == v1::RESULT_NONE) return "The match ended with no result" + detail + ".";
-
-  const v1::Seat winner = outcome.result() == v1::RESULT_X ? v1::SEAT_X : v1::SEAT_O;
-  const std::string wins = winner == own_seat ? "You win" : title_of(state, winner) + " wins";
-  const std::string loser =
-      opponent_of(winner) == own_seat ? "you" : title_of(state, opponent_of(winner));
-  if (outcome.reason() == v1::REASON_QUIT) return fmt::format("{}: {} resigned.", wins, loser);
-  if (outcome.reason() == v1::REASON_CLOCK) {
-    return fmt::format("{}: {} ran out of time.", wins, loser);
-  }
-  return wins + detail + (winner == own_seat ? "!" : ".");
 }
 
 }  // namespace ttt::cli

@@ -31,9 +31,4 @@ struct Scene {
 // Draws over whatever was there, so nothing flickers.
 std::string draw(const Scene& scene, const Look& look);
 
-// "alice (X)", or "X" for a player with no name.
-std::string title_of(const v1::State& state, v1::Seat seat);
-
-std::string describe_outcome(const v1::State& state, v1::Seat own_seat);
-
 }  // namespace ttt::cli

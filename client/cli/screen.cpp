@@ -7,7 +7,7 @@
 #include "cli/terminal.hpp"
 #include "cli/visit.hpp"
 #include "lc2/text.hpp"
-#include "ttt/names.hpp"
+#include "view/match_view.hpp"
 
 namespace ttt::cli {
 namespace {
@@ -20,13 +20,6 @@ constexpr auto kRedrawPeriod = 100ms;
 constexpr auto kNoticeTime = 3s;
 constexpr auto kPauseBetweenMatches = 3s;
 constexpr std::size_t kMostKeysTypedAhead = 64;
-
-std::string as_sentence(std::string text) {
-  if (!text.empty()) {
-    text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
-  }
-  return text + '.';
-}
 
 class Screen final : public Visit {
  public:
@@ -50,11 +43,9 @@ class Screen final : public Visit {
 
  private:
   bool is_seated() const { return opened().seat() != v1::SEAT_UNSPECIFIED; }
-  bool is_own_turn() const { return is_seated() && state().turn() == opened().seat(); }
-  bool can_offer_rematch() const {
-    const v1::Player* opponent = find_player(state(), opponent_of(opened().seat()));
-    return is_seated() && opponent != nullptr && !opponent->away() && !is_offline_;
-  }
+  view::MatchView seen() const { return view::view_of(opened(), state()); }
+  bool is_own_turn() const { return seen().is_your_turn; }
+  bool can_offer_rematch() const { return seen().can_offer_rematch && !is_offline_; }
 
   // The terminal is taken only once there is something to show, so an early error is a plain line.
   void take_terminal() {
@@ -87,7 +78,7 @@ class Screen final : public Visit {
   }
 
   void on_reconnecting(const client::Hangup& why) override {
-    link_trouble_ = as_sentence(why.reason) + " Reconnecting...";
+    link_trouble_ = view::as_sentence(why.reason) + " Reconnecting...";
   }
 
   void on_failed(const client::Hangup& why) override {
@@ -117,14 +108,12 @@ class Screen final : public Visit {
   }
 
   void on_refused(ChannelId id, const v1::Error& error) override {
-    if (state().has_outcome() && error.scope() == v1::SCOPE_CHANNEL && !error.retry()) {
-      is_offline_ = true;
-      return;
-    }
-    Visit::on_refused(id, error);
-    // A player who is being paired elsewhere has nothing to be told.
-    if (error.code() == v1::ERROR_CODE_MATCH_MOVING && state().phase() == v1::PHASE_WAITING) return;
-    show_notice(as_sentence(error.message()));
+    using enum view::RefusalView::Effect;
+    const auto [effect, text] = view::view_of(error, state());
+    if (effect == kDeadEnd) return Visit::on_refused(id, error);
+    is_offline_ |= effect == kDetached;
+    if (effect != kNotice) return;
+    show_notice(text);
     press_typed_keys();
     take_terminal();
   }
@@ -193,16 +182,9 @@ class Screen final : public Visit {
   }
 
   std::string status() const {
-    if (state().has_outcome() && Clock::now() >= notice_until_) {
-      return describe_outcome(state(), opened().seat());
-    }
     if (is_confirming_) return "Resign? Press y to give up, or any other key to play on.";
     if (Clock::now() < notice_until_) return notice_;
-    if (!link_trouble_.empty()) return link_trouble_;
-    if (state().store_failing()) return "The server cannot save moves just now; play waits.";
-    if (state().phase() == v1::PHASE_WAITING) return "Waiting for an opponent...";
-    if (state().phase() != v1::PHASE_PLAYING) return "Waiting for a match to start...";
-    return is_own_turn() ? "Your turn." : title_of(state(), state().turn()) + " to move.";
+    return link_trouble_.empty() || state().has_outcome() ? seen().status : link_trouble_;
   }
 
   std::string keys() const {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "ttt/names.hpp"
+#include "ttt/url.hpp"
 
 namespace ttt::cli {
 namespace {
@@ -15,11 +16,6 @@ client::Dialer make_dialer(const Common& common) {
   dialer.give_up_after = std::chrono::seconds(common.retry_seconds);
   if (common.tls) dialer.use_tls(common.ca_file);
   return dialer;
-}
-
-bool is_loopback(std::string_view host) {
-  return host.starts_with("127.") || host.starts_with("[::1]") || host == "::1" ||
-         host == "localhost";
 }
 
 std::string shell_word(const std::string& word) {
@@ -128,8 +124,8 @@ std::string Visit::link() const {
   std::string page = welcome.page_url();
   const Address reached = common().share_as.empty() ? server() : parse_address(common().share_as);
   // A page that is served only on another machine's loopback is of no use from here.
-  if (!page.empty() && is_loopback(page.substr(page.find("//") + 2)) &&
-      !is_loopback(reached.host)) {
+  if (const auto url = parse_url(page);
+      url && is_loopback(url->address.host) && !is_loopback(reached.host)) {
     return "";
   }
   if (page.empty() && welcome.page_port() != 0) {

@@ -4,7 +4,6 @@
 #include <openssl/rand.h>
 
 #include "lc2/files.hpp"
-#include "lc2/text.hpp"
 
 namespace ttt::client {
 
@@ -23,7 +22,7 @@ void Dialer::use_tls(const std::string& ca_file) {
   tls->set_verify_mode(ssl::verify_peer);
   if (ca_file.empty()) return tls->set_default_verify_paths();
 
-  const std::string certificates = lc2::decode_text(lc2::read_file(ca_file));
+  const std::string certificates = lc2::read_text(ca_file);
   boost::system::error_code error;
   tls->add_certificate_authority(boost::asio::buffer(certificates), error);
   if (error) throw std::runtime_error(ca_file + " is not a PEM certificate");

@@ -31,6 +31,11 @@ bool opens_differently(std::string& opening, const v1::Update& update) {
   return !before.starts_with(opening) && !opening.starts_with(before);
 }
 
+// A server of version 0.1 repeats no number, and then the kind of frame has to do.
+bool answers(const v1::ServerFrame& frame, std::uint32_t request) {
+  return !frame.has_request() || frame.request() == request;
+}
+
 Hangup not_our_protocol() {
   return {"what answered does not speak the ttt protocol; check the port", true};
 }
@@ -49,17 +54,19 @@ void Session::send_frame(const Frame& frame) {
 }
 
 // Until the Welcome nothing is sent: whatever is still wanted then goes out with it.
-void Session::send(ChannelId id, const auto& fill) {
+void Session::send(ChannelId id, std::uint32_t request, const auto& fill) {
   if (!is_welcomed_) return;
   Frame frame;
   fill(frame);
   frame.set_channel(id);
+  if (request != 0) frame.set_request(request);
   send_frame(frame);
 }
 
 ChannelId Session::open(Frame request) {
   const ChannelId id = ++last_channel_;
   Channel& channel = channels_[id];
+  channel.opening_request = next_request();
   channel.token = token_in(request);
   channel.offset = request.has_watch() ? request.watch().offset() : request.resume().offset();
   channel.request = std::make_unique<Frame>(std::move(request));
@@ -68,7 +75,7 @@ ChannelId Session::open(Frame request) {
 }
 
 void Session::leave(ChannelId id) {
-  if (channels_.erase(id) > 0) send(id, [](Frame& frame) { frame.mutable_leave(); });
+  if (channels_.erase(id) > 0) send(id, 0, [](Frame& frame) { frame.mutable_leave(); });
 }
 
 bool Session::can_press(ChannelId id) const {
@@ -80,12 +87,14 @@ void Session::press(ChannelId id, char key) {
   if (!can_press(id)) return;
   Channel& channel = *find(id);
   channel.key = key;
+  channel.key_request = next_request();
   send_unanswered(id, channel);
 }
 
 void Session::resign(ChannelId id) {
   Channel* channel = find(id);
   if (channel != nullptr && !std::exchange(channel->is_resigning, true)) {
+    channel->resign_request = next_request();
     send_unanswered(id, *channel);
   }
 }
@@ -93,6 +102,7 @@ void Session::resign(ChannelId id) {
 void Session::offer_rematch(ChannelId id) {
   Channel* channel = find(id);
   if (channel != nullptr && !std::exchange(channel->wants_rematch, true)) {
+    channel->rematch_request = next_request();
     send_unanswered(id, *channel);
   }
 }
@@ -100,18 +110,26 @@ void Session::offer_rematch(ChannelId id) {
 void Session::list_steps(ChannelId id, std::uint32_t first) {
   if (Channel* channel = find(id)) {
     channel->first_step = first;
+    channel->steps_request = next_request();
     send_unanswered(id, *channel);
   }
 }
 
 void Session::list(v1::List request) {
   *list_.emplace().mutable_list() = std::move(request);
+  list_->set_request(next_request());
   send_list();
 }
 
 void Session::list(v1::ListGames request) {
   *list_.emplace().mutable_list_games() = std::move(request);
+  list_->set_request(next_request());
   send_list();
+}
+
+// Never 0, which stands for none.
+std::uint32_t Session::next_request() {
+  return last_request_ = last_request_ % UINT32_MAX + 1;
 }
 
 Session::Channel* Session::find(ChannelId id) {
@@ -120,7 +138,7 @@ Session::Channel* Session::find(ChannelId id) {
 }
 
 void Session::send_opening(ChannelId id, const Channel& channel) {
-  send(id, [&](Frame& frame) {
+  send(id, channel.opening_request, [&](Frame& frame) {
     if (channel.request) {
       frame = *channel.request;
     } else if (channel.token.empty()) {
@@ -137,20 +155,23 @@ void Session::send_opening(ChannelId id, const Channel& channel) {
 void Session::send_unanswered(ChannelId id, const Channel& channel) {
   if (!channel.is_current) return;
   if (channel.key) {
-    send(id, [&](Frame& frame) {
+    send(id, channel.key_request, [&](Frame& frame) {
       frame.mutable_key()->set_number(channel.next_key);
       frame.mutable_key()->set_key(static_cast<unsigned char>(*channel.key));
     });
   }
-  if (channel.is_resigning) send(id, [](Frame& frame) { frame.mutable_resign(); });
-  if (channel.wants_rematch) send(id, [](Frame& frame) { frame.mutable_rematch(); });
+  if (channel.is_resigning)
+    send(id, channel.resign_request, [](Frame& frame) { frame.mutable_resign(); });
+  if (channel.wants_rematch)
+    send(id, channel.rematch_request, [](Frame& frame) { frame.mutable_rematch(); });
   if (channel.first_step) {
-    send(id, [&](Frame& frame) { frame.mutable_list_steps()->set_first(*channel.first_step); });
+    send(id, channel.steps_request,
+         [&](Frame& frame) { frame.mutable_list_steps()->set_first(*channel.first_step); });
   }
 }
 
 void Session::send_list() {
-  if (list_) send(0, [this](Frame& frame) { frame = *list_; });
+  if (list_) send(0, list_->request(), [this](Frame& frame) { frame = *list_; });
 }
 
 void Session::connected(Clock::time_point now) {
@@ -203,7 +224,7 @@ std::optional<Hangup> Session::tick(Clock::time_point now) {
   if (now >= retry_at_) retry();
   if (now >= sent_at_ + heartbeat_) {
     sent_at_ = now;
-    send(0, [](Frame& frame) { frame.mutable_ping(); });
+    send(0, 0, [](Frame& frame) { frame.mutable_ping(); });
   }
   return std::nullopt;
 }
@@ -243,25 +264,26 @@ std::optional<Hangup> Session::take_frame(const v1::ServerFrame& frame) {
                       !error.retry() && !(was_ever_welcomed_ && is_about_connections(error)),
                       error.code()};
       }
-      take_refusal(id, error);
+      take_refusal(frame);
       break;
     }
     case v1::ServerFrame::kMatchList:
-      if (std::exchange(list_, std::nullopt)) observer_.on_list(frame.match_list());
+      if (list_ && answers(frame, list_->request()) && std::exchange(list_, std::nullopt))
+        observer_.on_list(frame.match_list());
       break;
     case v1::ServerFrame::kGameList:
-      if (std::exchange(list_, std::nullopt)) observer_.on_games(frame.game_list());
+      if (list_ && answers(frame, list_->request()) && std::exchange(list_, std::nullopt))
+        observer_.on_games(frame.game_list());
       break;
     case v1::ServerFrame::kStepList:
-      if (Channel* channel = find(id);
-          channel != nullptr && channel->first_step == frame.step_list().first()) {
+      if (Channel* channel = find(id); channel != nullptr &&
+                                       answers(frame, channel->steps_request) &&
+                                       channel->first_step == frame.step_list().first()) {
         channel->first_step.reset();
         observer_.on_steps(id, frame.step_list());
       }
       break;
-    case v1::ServerFrame::kPong:
-    case v1::ServerFrame::kTrace:
-    case v1::ServerFrame::BODY_NOT_SET: break;
+    default: break;
   }
   return std::nullopt;
 }
@@ -314,7 +336,9 @@ void Session::take_state(ChannelId id, Channel& channel, const v1::State& state)
   if (!std::exchange(channel.is_current, true)) send_unanswered(id, channel);
 }
 
-void Session::take_refusal(ChannelId id, const v1::Error& error) {
+void Session::take_refusal(const v1::ServerFrame& frame) {
+  const ChannelId id = frame.channel();
+  const v1::Error& error = frame.error();
   Channel* channel = find(id);
   if (id != 0 && channel == nullptr) return;
   // A request that crossed the closing of its channel goes out again when that is reopened.
@@ -327,13 +351,23 @@ void Session::take_refusal(ChannelId id, const v1::Error& error) {
   } else if (ends_channel) {
     channels_.erase(id);
   } else if (channel == nullptr) {
-    list_.reset();
-  } else if (error.key_number() == 0) {
-    channel->wants_rematch = false;
-  } else if (error.key_number() == channel->next_key) {
-    channel->key.reset();
+    if (list_ && answers(frame, list_->request())) list_.reset();
+  } else {
+    settle_refused(*channel, frame);
   }
   observer_.on_refused(id, error);
+}
+
+void Session::settle_refused(Channel& channel, const v1::ServerFrame& frame) {
+  const std::uint32_t key_number = frame.error().key_number();
+  std::uint32_t request = frame.request();
+  if (!frame.has_request() && key_number == 0) request = channel.rematch_request;
+  if (!frame.has_request() && key_number == channel.next_key) request = channel.key_request;
+  if (request == 0) return;
+  if (request == channel.key_request) channel.key.reset();
+  if (request == channel.steps_request) channel.first_step.reset();
+  if (request == channel.resign_request) channel.is_resigning = false;
+  if (request == channel.rematch_request) channel.wants_rematch = false;
 }
 
 }  // namespace ttt::client

@@ -35,8 +35,10 @@ export class Channel {
   /** @type {number[]} */
   #keys = [];
   #keyNumber = 0; // Of the first of those, once it has been sent.
-  /** @type {Map<string, object>} */
+  #keyRequest = 0;
+  /** @type {Map<string, {fields: object, request: number}>} */
   #unanswered = new Map();
+  #lastRequest = 0;
   #retryTimer = 0;
 
   /**
@@ -86,9 +88,10 @@ export class Channel {
    * @param {object} [fields]
    */
   ask(kind, fields = {}) {
-    if (JSON.stringify(this.#unanswered.get(kind)) === JSON.stringify(fields)) return;
-    this.#unanswered.set(kind, fields);
-    if (this.#isCurrent) this.#link.send(this.#number, { [kind]: fields });
+    if (this.#isAsking(kind, fields)) return;
+    const request = ++this.#lastRequest;
+    this.#unanswered.set(kind, { fields, request });
+    if (this.#isCurrent) this.#link.send(this.#number, { [kind]: fields }, request);
   }
 
   #open() {
@@ -100,14 +103,20 @@ export class Channel {
 
   #sendKey() {
     if (!this.#isCurrent || this.#keys.length === 0 || !this.own) return;
+    if (this.#keyNumber === 0) this.#keyRequest = ++this.#lastRequest;
     this.#keyNumber = this.own.next_key;
-    this.#link.send(this.#number, { key: { number: this.#keyNumber, key: this.#keys[0] } });
+    this.#link.send(
+      this.#number,
+      { key: { number: this.#keyNumber, key: this.#keys[0] } },
+      this.#keyRequest,
+    );
   }
 
   #sendUnanswered() {
     this.#sendKey();
-    for (const [kind, fields] of this.#unanswered)
-      this.#link.send(this.#number, { [kind]: fields });
+    for (const [kind, { fields, request }] of this.#unanswered) {
+      this.#link.send(this.#number, { [kind]: fields }, request);
+    }
   }
 
   #dropKey() {
@@ -119,21 +128,40 @@ export class Channel {
   #take(frame) {
     if (frame.opened) return this.#takeOpened(frame.opened);
     if (frame.update) return this.#takeUpdate(frame.update);
-    if (frame.error) return this.#takeRefusal(frame.error);
-    const { step_list: steps, trace } = frame;
-    if (steps) this.#settle('list_steps', { first: steps.first });
-    if (trace) this.#settle('inspect', { step: trace.step, first: trace.first });
+    if (frame.error) return this.#takeRefusal(frame.error, frame.request);
+    this.#settle(frame.request ?? this.#guessAnswered(frame));
     this.#viewer.onAnswer(frame);
+  }
+
+  /** @param {number | undefined} request */
+  #settle(request) {
+    for (const [kind, asked] of this.#unanswered) {
+      if (asked.request === request) this.#unanswered.delete(kind);
+    }
   }
 
   /**
    * @param {string} kind
-   * @param {object} answered
+   * @param {object} fields
    */
-  #settle(kind, answered) {
-    if (JSON.stringify(this.#unanswered.get(kind)) === JSON.stringify(answered)) {
-      this.#unanswered.delete(kind);
-    }
+  #isAsking(kind, fields) {
+    return JSON.stringify(this.#unanswered.get(kind)?.fields) === JSON.stringify(fields);
+  }
+
+  /**
+   * These two are for a node of version 0.1, which repeats no number.
+   * @param {ServerFrame} frame
+   */
+  #guessAnswered({ step_list: steps, trace }) {
+    const kind = trace ? 'inspect' : 'list_steps';
+    const fields = trace ? { step: trace.step, first: trace.first } : { first: steps?.first };
+    return this.#isAsking(kind, fields) ? this.#unanswered.get(kind)?.request : undefined;
+  }
+
+  /** @param {Refusal} refusal */
+  #guessRequest({ key_number: key }) {
+    if (key === 0) return this.#unanswered.get('rematch')?.request;
+    return key === this.#keyNumber ? this.#keyRequest : undefined;
   }
 
   /** @param {Opened} opened */
@@ -165,8 +193,11 @@ export class Channel {
     this.#viewer.onState(state);
   }
 
-  /** @param {Refusal} refusal */
-  #takeRefusal(refusal) {
+  /**
+   * @param {Refusal} refusal
+   * @param {number} [request]
+   */
+  #takeRefusal(refusal, request = this.#guessRequest(refusal)) {
     // A request that crossed the closing of its channel goes out again when that is reopened.
     if (refusal.code === 'ERROR_CODE_UNKNOWN_CHANNEL') return;
     if (refusal.scope === 'SCOPE_CHANNEL') this.#isOpen = this.#isCurrent = false;
@@ -176,11 +207,11 @@ export class Channel {
       this.#retryTimer = setTimeout(retry, RETRY_MS);
     } else if (!this.#isOpen) {
       this.close();
-    } else if (refusal.key_number === 0) {
-      this.#unanswered.delete('rematch');
-    } else if (refusal.key_number === this.#keyNumber) {
+    } else if (this.#keyNumber !== 0 && request === this.#keyRequest) {
       this.#dropKey();
       this.#sendKey();
+    } else {
+      this.#settle(request);
     }
     this.#viewer.onRefused(refusal);
   }

@@ -61,10 +61,11 @@ export class Link {
   /**
    * Does nothing while the link is down.
    * @param {number} channel
-   * @param {Request} request
+   * @param {Request} body
+   * @param {number} [request] For the answer to repeat.
    */
-  send(channel, request) {
-    if (this.#isWelcomed) this.#socket?.send(JSON.stringify({ channel, ...request }));
+  send(channel, body, request) {
+    if (this.#isWelcomed) this.#socket?.send(JSON.stringify({ channel, request, ...body }));
   }
 
   #connect() {

@@ -14,7 +14,7 @@ import { MatchView } from './match.js';
 import { MenuBar } from './menus.js';
 import { invitation } from './notices.js';
 import { newSeat, ownSeat, savedSeats } from './seats.js';
-import { sentence } from './words.js';
+import { asSentence } from './view.js';
 
 /** @typedef {{element: HTMLElement, close?: () => void, onKey?: (key: string) => void}} View */
 
@@ -22,7 +22,7 @@ const LONGEST_ID = 40;
 
 export class App {
   link = new Link((trouble) => {
-    setText(byId('trouble'), trouble && `${sentence(trouble)} Reconnecting…`);
+    setText(byId('trouble'), trouble && `${asSentence(trouble)} Reconnecting…`);
   });
   menus = new MenuBar({
     title: 'LC-2',

@@ -14,7 +14,8 @@ import { keepSeat, retireSeat, savedSeats } from './seats.js';
 import { ShareLink } from './share.js';
 import { describeSettings, showSoloNews, soloMenus } from './solo.js';
 import { Terminal } from './terminal.js';
-import { describeState, sentence } from './words.js';
+import { viewOfMatch, viewOfRefusal } from './view.js';
+import { withoutCommand } from './words.js';
 
 /** @import { App } from './main.js' */
 /** @import { Opened, Refusal, State } from './protocol.js' */
@@ -228,6 +229,7 @@ export class MatchView {
   #draw() {
     const { opened, state, own } = this.#channel;
     if (!opened || !state) return;
+    const view = viewOfMatch(opened, state);
     const focused = document.activeElement;
     const moment = this.#replay.moment;
     const lines = linesOf(moment?.display ?? this.#channel.display);
@@ -240,16 +242,15 @@ export class MatchView {
     this.#terminal.show(lines, isPlaying, this.#takesKeys);
     this.#machine.show(moment?.step ?? latestStep(state));
     const isBetweenGames = this.#solo?.isOver && !state.outcome;
-    setText(this.#status, isBetweenGames ? 'Game over.' : describeState(state, opened.seat));
-    setText(this.#scores, this.#solo?.scores ?? '');
+    setText(this.#status, isBetweenGames ? 'Game over.' : view.status);
+    setText(this.#scores, this.#solo?.scores ?? view.draws);
     if (this.#solo) setText(this.#remark, this.#solo.message);
-    document.title = `${this.#takesKeys ? 'Your turn · ' : ''}${opened.game} on the LC-2`;
+    document.title = `${view.isYourTurn ? 'Your turn · ' : ''}${opened.game} on the LC-2`;
 
     this.#resign.hidden = !isPlaying || this.#solo !== null;
     setText(this.#resign, isWaiting ? 'Call It Off' : 'Resign');
     this.#rematch.hidden = !own || !state.outcome || state.players.length < 2;
-    const isFutile = own?.wants_rematch || state.players.some((player) => player.away);
-    this.#rematch.setAttribute('aria-disabled', String(isFutile));
+    this.#rematch.setAttribute('aria-disabled', String(!view.canOfferRematch));
     // The keyboard's place must not vanish with a control.
     if (focused?.closest('[hidden]')) this.#status.focus();
     const page = this.#app.link.pageUrl;
@@ -291,10 +292,13 @@ export class MatchView {
 
   /** @param {Refusal} refusal */
   #onRefused(refusal) {
-    if (refusal.retry || refusal.scope !== 'SCOPE_CHANNEL') {
-      const text = sentence(refusal.message);
+    const { effect, text: sentence } = viewOfRefusal(refusal, this.#channel.state);
+    if (effect === 'notice') {
+      const text = withoutCommand(sentence);
       if (this.#remark.textContent !== text) this.#say(text);
-    } else if (!this.#channel.state?.outcome) {
+    } else if (effect === 'detached') {
+      this.#rematch.setAttribute('aria-disabled', 'true');
+    } else if (effect === 'deadEnd') {
       const isGone = /UNKNOWN_MATCH|WRONG_TOKEN/.test(refusal.code);
       if (this.#seat && isGone) retireSeat(this.#seat.token);
       this.#app.show(deadEnd(this.#app, refusal, this.#seat));

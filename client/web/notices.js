@@ -2,7 +2,8 @@
 import { button, element, titledWindow } from './dom.js';
 import { nameField } from './lobby.js';
 import { keepSeat, releaseOwnSeat } from './seats.js';
-import { sentence } from './words.js';
+import { asSentence } from './view.js';
+import { withoutCommand } from './words.js';
 
 /** @import { App, View } from './main.js' */
 /** @import { Refusal } from './protocol.js' */
@@ -63,7 +64,7 @@ export function deadEnd(app, { code, message, match }, seat) {
     element: titledWindow(
       'Sorry',
       'notice',
-      element('p', { role: 'alert' }, sentence(message)),
+      element('p', { role: 'alert' }, withoutCommand(asSentence(message))),
       element('div', { class: 'buttons' }, ...buttons),
     ),
   };

@@ -1,33 +1,11 @@
 // Who is playing: names, the turn, clocks, the running score and absences.
 import { announce, element, setText } from './dom.js';
 import { letterOf } from './protocol.js';
-import { orAnonymous } from './words.js';
+import { viewOfMatch } from './view.js';
 
-/** @import { Opened, Player, State } from './protocol.js' */
+/** @import { Opened, State } from './protocol.js' */
 
 const REDRAW_MS = 100;
-
-/** @param {number} ms */
-function formatClock(ms) {
-  if (ms < 10_000) return `0:0${(Math.floor(ms / 100) / 10).toFixed(1)}`;
-  const seconds = Math.floor(ms / 1000);
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
-}
-
-/**
- * @param {Player} player
- * @param {State} state
- * @param {number} ageMs
- */
-function noteOn(player, state, ageMs) {
-  if (player.wants_rematch) return 'wants a rematch';
-  if (player.away && player.forfeit_in_ms > 0) {
-    return `away, forfeits in ${Math.ceil(Math.max(player.forfeit_in_ms - ageMs, 0) / 1000)} s`;
-  }
-  if (player.away) return state.outcome ? '' : 'away';
-  const played = state.players.reduce((sum, each) => sum + each.wins, state.draws);
-  return played > (state.outcome ? 1 : 0) ? `${player.wins} won` : '';
-}
 
 export class Players {
   element = element('ul', { class: 'players', 'aria-label': 'Players' });
@@ -48,7 +26,7 @@ export class Players {
       this.#news.set(player.seat, news);
     }
     const shownAt = performance.now();
-    const rows = state.players.map((player) => ({
+    const rows = viewOfMatch(opened, state).players.map((player) => ({
       player,
       note: element('small'),
       clock: element('span', { class: 'clock', role: 'timer' }),
@@ -57,13 +35,13 @@ export class Players {
       ...rows.map(({ player, note, clock }) =>
         element(
           'li',
-          { 'aria-current': String(state.turn === player.seat) },
+          { 'aria-current': String(player.hasTurn) },
           element('b', {}, letterOf(player.seat)),
           element(
             'span',
             { class: 'name' },
-            element('bdi', {}, orAnonymous(player.name)),
-            player.seat === opened.seat && ' (you)',
+            element('bdi', {}, player.name),
+            player.isYou && ' (you)',
             note,
           ),
           opened.clock && clock,
@@ -71,12 +49,11 @@ export class Players {
       ),
     );
     const redraw = () => {
-      const ageMs = performance.now() - shownAt;
-      for (const { player, note, clock } of rows) {
-        const isRunning = state.clock_running && state.turn === player.seat;
-        setText(clock, formatClock(Math.max(player.clock_ms - (isRunning ? ageMs : 0), 0)));
-        setText(note, noteOn(player, state, ageMs));
-      }
+      const { players } = viewOfMatch(opened, state, performance.now() - shownAt);
+      players.forEach(({ clock, score, note }, at) => {
+        setText(rows[at].clock, clock);
+        setText(rows[at].note, [score, note].filter(Boolean).join(', '));
+      });
     };
     this.stop();
     redraw();

@@ -27,6 +27,7 @@
  *
  * @typedef {object} ServerFrame
  * @property {number} channel
+ * @property {number} [request]
  * @property {{heartbeat_ms: number, deadline_ms: number, page_url: string}} [welcome]
  * @property {Opened} [opened]
  * @property {Update} [update]

@@ -38,7 +38,7 @@ disable_new_services() {
   local link
   comm -13 <(echo "$1") <(enabled_services) | while read -r link; do
     if [[ $link == /etc/systemd/* ]]; then
-      as_root rm "$link"
+      as_root rm -f "$link"
     elif [[ -L $link ]]; then
       as_root env SYSTEMD_OFFLINE=1 update-rc.d "${link##*/S??}" disable 2>/dev/null
     fi

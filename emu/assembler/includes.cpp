@@ -17,7 +17,7 @@ std::string read_included(const std::filesystem::path& path, const Token& name,
     throw std::runtime_error("only a regular file can be included");
   }
   const auto bundled = library.find(name.value);
-  return decode_text(!exists(path) && bundled != library.end() ? bundled->second : read_file(path));
+  return !exists(path) && bundled != library.end() ? decode_text(bundled->second) : read_text(path);
 } catch (const std::runtime_error& error) {
   throw FatalError{{name.place, printable(error.what())}};
 }

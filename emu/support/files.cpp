@@ -54,6 +54,10 @@ std::string read_file(const fs::path& path) {
   return bytes;
 }
 
+std::string read_text(const fs::path& path) {
+  return decode_text(read_file(path));
+}
+
 void write_file(const fs::path& path, std::string_view bytes) {
   std::error_code error;
   if (const auto status = fs::symlink_status(path, error);

@@ -4,24 +4,23 @@
 #include <numeric>
 #include <vector>
 
+#include <boost/endian/arithmetic.hpp>
 #include <boost/locale/encoding_utf.hpp>
 
 namespace lc2 {
 namespace {
 
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  std::u16string units;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    const auto high = static_cast<unsigned char>(bytes[big_endian ? at : at + 1]);
-    const auto low = static_cast<unsigned char>(bytes[big_endian ? at + 1 : at]);
-    units += static_cast<char16_t>(high << 8 | low);
-  }
-  return boost::locale::conv::utf_to_utf<char>(units);
+template <typename Unit>
+std::string from_utf16(std::string_view bytes) {
+  const std::span units(reinterpret_cast<const Unit*>(bytes.data()), bytes.size() / sizeof(Unit));
+  return boost::locale::conv::utf_to_utf<char>(std::u16string(units.begin(), units.end()));
 }
 
 std::string without_mark(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), false);
-  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), true);
+  if (bytes.starts_with("\xFF\xFE"))
+    return from_utf16<boost::endian::little_uint16_t>(bytes.substr(2));
+  if (bytes.starts_with("\xFE\xFF"))
+    return from_utf16<boost::endian::big_uint16_t>(bytes.substr(2));
   return std::string(bytes.starts_with("\xEF\xBB\xBF") ? bytes.substr(3) : bytes);
 }
 

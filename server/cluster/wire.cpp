@@ -3,7 +3,7 @@
 namespace ttt::server {
 namespace {
 
-using Request = cluster::Request;
+using WireRequest = cluster::Request;
 using Reply = cluster::Reply;
 
 template <typename... Handlers>
@@ -13,37 +13,39 @@ struct Overloaded : Handlers... {
 template <typename... Handlers>
 Overloaded(Handlers...) -> Overloaded<Handlers...>;
 
-const Caller* caller_in_any(const auto& variant) {
+const ReplyTo* reply_to_in_any(const auto& variant) {
   return std::visit(
-      [](const auto& body) -> const Caller* {
-        if constexpr (requires { body.caller; }) return &body.caller;
+      [](const auto& body) -> const ReplyTo* {
+        if constexpr (requires { body.reply_to; }) return &body.reply_to;
         return nullptr;
       },
       variant);
 }
 
-void put(const Caller& caller, cluster::Caller& out) {
-  out.set_session(caller.session);
-  out.set_channel(caller.channel);
-  out.set_opening(caller.opening);
-  out.set_shard(caller.shard);
-  out.set_reserved_bytes(caller.reserved_bytes);
-  out.set_client(caller.attempt.client);
-  out.set_attempt(caller.attempt.number);
+void put(const ReplyTo& reply_to, cluster::Caller& out) {
+  out.set_session(reply_to.session);
+  out.set_channel(reply_to.channel);
+  out.set_opening(reply_to.opening);
+  out.set_shard(reply_to.shard);
+  out.set_reserved_bytes(reply_to.reserved_bytes);
+  out.set_client(reply_to.attempt.client);
+  out.set_attempt(reply_to.attempt.number);
+  if (reply_to.request) out.set_request(*reply_to.request);
 }
 
-Caller take(const cluster::Caller& in, LinkId link) {
+ReplyTo take(const cluster::Caller& in, LinkId link) {
   return {in.session(),
           in.channel(),
           in.opening(),
           static_cast<ShardIndex>(in.shard()),
           static_cast<std::uint16_t>(in.reserved_bytes()),
           link,
-          {in.client(), in.attempt()}};
+          {in.client(), in.attempt()},
+          in.has_request() ? RequestNumber(in.request()) : std::nullopt};
 }
 
-void put(const SeatRequest& request, Request::Seat& out) {
-  out.set_kind(static_cast<Request::Seat::Kind>(request.kind));
+void put(const SeatRequest& request, WireRequest::Seat& out) {
+  out.set_kind(static_cast<WireRequest::Seat::Kind>(request.kind));
   out.set_network(request.peer.network);
   out.set_exempt(request.peer.is_exempt);
   out.set_name(request.player.name);
@@ -55,9 +57,9 @@ void put(const SeatRequest& request, Request::Seat& out) {
   out.set_listed(request.is_listed);
 }
 
-SeatRequest take(const Request::Seat& in, Caller caller) {
+SeatRequest take(const WireRequest::Seat& in, const ReplyTo& reply_to) {
   return {static_cast<SeatRequest::Kind>(in.kind()),
-          caller,
+          reply_to,
           {in.network(), in.exempt()},
           {in.name(), digest_from(in.token_digest()).value_or(TokenDigest())},
           in.game(),
@@ -66,8 +68,7 @@ SeatRequest take(const Request::Seat& in, Caller caller) {
           in.listed()};
 }
 
-void put(const Routed& routed, Request& out) {
-  put(caller_of(routed.opening), *out.mutable_caller());
+void put(const Routed& routed, WireRequest& out) {
   out.set_live_match(static_cast<std::uint64_t>(routed.live_match));
   if (const auto* request = std::get_if<SeatRequest>(&routed.opening)) {
     put(*request, *out.mutable_seat());
@@ -82,29 +83,19 @@ void put(const Routed& routed, Request& out) {
   }
 }
 
-void put(const Unfollow& unfollow, Request& out) {
-  put(unfollow.caller, *out.mutable_caller());
+void put(const Unfollow& /*unfollow*/, WireRequest& out) {
   out.mutable_unfollow();
 }
 
-void put(const MatchMessage& message, Request& out) {
-  put(*caller_in(message), *out.mutable_caller());
+void put(const MatchMessage& message, WireRequest& out) {
   out.set_match(static_cast<std::uint64_t>(message.match));
-  std::visit(Overloaded{[&](const Detach& /*detach*/) { out.mutable_detach(); },
-                        [&](const Press& press) {
-                          out.mutable_press()->set_number(press.number);
-                          out.mutable_press()->set_key(static_cast<unsigned char>(press.key));
-                        },
-                        [&](const Resign& /*resign*/) { out.mutable_resign(); },
-                        [&](const OfferRematch& /*offer*/) { out.mutable_offer_rematch(); },
-                        [&](const Fetch& fetch) { out.set_fetch_from(fetch.offset); },
-                        [&](const FetchSteps& fetch) { out.set_fetch_steps_from(fetch.first); },
-                        [&](const Inspect& inspect) {
-                          out.mutable_inspect()->set_step(inspect.step);
-                          out.mutable_inspect()->set_first(inspect.first);
-                        },
-                        [](const auto& /*never_from_a_gateway*/) {}},
-             message.body);
+  if (const auto* request = std::get_if<Request>(&message.body)) {
+    out.set_frame(request->frame);
+  } else if (const auto* fetch = std::get_if<Fetch>(&message.body)) {
+    out.set_fetch_from(fetch->offset);
+  } else {
+    out.mutable_detach();
+  }
 }
 
 void put(const Piece& piece, Reply::Piece& out) {
@@ -116,71 +107,64 @@ void put(const Piece& piece, Reply::Piece& out) {
 
 void put(const Refused& refused, Reply::Refused& out) {
   out.set_scope(refused.scope);
-  out.set_code(refused.refusal.code);
-  out.set_message(refused.refusal.message);
-  out.set_key_number(refused.refusal.key_number);
-  out.set_match(static_cast<std::uint64_t>(refused.refusal.match));
+  out.set_code(refused.code);
+  out.set_frame(refused.body);
 }
 
-Refused take(const Reply::Refused& in, Caller caller) {
+Refused take(const Reply::Refused& in, const ReplyTo& reply_to) {
   const int code = static_cast<int>(in.code());
   return {
-      caller,
-      in.scope() == v1::SCOPE_CHANNEL ? v1::SCOPE_CHANNEL : v1::SCOPE_REQUEST,
-      {v1::ErrorCode_IsValid(code) ? static_cast<v1::ErrorCode>(code) : v1::ERROR_CODE_BAD_REQUEST,
-       in.message(), in.key_number(), MatchId{in.match()}}};
+      reply_to, in.scope() == v1::SCOPE_CHANNEL ? v1::SCOPE_CHANNEL : v1::SCOPE_REQUEST,
+      // The code is only counted, so one that is new to this node can pass for another.
+      v1::ErrorCode_IsValid(code) ? static_cast<v1::ErrorCode>(code) : v1::ERROR_CODE_BAD_REQUEST,
+      in.frame()};
 }
 
 }  // namespace
 
-const Caller* caller_in(const MatchMessage& message) {
-  return caller_in_any(message.body);
+const ReplyTo& reply_to_of(const NodeRequest& request) {
+  if (const auto* routed = std::get_if<Routed>(&request)) return reply_to_of(routed->opening);
+  if (const auto* unfollow = std::get_if<Unfollow>(&request)) return unfollow->reply_to;
+  return *reply_to_in_any(std::get<MatchMessage>(request).body);
 }
 
-const Caller* caller_in(const GatewayMessage& message) {
-  return caller_in_any(message);
+const ReplyTo* reply_to_in(const GatewayMessage& message) {
+  return reply_to_in_any(message);
 }
 
 cluster::Frame encode(const NodeRequest& request) {
   cluster::Frame frame;
+  put(reply_to_of(request), *frame.mutable_request()->mutable_caller());
   std::visit([&](const auto& body) { put(body, *frame.mutable_request()); }, request);
   return frame;
 }
 
-std::optional<NodeRequest> decode(const Request& request, LinkId link, Time read_at) {
-  const Caller caller = take(request.caller(), link);
+std::optional<NodeRequest> decode(const WireRequest& request, LinkId link, Time read_at) {
+  const ReplyTo reply_to = take(request.caller(), link);
   const MatchId match{request.match()};
   const auto routed = [&](Opening opening) {
     return Routed{std::move(opening), MatchId{request.live_match()}};
   };
   switch (request.body_case()) {
-    case Request::kSeat: return routed(take(request.seat(), caller));
-    case Request::kVisit:
-      return routed(Visit{
-          match, {caller, digest_from(request.visit().token_digest()), request.visit().offset()}});
-    case Request::kFollow: return routed(Follow{caller});
-    case Request::kUnfollow: return Unfollow{caller};
-    case Request::kDetach: return MatchMessage{match, Detach{caller}};
-    case Request::kPress:
-      return MatchMessage{match, Press{caller, request.press().number(),
-                                       static_cast<char>(request.press().key()), read_at}};
-    case Request::kResign: return MatchMessage{match, Resign{caller}};
-    case Request::kOfferRematch: return MatchMessage{match, OfferRematch{caller}};
-    case Request::kFetchFrom: return MatchMessage{match, Fetch{caller, request.fetch_from()}};
-    case Request::kFetchStepsFrom:
-      return MatchMessage{match, FetchSteps{caller, request.fetch_steps_from()}};
-    case Request::kInspect:
-      return MatchMessage{match,
-                          Inspect{caller, request.inspect().step(), request.inspect().first()}};
-    case Request::BODY_NOT_SET: break;
+    case WireRequest::kSeat: return routed(take(request.seat(), reply_to));
+    case WireRequest::kVisit:
+      return routed(
+          Visit{match,
+                {reply_to, digest_from(request.visit().token_digest()), request.visit().offset()}});
+    case WireRequest::kFollow: return routed(Follow{reply_to});
+    case WireRequest::kUnfollow: return Unfollow{reply_to};
+    case WireRequest::kDetach: return MatchMessage{match, Detach{reply_to}};
+    case WireRequest::kFetchFrom: return MatchMessage{match, Fetch{reply_to, request.fetch_from()}};
+    case WireRequest::kFrame:
+      return MatchMessage{match, Request{reply_to, request.frame(), read_at}};
+    default: return std::nullopt;
   }
-  return std::nullopt;
 }
 
 cluster::Frame encode(const Return& reply) {
   cluster::Frame frame;
   Reply& out = *frame.mutable_reply();
-  if (const Caller* caller = caller_in(reply.message)) put(*caller, *out.mutable_caller());
+  if (const ReplyTo* reply_to = reply_to_in(reply.message)) put(*reply_to, *out.mutable_caller());
   std::visit(Overloaded{[&](const Attached& attached) {
                           out.set_match(static_cast<std::uint64_t>(attached.match));
                           put(attached.piece, *out.mutable_piece());
@@ -206,25 +190,25 @@ cluster::Frame encode(const Return& reply) {
 }
 
 std::optional<Return> decode(const Reply& reply, LinkId link) {
-  const Caller caller = take(reply.caller(), LinkId::kNone);  // It is one of our own again.
+  const ReplyTo reply_to = take(reply.caller(), LinkId::kNone);  // It is one of our own again.
   const MatchId match{reply.match()};
   Piece piece{reply.piece().offset(), reply.piece().size(), reply.piece().latest(),
               reply.piece().frame()};
-  const auto to_caller = [&](GatewayMessage message) {
-    return Return{link, {caller.shard}, std::move(message)};
+  const auto to_asker = [&](GatewayMessage message) {
+    return Return{link, {reply_to.shard}, std::move(message)};
   };
   switch (reply.body_case()) {
     case Reply::kAttached:
-      return to_caller(Attached{caller, match, reply.attached().spectator(),
-                                reply.attached().opened(), std::move(piece), link});
+      return to_asker(Attached{reply_to, match, reply.attached().spectator(),
+                               reply.attached().opened(), std::move(piece), link});
     case Reply::kBroadcast: {
       const auto& shards = reply.broadcast().shards();
       return Return{link, {shards.begin(), shards.end()}, Broadcast{match, std::move(piece), link}};
     }
-    case Reply::kFetched: return to_caller(Fetched{caller, std::move(piece)});
-    case Reply::kRepeated: return to_caller(Repeated{caller});
-    case Reply::kAnswer: return to_caller(Answer{caller, reply.answer()});
-    case Reply::kRefused: return to_caller(take(reply.refused(), caller));
+    case Reply::kFetched: return to_asker(Fetched{reply_to, std::move(piece)});
+    case Reply::kRepeated: return to_asker(Repeated{reply_to});
+    case Reply::kAnswer: return to_asker(Answer{reply_to, reply.answer()});
+    case Reply::kRefused: return to_asker(take(reply.refused(), reply_to));
     case Reply::BODY_NOT_SET: break;
   }
   return std::nullopt;

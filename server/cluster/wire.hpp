@@ -5,17 +5,9 @@
 #include <optional>
 
 #include "cluster/cluster.pb.h"
-#include "match/messages.hpp"
+#include "messages/messages.hpp"
 
 namespace ttt::server {
-
-// An opening that has been located.
-struct Routed {
-  Opening opening;
-  MatchId live_match = MatchId::kNone;  // The node must have it, or has yet to take it over.
-};
-
-using NodeRequest = std::variant<Routed, Unfollow, MatchMessage>;
 
 cluster::Frame encode(const NodeRequest& request);
 std::optional<NodeRequest> decode(const cluster::Request& request, LinkId link, Time read_at);
@@ -23,8 +15,8 @@ std::optional<NodeRequest> decode(const cluster::Request& request, LinkId link, 
 cluster::Frame encode(const Return& reply);
 std::optional<Return> decode(const cluster::Reply& reply, LinkId link);
 
+const ReplyTo& reply_to_of(const NodeRequest& request);
 // Null for a message that has none.
-const Caller* caller_in(const MatchMessage& message);
-const Caller* caller_in(const GatewayMessage& message);
+const ReplyTo* reply_to_in(const GatewayMessage& message);
 
 }  // namespace ttt::server

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/assert.hpp"
+
 namespace ttt::server {
 namespace {
 
@@ -21,49 +23,115 @@ FrameBody opened(const MatchRecord& record, std::optional<v1::Seat> seat) {
 
 }  // namespace
 
-std::optional<v1::Seat> Audience::seat_of(const Caller& caller) const {
+std::optional<v1::Seat> Audience::seat_of(const ReplyTo& reply_to) const {
   for (const v1::Seat seat : kSeats) {
-    if (holders_[seat] == caller) return seat;
+    if (holders_[seat] == reply_to) return seat;
   }
   return std::nullopt;
 }
 
-auto Audience::find_gateway(const Caller& caller) {
-  const Gateway::Place place{caller.link, caller.shard};
+auto Audience::find_gateway(const ReplyTo& reply_to) {
+  const Gateway::Place place{reply_to.link, reply_to.shard};
   const auto found = std::ranges::lower_bound(gateways_, place, {}, &Gateway::place);
   return found != gateways_.end() && found->place == place ? found
                                                            : gateways_.insert(found, {place, 0});
 }
 
-void Audience::admit(Context& context, const Match& match, Caller caller,
-                     std::optional<v1::Seat> seat, std::uint32_t offset) {
+std::optional<v1::ErrorCode> Audience::objection_to(const Attach& attach,
+                                                    std::optional<v1::Seat> seat,
+                                                    const MatchState& match,
+                                                    const Limits& limits) const {
+  if (attach.token && !seat) return v1::ERROR_CODE_WRONG_TOKEN;
+  if (seat && holders_[*seat] && attach.reply_to.is_older_than(*holders_[*seat])) {
+    return v1::ERROR_CODE_SEAT_RESUMED;
+  }
+  if (!seat && !match.record()->outcome && spectators_ >= limits.spectators) {
+    return v1::ERROR_CODE_TOO_MANY_SPECTATORS;
+  }
+  if (attach.offset > match.display().size()) return v1::ERROR_CODE_BAD_OFFSET;
+  return std::nullopt;
+}
+
+void Audience::admit(Context& context, MatchState& match, const Attach& attach, Purpose purpose) {
   constexpr std::uint32_t kFirstPieceBytes = 4 << 10;
+  const MatchRecord& record = *match.record();
+  const std::optional<v1::Seat> seat = attach.token ? record.seat_of(*attach.token) : std::nullopt;
+  if (const auto objection = objection_to(attach, seat, match, context.limits)) {
+    return context.outbox.refuse_channel(attach.reply_to, {*objection});
+  }
 
-  ++find_gateway(caller)->viewers;
-  if (seat) {
-    if (holders_[*seat]) {
-      context.outbox.refuse_channel(*holders_[*seat], {v1::ERROR_CODE_SEAT_RESUMED});
-    }
-    holders_[*seat] = caller;
-    holders_[*seat]->reserved_bytes = 0;  // Handed back just below, and only once.
-  } else {
+  if (!seat) {
     ++spectators_;
+    show_presence_soon(context.now);
+  } else if (holders_[*seat]) {
+    context.outbox.refuse_channel(*holders_[*seat], {v1::ERROR_CODE_SEAT_RESUMED});
+  } else {
+    match.arrive(*seat, context.now);
+    broadcast(context, match);
   }
-  context.outbox.reply(Attached{caller, match.record()->id, !seat, opened(*match.record(), seat),
-                                piece(context, match, offset, kFirstPieceBytes)});
+  if (seat) {
+    // What is sent to it later answers no request.
+    ReplyTo& holder = holders_[*seat].emplace(attach.reply_to);
+    holder.reserved_bytes = 0;
+    holder.request.reset();
+    will_ask_again_ = purpose == Purpose::kToPlay;
+    TTT_ASSERT(holders_.x != holders_.o, "a channel holds one seat");
+  }
+  ++find_gateway(attach.reply_to)->viewers;
+  context.outbox.reply(
+      Attached{attach.reply_to, record.id, !seat, opened(record, seat),
+               piece(context, match, static_cast<std::uint32_t>(attach.offset), kFirstPieceBytes)});
+  if (seat && record.waits_to_be_paired()) report(context, match);
 }
 
-void Audience::remove(const Detach& detach) {
-  const auto gateway = find_gateway(detach.caller);
+void Audience::remove(Context& context, MatchState& match, const Detach& detach) {
+  const auto gateway = find_gateway(detach.reply_to);
+  TTT_ASSERT(gateway->viewers > 0, "only a viewer leaves");
   if (--gateway->viewers == 0) gateways_.erase(gateway);
-  if (detach.is_spectator) --spectators_;
-  if (const auto seat = seat_of(detach.caller)) {
-    holders_[*seat].reset();
-    wants_rematch[*seat] = false;
+  if (detach.is_spectator) {
+    --spectators_;
+    show_presence_soon(context.now);
   }
+  const std::optional<v1::Seat> seat = seat_of(detach.reply_to);
+  if (!seat) return;
+  holders_[*seat].reset();
+  wants_rematch[*seat] = false;
+  match.leave(*seat, context.now);
+  if (detach.is_excused) match.excuse(*seat);
+  // The other is probably leaving too.
+  if (match.record()->outcome) return show_presence_soon(context.now);
+  broadcast(context, match);
+  if (match.record()->waits_to_be_paired()) report(context, match);
 }
 
-void Audience::broadcast(Context& context, const Match& match) {
+// The seat is freed at once. Its holder stays a viewer until it is removed.
+void Audience::send_back_to_lobby(Context& context, MatchState& match) {
+  const v1::Seat seat = match.record()->game->seats.front();
+  if (match.record()->phase() != v1::PHASE_WAITING || !will_ask_again_ || !holders_[seat]) return;
+  context.outbox.refuse_channel(
+      *std::exchange(holders_[seat], std::nullopt),
+      {v1::ERROR_CODE_MATCH_MOVING, "someone else is waiting, so you are being paired"});
+  match.leave(seat, context.now);
+  report(context, match);
+}
+
+void Audience::report(Context& context, const MatchState& match) const {
+  context.outbox.to_lobby(Report{match.record(), spectators_,
+                                 holders_[match.record()->game->seats.front()].has_value()});
+}
+
+// A crowd arriving one by one must not cost an update to everyone for each.
+void Audience::show_presence_soon(Time now) {
+  presence_due_ = std::min(presence_due_, now + Duration(500));
+}
+
+void Audience::show_presence(Context& context, const MatchState& match) {
+  presence_due_ = kNever;
+  broadcast(context, match);
+  report(context, match);
+}
+
+void Audience::broadcast(Context& context, const MatchState& match) {
   const std::uint32_t offset =
       std::exchange(broadcast_bytes_, static_cast<std::uint32_t>(match.display().size()));
   if (is_empty()) return;
@@ -75,7 +143,7 @@ void Audience::broadcast(Context& context, const Match& match) {
     if (link != LinkId::kNone) {
       remote_shards.push_back(shard);
       if (!is_last && gateways_[at + 1].place.first == link) continue;
-      context.outbox.to_relay(Return{link, std::exchange(remote_shards, {}), message});
+      context.outbox.to_link(Return{link, std::exchange(remote_shards, {}), message});
     } else if (is_last) {
       return context.outbox.to_gateway(shard, std::move(message));
     } else {
@@ -84,7 +152,7 @@ void Audience::broadcast(Context& context, const Match& match) {
   }
 }
 
-Piece Audience::piece(Context& context, const Match& match, std::uint32_t offset,
+Piece Audience::piece(Context& context, const MatchState& match, std::uint32_t offset,
                       std::uint32_t most_bytes) const {
   const std::string_view bytes = match.display().substr(offset, most_bytes);
   const bool is_latest = offset + bytes.size() == match.display().size();

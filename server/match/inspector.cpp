@@ -32,21 +32,21 @@ lc2::LabelsByAddress labels_of(const Game& game) {
 
 Inspector::Inspector(const MatchRecord& record)
     : labels_(labels_of(*record.game)),
-      boot_{Guest(*record.game, record.seed), lc2::CallStack(record.game->image->start())},
+      boot_{GameMachine(*record.game, record.seed), lc2::CallStack(record.game->image->start())},
       reached_(boot_) {}
 
-void Inspector::ask(const Inspect& request, const Match& match, Outbox& outbox) {
-  if (request.step >= match.steps_shown()) {
-    outbox.refuse_request(request.caller,
-                          {v1::ERROR_CODE_BAD_REQUEST, "the match has no such step yet"});
+void Inspector::ask(const v1::Inspect& request, const ReplyTo& reply_to, const MatchState& match,
+                    Outbox& outbox) {
+  if (request.step() >= match.steps_shown()) {
+    outbox.refuse_request(reply_to, {v1::ERROR_CODE_BAD_REQUEST, "the match has no such step yet"});
   } else if (requests_.size() >= kMostRequestsWaiting) {
-    outbox.refuse_request(request.caller, {v1::ERROR_CODE_BUSY});
+    outbox.refuse_request(reply_to, {v1::ERROR_CODE_BUSY});
   } else {
-    requests_.push_back(request);
+    requests_.push_back({reply_to, request.step(), request.first()});
   }
 }
 
-void Inspector::run_slice(const Match& match, Outbox& outbox) {
+void Inspector::run_slice(const MatchState& match, Outbox& outbox) {
   const Inspect& request = requests_.front();
   if (reached_.step > request.step) reached_ = boot_;
   if (reached_.step < request.step) return advance(match);
@@ -54,17 +54,17 @@ void Inspector::run_slice(const Match& match, Outbox& outbox) {
 
   v1::ServerFrame frame;
   frame.mutable_trace()->Swap(&trace_);
-  outbox.reply(Answer{request.caller, frame.SerializeAsString()});
+  outbox.answer(request.reply_to, frame);
   requests_.pop_front();
   watched_.reset();
   routines_.clear();
   executed_ = 0;
 }
 
-void Inspector::advance(const Match& match) {
+void Inspector::advance(const MatchState& match) {
   const auto follow = [this](const lc2::Executed& executed) { reached_.calls.follow(executed); };
-  if (reached_.guest.run(kSliceInstructions, follow)) {
-    reached_.guest.press(match.key_of_step(++reached_.step));
+  if (reached_.machine.run(kSliceInstructions, follow)) {
+    reached_.machine.press(match.key_of_step(++reached_.step));
   }
 }
 
@@ -75,7 +75,7 @@ bool Inspector::watch(const Inspect& request) {
     watched_ = reached_;
     trace_.set_step(request.step);
     trace_.set_first(request.first);
-    if (wants_outline) describe(watched_->guest.registers(), *trace_.mutable_before());
+    if (wants_outline) describe(watched_->machine.registers(), *trace_.mutable_before());
   }
   const auto record = [&](const lc2::Executed& executed) {
     const lc2::CallStack::Place place = watched_->calls.follow(executed);
@@ -84,10 +84,10 @@ bool Inspector::watch(const Inspect& request) {
       list(executed, place);
     }
   };
-  const bool is_over = watched_->guest.run(kSliceInstructions, record).has_value();
+  const bool is_over = watched_->machine.run(kSliceInstructions, record).has_value();
   if (!wants_outline) return is_over || trace_.instructions_size() == kMostListed;
   trace_.set_total(executed_);
-  describe(watched_->guest.registers(), *trace_.mutable_after());
+  describe(watched_->machine.registers(), *trace_.mutable_after());
   return is_over;
 }
 

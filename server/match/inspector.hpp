@@ -8,8 +8,8 @@
 
 #include "lc2/call_stack.hpp"
 #include "lc2/disassembler.hpp"
-#include "match/context.hpp"
-#include "match/match.hpp"
+#include "match/match_state.hpp"
+#include "messages/context.hpp"
 
 namespace ttt::server {
 
@@ -17,20 +17,27 @@ class Inspector {
  public:
   explicit Inspector(const MatchRecord& record);
 
-  void ask(const Inspect& request, const Match& match, Outbox& outbox);
+  void ask(const v1::Inspect& request, const ReplyTo& reply_to, const MatchState& match,
+           Outbox& outbox);
 
   bool is_busy() const { return !requests_.empty(); }
-  void run_slice(const Match& match, Outbox& outbox);
+  void run_slice(const MatchState& match, Outbox& outbox);
 
  private:
+  struct Inspect {
+    ReplyTo reply_to;
+    std::uint32_t step;
+    std::uint32_t first;
+  };
+
   // The machine as a step begins, or some way into it.
   struct Replay {
-    Guest guest;
+    GameMachine machine;
     lc2::CallStack calls;
     std::uint32_t step = 0;
   };
 
-  void advance(const Match& match);
+  void advance(const MatchState& match);
   bool watch(const Inspect& request);
   void count(const lc2::CallStack::Place& place);
   void list(const lc2::Executed& executed, const lc2::CallStack::Place& place);

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "match/limits.hpp"
-#include "match/record.hpp"
+#include "model/limits.hpp"
+#include "model/record.hpp"
 
 namespace ttt::server {
 

@@ -6,8 +6,8 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "match/limits.hpp"
-#include "match/messages.hpp"
+#include "messages/messages.hpp"
+#include "model/limits.hpp"
 
 namespace ttt::server {
 

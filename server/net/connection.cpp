@@ -18,7 +18,7 @@ void Connection::start(Place place, Peer peer, std::optional<v1::ErrorCode> over
   place_ = place;
   peer_ = peer;
   buffer_.resize(kSmallestBuffer);
-  session_ = &worker_.shard().gateway().open(*this, peer, over_limit);
+  endpoint_ = &worker_.shard().gateway().open(*this, peer, over_limit);
   stream_.handshake(Stream::Role::kAccepted, *this);
 }
 
@@ -26,9 +26,7 @@ void Connection::dial(Place place, const Member& other, bool needs_proxy_header)
   using asio::ip::tcp;
   place_ = place;
   buffer_.resize(kLargestBuffer);
-  Gateway& gateway = worker_.shard().gateway();
-  session_ = &gateway.open(*this, {.is_exempt = true}, std::nullopt);
-  gateway.begin_pipe(*session_, other.node);
+  endpoint_ = &worker_.shard().links().open(*this, other.node);
 
   const auto on_connect = [this, self = shared_from_this(), needs_proxy_header](
                               ErrorCode error, const tcp::endpoint& /*reached*/) {
@@ -36,16 +34,21 @@ void Connection::dial(Place place, const Member& other, bool needs_proxy_header)
     if (!error && needs_proxy_header) {
       stream_.socket().send(asio::buffer(std::string_view("PROXY UNKNOWN\r\n")), 0, error);
     }
-    error || session_ == nullptr ? on_handshake(error)
-                                 : stream_.handshake(Stream::Role::kDialled, *this);
+    error || endpoint_ == nullptr ? on_handshake(error)
+                                  : stream_.handshake(Stream::Role::kDialled, *this);
   };
   const auto resolver = std::make_shared<tcp::resolver>(stream_.socket().get_executor());
   resolver->async_resolve(
       other.address.host, std::to_string(other.address.port),
       [this, resolver, on_connect](ErrorCode error, const tcp::resolver::results_type& found) {
-        if (error || session_ == nullptr) return on_handshake(error);
+        if (error || endpoint_ == nullptr) return on_handshake(error);
         asio::async_connect(stream_.socket(), found, on_connect);
       });
+}
+
+Endpoint& Connection::endpoint() {
+  worker_.begin_turn();
+  return *endpoint_;
 }
 
 void Connection::wake() {
@@ -55,16 +58,16 @@ void Connection::wake() {
 
 void Connection::flush() {
   is_flush_due_ = false;
-  if (session_ == nullptr) return;
+  if (endpoint_ == nullptr) return;
   if (!is_writing_ && web_socket_) fill_web_socket();
   if (!is_writing_ && !output().empty()) {
     is_writing_ = true;
     stream_.write(output(), *this);
   }
-  if (session_ == nullptr) return;
-  if (has_peer_finished_ || session_->phase() == Session::Phase::kDead) return stop();
+  if (endpoint_ == nullptr) return;
+  if (has_peer_finished_ || endpoint_->phase() == Endpoint::Phase::kDead) return stop();
   // Closing with input unread would reset the connection, and could destroy the reason just sent.
-  if (session_->is_closing() && session_->output().empty() && output().empty() &&
+  if (endpoint_->is_closing() && endpoint_->output().empty() && output().empty() &&
       !std::exchange(has_finished_writing_, true)) {
     ErrorCode ignored;
     stream_.socket().shutdown(Socket::shutdown_send, ignored);
@@ -73,18 +76,18 @@ void Connection::flush() {
 }
 
 void Connection::fill_web_socket() {
-  if (const std::size_t taken = web_socket_->send(session_->output())) {
-    worker_.shard().gateway().sent(*session_, taken);
+  if (const std::size_t taken = web_socket_->send(endpoint_->output())) {
+    endpoint().sent(taken);
   }
-  if (session_->is_closing() && session_->output().empty()) web_socket_->close();
+  if (endpoint_->is_closing() && endpoint_->output().empty()) web_socket_->close();
 }
 
 std::string_view Connection::output() const {
-  return web_socket_ ? web_socket_->output() : session_->output();
+  return web_socket_ ? web_socket_->output() : endpoint_->output();
 }
 
 void Connection::on_handshake(const ErrorCode& error) {
-  if (session_ == nullptr) return;
+  if (endpoint_ == nullptr) return;
   if (error) return stop();
   is_reading_ = false;
   is_writing_ = false;
@@ -93,14 +96,17 @@ void Connection::on_handshake(const ErrorCode& error) {
 
 void Connection::on_read(const ErrorCode& error, std::size_t size) {
   is_reading_ = false;
-  if (session_ == nullptr) return;
-  Gateway& gateway = worker_.shard().gateway();
+  if (endpoint_ == nullptr) return;
   if (error) {
     has_peer_finished_ = true;  // It may still be reading, so it gets this turn's answers.
     return wake();
   }
   const std::string_view bytes(buffer_.data(), size);
-  web_socket_ ? read_web_socket(bytes) : gateway.received(*session_, bytes);
+  if (web_socket_) {
+    read_web_socket(bytes);
+  } else {
+    endpoint_ = &endpoint().received(bytes);
+  }
   if (size == buffer_.size() && size < kLargestBuffer) {
     buffer_.resize(std::min(4 * size, kLargestBuffer));
   }
@@ -109,33 +115,33 @@ void Connection::on_read(const ErrorCode& error, std::size_t size) {
 
 void Connection::read_web_socket(std::string_view bytes) {
   const JsonSocket::Input input = web_socket_->receive(bytes);
-  Gateway& gateway = worker_.shard().gateway();
-  if (!input.frames.empty()) gateway.received(*session_, input.frames);
-  if (input.fault) gateway.close(*session_, *input.fault);
+  if (!input.frames.empty()) endpoint_ = &endpoint().received(input.frames);
+  if (input.fault) endpoint().close(*input.fault);
   has_peer_finished_ = input.has_peer_closed;
   if (has_peer_finished_ || !output().empty()) wake();
 }
 
 void Connection::on_written(const ErrorCode& error, std::size_t size) {
   is_writing_ = false;
-  if (session_ == nullptr) return;
+  if (endpoint_ == nullptr) return;
   if (error) return stop();
-  Gateway& gateway = worker_.shard().gateway();
-  web_socket_ ? web_socket_->sent(size) : gateway.sent(*session_, size);
-  if (!output().empty() || !session_->output().empty() || session_->is_closing() || !is_reading_) {
+  web_socket_ ? web_socket_->sent(size) : endpoint().sent(size);
+  if (!output().empty() || !endpoint_->output().empty() || endpoint_->is_closing() ||
+      !is_reading_) {
     wake();
   }
 }
 
 void Connection::read_if_wanted() {
-  const bool is_backed_up = session_->is_full() || (web_socket_ && web_socket_->is_backed_up());
-  if (is_reading_ || has_peer_finished_ || (is_backed_up && !session_->is_closing())) return;
+  const bool is_backed_up = endpoint_->is_full() || (web_socket_ && web_socket_->is_backed_up());
+  if (is_reading_ || has_peer_finished_ || (is_backed_up && !endpoint_->is_closing())) return;
   is_reading_ = true;
   stream_.read(asio::buffer(buffer_), *this);
 }
 
 void Connection::stop() {
-  worker_.shard().gateway().closed(*std::exchange(session_, nullptr));
+  endpoint().closed();
+  endpoint_ = nullptr;
   ErrorCode ignored;
   stream_.socket().close(ignored);
   worker_.forget(*this);

@@ -1,13 +1,13 @@
-// Carries one session's bytes over a stream: one reader, one writer, and one way to stop.
+// Carries one endpoint's bytes over a stream: one reader, one writer, and one way to stop.
 #pragma once
 
 #include <list>
 #include <memory>
 #include <vector>
 
-#include "match/context.hpp"
-#include "match/prefetch.hpp"
-#include "match/session.hpp"
+#include "gateway/session.hpp"
+#include "messages/endpoint.hpp"
+#include "model/prefetch.hpp"
 #include "net/json_socket.hpp"
 #include "net/stream.hpp"
 
@@ -15,7 +15,7 @@ namespace ttt::server {
 
 class Worker;
 
-class Connection final : public StreamUser, public Link {
+class Connection final : public StreamUser, public Transport {
  public:
   using Place = std::list<std::shared_ptr<Connection>>::iterator;
 
@@ -24,13 +24,13 @@ class Connection final : public StreamUser, public Link {
       : worker_(worker), web_socket_(std::move(web_socket)), stream_(std::move(stream)) {}
 
   void start(Place place, Peer peer, std::optional<v1::ErrorCode> over_limit);
-  // The same with a socket that is not yet connected, as a pipe to another node.
+  // The same with a socket that is not yet connected, as a link to another node.
   void dial(Place place, const Member& other, bool needs_proxy_header);
 
-  // Brings the socket into line with the session: writes, reads again, or closes.
+  // Brings the socket into line with the endpoint: writes, reads again, or closes.
   void flush();
 
-  void prefetch() const { server::prefetch(session_, sizeof(Session)); }
+  void prefetch() const { server::prefetch(endpoint_, sizeof(Session)); }
   Place place() const { return place_; }
   const std::optional<Peer>& peer() const { return peer_; }  // None if it was dialled here.
 
@@ -41,6 +41,7 @@ class Connection final : public StreamUser, public Link {
   void on_read(const ErrorCode& error, std::size_t size) override;
   void on_written(const ErrorCode& error, std::size_t size) override;
 
+  Endpoint& endpoint();  // For calls that change it.
   void read_web_socket(std::string_view bytes);
   void fill_web_socket();
   std::string_view output() const;
@@ -48,8 +49,8 @@ class Connection final : public StreamUser, public Link {
   void stop();
 
   Worker& worker_;
-  Session* session_ = nullptr;  // Null once stopped.
-  bool is_reading_ = true;      // The handshake counts as both.
+  Endpoint* endpoint_ = nullptr;  // Null once stopped.
+  bool is_reading_ = true;        // The handshake counts as both.
   bool is_writing_ = true;
   bool is_flush_due_ = false;
   bool has_peer_finished_ = false;

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "match/refusal.hpp"
+#include "model/refusal.hpp"
 #include "ttt/web_socket.hpp"
 
 namespace ttt::server {

@@ -14,11 +14,6 @@ constexpr auto kAcceptBackoff = 50ms;
 constexpr auto kProxyHeaderTime = 5s;
 constexpr std::size_t kMostHeadersAwaited = 4096;
 
-IpAddress to_ip(const asio::ip::address& address) {
-  return address.is_v4() ? from_ipv4(address.to_v4().to_bytes().data())
-                         : address.to_v6().to_bytes();
-}
-
 }  // namespace
 
 // Reads the header and not a byte more, since TLS or a frame comes next.

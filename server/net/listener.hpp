@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "match/log.hpp"
+#include "model/log.hpp"
 #include "net/asio.hpp"
 #include "net/networks.hpp"
 #include "ttt/address.hpp"

@@ -1,78 +1,57 @@
 #include "net/networks.hpp"
 
-#include <arpa/inet.h>
-
 #include <algorithm>
-#include <charconv>
-#include <cstring>
 #include <stdexcept>
 
+#include <boost/asio/ip/network_v4.hpp>
 #include <boost/endian/conversion.hpp>
 
 namespace ttt::server {
 namespace {
 
-constexpr IpAddress kMappedPrefix{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF};
-constexpr unsigned kMappedPrefixBits = 96;
+namespace ip = boost::asio::ip;
 
-bool shares_prefix(const IpAddress& left, const IpAddress& right, unsigned bits) {
-  const unsigned whole = bits / 8;
-  return std::equal(left.begin(), left.begin() + whole, right.begin()) &&
-         (bits % 8 == 0 || (left[whole] ^ right[whole]) >> (8 - bits % 8) == 0);
+ip::network_v6 parse_block(const std::string& text) {
+  if (const auto address = parse_ip(text)) return {*address, 128};
+  boost::system::error_code error;
+  if (const auto block = ip::make_network_v6(text, error); !error) return block;
+  error.clear();
+  if (const auto block = ip::make_network_v4(text, error); !error) {
+    return {to_ip(block.address()), static_cast<unsigned short>(96 + block.prefix_length())};
+  }
+  throw std::invalid_argument("'" + text +
+                              "' is not a network such as 10.0.0.0/8, 'loopback' or 'none'");
 }
 
 }  // namespace
 
-std::optional<IpAddress> parse_ip(std::string_view text) {
-  const std::string terminated(text);
-  IpAddress address{};
-  if (inet_pton(AF_INET, terminated.c_str(), address.data()) == 1) return from_ipv4(address.data());
-  if (inet_pton(AF_INET6, terminated.c_str(), address.data()) == 1) return address;
-  return std::nullopt;
+IpAddress to_ip(const ip::address& address) {
+  return address.is_v4() ? make_address_v6(ip::v4_mapped, address.to_v4()) : address.to_v6();
 }
 
-IpAddress from_ipv4(const void* four_bytes) {
-  IpAddress address = kMappedPrefix;
-  std::memcpy(&address[kMappedPrefixBits / 8], four_bytes, 4);
-  return address;
+std::optional<IpAddress> parse_ip(std::string_view text) {
+  boost::system::error_code error;
+  const ip::address address = ip::make_address(text, error);
+  return error ? std::nullopt : std::optional(to_ip(address));
 }
 
 std::uint64_t network_of(const IpAddress& address) {
-  const bool is_ipv4 = shares_prefix(address, kMappedPrefix, kMappedPrefixBits);
-  return boost::endian::load_big_u64(&address[is_ipv4 ? 8 : 0]);
+  return boost::endian::load_big_u64(&address.to_bytes()[address.is_v4_mapped() ? 8 : 0]);
 }
 
 Networks::Networks(const std::vector<std::string>& texts) {
   for (const std::string& text : texts) {
     if (text == "loopback") {
-      add("127.0.0.0/8");
-      add("::1");
+      blocks_.insert(blocks_.end(), {parse_block("127.0.0.0/8"), parse_block("::1")});
     } else if (text != "none") {
-      add(text);
+      blocks_.push_back(parse_block(text));
     }
   }
 }
 
-void Networks::add(std::string_view text) {
-  const std::string_view host = text.substr(0, text.find('/'));
-  const std::optional<IpAddress> address = parse_ip(host);
-  const unsigned most_bits = host.find(':') == std::string_view::npos ? 32 : 128;
-  unsigned bits = most_bits;
-  bool is_valid = address.has_value();
-  if (host != text) {
-    const auto [end, error] = std::from_chars(host.end() + 1, text.end(), bits);
-    is_valid &= error == std::errc() && end == text.end() && bits <= most_bits;
-  }
-  if (!is_valid) {
-    throw std::invalid_argument("'" + std::string(text) +
-                                "' is not a network such as 10.0.0.0/8, 'loopback' or 'none'");
-  }
-  blocks_.push_back({*address, 128 - most_bits + bits});
-}
-
 bool Networks::contains(const IpAddress& address) const {
-  return std::ranges::any_of(blocks_, [&](const Block& block) {
-    return shares_prefix(address, block.address, block.prefix_bits);
+  return std::ranges::any_of(blocks_, [&](const ip::network_v6& block) {
+    return ip::network_v6(address, block.prefix_length()).network() == block.network();
   });
 }
 

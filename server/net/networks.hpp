@@ -1,20 +1,22 @@
 // IP addresses as limits see them.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <boost/asio/ip/address.hpp>
+#include <boost/asio/ip/network_v6.hpp>
+
 namespace ttt::server {
 
 // An IPv4 address is held in its IPv6-mapped form, so both spellings of one are equal.
-using IpAddress = std::array<unsigned char, 16>;
+using IpAddress = boost::asio::ip::address_v6;
 
+IpAddress to_ip(const boost::asio::ip::address& address);
 std::optional<IpAddress> parse_ip(std::string_view text);
-IpAddress from_ipv4(const void* four_bytes);
 
 // What per-address limits count by: an IPv4 address, or the /64 of an IPv6 one.
 std::uint64_t network_of(const IpAddress& address);
@@ -27,14 +29,7 @@ class Networks {
   bool contains(const IpAddress& address) const;
 
  private:
-  struct Block {
-    IpAddress address;
-    unsigned prefix_bits;
-  };
-
-  void add(std::string_view text);
-
-  std::vector<Block> blocks_;
+  std::vector<boost::asio::ip::network_v6> blocks_;
 };
 
 }  // namespace ttt::server

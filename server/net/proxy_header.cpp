@@ -28,6 +28,13 @@ ProxyHeader parse_text(std::string_view line) {
   return {.is_valid = source.has_value(), .source = source};
 }
 
+template <typename Kind>
+IpAddress address_at(std::string_view bytes) {
+  typename Kind::bytes_type address{};
+  std::memcpy(address.data(), bytes.data(), address.size());
+  return to_ip(Kind(address));
+}
+
 ProxyHeader parse_binary(std::string_view bytes) {
   constexpr std::size_t kFixedBytes = 16;
   constexpr std::size_t kLongest = 4096;
@@ -48,10 +55,8 @@ ProxyHeader parse_binary(std::string_view bytes) {
   const std::string_view addresses = bytes.substr(kFixedBytes);
   const bool is_ipv4 = byte(13) == kTcpOverIpv4;
   if (addresses.size() < (is_ipv4 ? 12 : 36)) return kInvalid;  // Two addresses and two ports.
-  if (is_ipv4) return {.source = from_ipv4(addresses.data())};
-  IpAddress source{};
-  std::memcpy(source.data(), addresses.data(), source.size());
-  return {.source = source};
+  return {.source = is_ipv4 ? address_at<boost::asio::ip::address_v4>(addresses)
+                            : address_at<boost::asio::ip::address_v6>(addresses)};
 }
 
 }  // namespace

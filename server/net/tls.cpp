@@ -3,13 +3,12 @@
 #include <boost/asio/ssl/context.hpp>
 
 #include "lc2/files.hpp"
-#include "lc2/text.hpp"
 
 namespace ttt::server {
 
 TlsContext load_tls_context(const std::string& certificate_file, const std::string& key_file) {
-  const std::string chain = lc2::decode_text(lc2::read_file(certificate_file));
-  const std::string key = lc2::decode_text(lc2::read_file(key_file));
+  const std::string chain = lc2::read_text(certificate_file);
+  const std::string key = lc2::read_text(key_file);
 
   auto context = std::make_shared<asio::ssl::context>(asio::ssl::context::tls_server);
   SSL_CTX_set_min_proto_version(context->native_handle(), TLS1_2_VERSION);

@@ -54,9 +54,13 @@ void Worker::run() {
   io_.run();
 }
 
-Shard& Worker::shard() {
+void Worker::begin_turn() {
   update_time();
   end_turn_soon();
+}
+
+Shard& Worker::shard() {
+  begin_turn();
   return shard_;
 }
 
@@ -72,6 +76,7 @@ void Worker::flush() {
 
 void Worker::flush_soon(std::shared_ptr<Connection> connection) {
   to_flush_.push_back(std::move(connection));
+  end_turn_soon();
 }
 
 void Worker::forget(const Connection& connection) {
@@ -104,7 +109,7 @@ void Worker::end_turn_soon() {
 void Worker::end_turn() {
   update_time();
   shard_.settle();
-  shard_.arena().run_one_slice();
+  shard_.scheduler().run_one_slice();
   shard_.settle();
   hand_over();
   flush();
@@ -113,7 +118,7 @@ void Worker::end_turn() {
   hand_over();
   is_turn_ending_ = false;
   if (!to_flush_.empty() || !shard_.outbox().for_shard(index_).empty() ||
-      shard_.arena().has_running_guests()) {
+      shard_.scheduler().has_running_machines()) {
     end_turn_soon();
   }
 }

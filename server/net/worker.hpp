@@ -9,8 +9,8 @@
 #include <memory>
 #include <vector>
 
-#include "match/shard.hpp"
 #include "net/asio.hpp"
+#include "shard/shard.hpp"
 
 namespace ttt::server {
 
@@ -37,8 +37,10 @@ class Worker {
   void post(std::vector<ShardMessage> messages);
   void adopt(Socket socket, TlsContext tls, Peer peer, std::optional<v1::ErrorCode> over_limit);
 
-  // On its own thread. `shard` brings the time up to date, and sees that the turn is ended.
+  // On its own thread. `begin_turn` brings the time up to date, and sees that the turn is ended.
+  // `shard` calls it.
   void run();
+  void begin_turn();
   Shard& shard();
   void start(std::shared_ptr<Connection> connection, Peer peer,
              std::optional<v1::ErrorCode> over_limit);

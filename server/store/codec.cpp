@@ -2,6 +2,7 @@
 
 #include <openssl/sha.h>
 
+#include "games/catalogue.hpp"
 #include "store/store.hpp"
 #include "store/stored.pb.h"
 
@@ -15,6 +16,15 @@ Message parse(std::string_view blob) {
     throw Unreadable("a stored " + std::string(message.GetTypeName()) + " is damaged");
   }
   return message;
+}
+
+// A later release may have added fields. They must be there still when this one has written it
+// again.
+template <typename Message>
+bool has_unknown_fields(Message message) {
+  const std::size_t size = message.ByteSizeLong();
+  message.DiscardUnknownFields();
+  return message.ByteSizeLong() != size;
 }
 
 void encode(const Player& player, stored::Match::Player& out) {
@@ -32,6 +42,7 @@ Player decode(const stored::Match::Player& in) {
 }  // namespace
 
 std::string encode(const GameSource& game) {
+  if (!game.as_stored.empty()) return game.as_stored;
   stored::Game out;
   out.set_name(game.name);
   out.set_manifest(game.manifest);
@@ -70,15 +81,16 @@ GamePtr decode_game(std::string_view blob) {
       program.symbols.emplace(symbol.name(), symbol.address());
     }
   }
+  if (has_unknown_fields(in)) game.as_stored = blob;
   try {
-    return std::make_shared<const Game>(std::move(game));
+    return make_game(std::move(game));
   } catch (const std::exception& error) {
     throw Unreadable(std::string("a stored game is damaged: ") + error.what());
   }
 }
 
 std::string encode(const MatchRecord& record) {
-  stored::Match out;
+  auto out = record.as_stored ? parse<stored::Match>(*record.as_stored) : stored::Match();
   out.set_id(static_cast<std::uint64_t>(record.id));
   out.set_serial(record.serial);
   out.set_initial_ms(record.clock.initial_ms);
@@ -118,6 +130,7 @@ RecordPtr decode_record(std::string_view blob, GamePtr game) {
     record.outcome = {static_cast<v1::Result>(in.outcome().result()),
                       static_cast<v1::Reason>(in.outcome().reason()), in.outcome().detail()};
   }
+  if (has_unknown_fields(in)) record.as_stored = std::make_shared<const std::string>(blob);
   return std::make_shared<const MatchRecord>(std::move(record));
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "match/record.hpp"
+#include "model/record.hpp"
 
 namespace ttt::server {
 

@@ -2,21 +2,21 @@
 
 #include <fmt/format.h>
 
-#include "match/match_list.hpp"
+#include "lobby/lists.hpp"
 
 namespace ttt::server {
 namespace {
 
-Answer list_from(Store& store, const ListQuery& query) {
+v1::ServerFrame list_from(Store& store, const ListQuery& query) {
   if (!query.finished) {
-    return answer_list(query,
-                       dynamic_cast<SharedStore&>(store).list_live(query.before, query.size + 1));
+    return page_of_matches(
+        query, dynamic_cast<SharedStore&>(store).list_live(query.before, query.size + 1));
   }
   std::vector<Report> page;
   for (RecordPtr& record : store.list_finished(query.before, query.size + 1)) {
     page.push_back({std::move(record)});
   }
-  return answer_list(query, page);
+  return page_of_matches(query, page);
 }
 
 std::optional<Whereabouts> locate(SharedStore& store, const SeatRequest& request) {
@@ -60,12 +60,13 @@ void answer_from(Store& store, StoreMessage& message, Outbox& answers) {
   if (const auto* load = std::get_if<Load>(&message)) {
     answers.to_match(load->match, store.load(load->match));
   } else if (const auto* query = std::get_if<ListQuery>(&message)) {
-    answers.reply(list_from(store, *query));
+    answers.answer(query->reply_to, list_from(store, *query));
   } else if (auto* request = std::get_if<Locate>(&message)) {
     const auto found = locate(dynamic_cast<SharedStore&>(store), request->opening);
-    answers.to_relay(Located{std::move(request->opening), found});
+    answers.to_router(Located{std::move(request->opening), found});
   } else {
-    answers.to_relay(dynamic_cast<SharedStore&>(store).sweep(std::get<Sweep>(message)));
+    answers.for_shard(kLobbyShard)
+        .emplace_back(dynamic_cast<SharedStore&>(store).sweep(std::get<Sweep>(message)));
   }
 }
 
@@ -74,11 +75,11 @@ void answer_with_failure(const StoreMessage& message, Outbox& answers) {
   if (const auto* load = std::get_if<Load>(&message)) {
     answers.to_match(load->match, Loaded{.has_failed = true});
   } else if (const auto* query = std::get_if<ListQuery>(&message)) {
-    answers.refuse_request(query->caller, refusal);
+    answers.refuse_request(query->reply_to, refusal);
   } else if (const auto* request = std::get_if<Locate>(&message)) {
-    answers.refuse_channel(caller_of(request->opening), refusal);
+    answers.refuse_channel(reply_to_of(request->opening), refusal);
   } else {
-    answers.to_relay(Swept{});
+    answers.for_shard(kLobbyShard).emplace_back(Swept{});
   }
 }
 

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "match/context.hpp"
+#include "messages/context.hpp"
 
 namespace ttt::server {
 

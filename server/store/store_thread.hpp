@@ -1,16 +1,14 @@
-// Runs a store off the network threads. All the saves that arrive during one commit share the next.
+// Runs a store and its CommitQueue off the network threads.
 #pragma once
 
 #include <condition_variable>
-#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <thread>
 
-#include "match/context.hpp"
-#include "store/store.hpp"
+#include "store/commit_queue.hpp"
 
 namespace ttt::server {
 
@@ -35,7 +33,7 @@ class StoreThread {
   // Commits what has been posted first.
   ~StoreThread();
 
-  // Leaves `messages` empty. A match has at most one write queued, and reads past a limit fail.
+  // Leaves `messages` empty.
   void post(std::vector<StoreMessage>& messages);
 
   // Waits until all that was posted has been answered.
@@ -47,9 +45,7 @@ class StoreThread {
   using Clock = std::chrono::steady_clock;
 
   void run();
-  bool take_work();
-  void commit();
-  void read(StoreMessage& message);
+  bool begin_round();
   void remove_expired();
   void send(Outbox& answers) const;
 
@@ -57,17 +53,12 @@ class StoreThread {
   const Settings& settings_;
   std::optional<Duration> retention_;
   Deliver deliver_;
-  Outbox answers_;
-  std::vector<Save> saves_;
-  std::deque<StoreMessage> reads_;
-  bool has_failed_ = false;
   Clock::time_point next_removal_;
 
   mutable std::mutex mutex_;
   std::condition_variable wake_;
   std::condition_variable idle_;
-  std::vector<StoreMessage> posted_;
-  std::size_t reads_posted_ = 0;  // Including those in reads_ when it was last looked at.
+  CommitQueue queue_{settings_};
   StoreStatus status_;
   Clock::time_point busy_since_;
   bool is_stopping_ = false;

@@ -75,7 +75,7 @@ scenario('every item of the solo menus works', async (world) => {
 
   await choose(page, 'Game', 'Quit');
   await press(page, 'Quit');
-  await see(page, 'The match has ended.');
+  await see(page, 'The match ended with no result.');
   await awaitItem(page, 'New Game', '[aria-disabled=true]');
 });
 

@@ -62,6 +62,16 @@ TEST(Scenes, ShowWhoIsAwayAndKeepNamesText) {
   }
 }
 
+TEST(SavedSeats, KeepTheFieldsOfALaterRelease) {
+  const test::TemporaryDirectory state;
+  const std::string later = "later {\n  match: 1\n}\n";
+  const std::string file = state.write("seats/1.seat", "format: 1\n" + later + "token: 'x'\n");
+  SavedSeat seat = SavedSeat::load_all(state.path()).at(0);
+  seat.fields.set_match("m");
+  seat.save();
+  EXPECT_EQ(lc2::read_file(file), "format: 1\ntoken: \"x\"\nmatch: \"m\"\n" + later);
+}
+
 TEST(SavedSeats, ArePrivateAndANewerFormatIsLeftAlone) {
   const test::TemporaryDirectory state;
   saved::Seat fields;

@@ -70,12 +70,13 @@ class Sessions : public testing::Test, public Observer {
 
 TEST_F(Sessions, AskAgainUntilAnsweredAndThenResumeFromTheOffset) {
   reconnect();
-  EXPECT_THAT(sent(),
-              ElementsAre("hello { version: 1 attempt: 2 }", R"(channel: 1 host { token: "T" })"));
+  EXPECT_THAT(sent(), ElementsAre("hello { version: 1 attempt: 2 }",
+                                  R"(channel: 1 host { token: "T" } request: 1)"));
   hear_opened_on_turn(1, "display: 'abc'");
   reconnect();
-  EXPECT_THAT(sent(), ElementsAre("hello { version: 1 resuming: true attempt: 3 }",
-                                  R"(channel: 1 resume { token: "T" match: "M" offset: 3 })"));
+  EXPECT_THAT(sent(),
+              ElementsAre("hello { version: 1 resuming: true attempt: 3 }",
+                          R"(channel: 1 resume { token: "T" match: "M" offset: 3 } request: 1)"));
 }
 
 TEST_F(Sessions, SendNoRequestBeforeTheWelcome) {
@@ -104,9 +105,23 @@ TEST_F(Sessions, RetryAKeyRefusedForAPassingReason) {
   hear("channel: 1 error { scope: SCOPE_REQUEST retry: true key_number: 1 }");
   EXPECT_THAT(sent(), IsEmpty());
   session.tick(now = session.next_tick());
-  EXPECT_THAT(sent(), ElementsAre("channel: 1 key { number: 1 key: 53 }"));
+  EXPECT_THAT(sent(), ElementsAre("channel: 1 key { number: 1 key: 53 } request: 2"));
   hear("channel: 1 error { scope: SCOPE_REQUEST key_number: 1 }");
   EXPECT_TRUE(session.can_press(1));
+}
+
+TEST_F(Sessions, DropOnlyTheRequestThatAnErrorNames) {
+  hear_opened_on_turn(1, "");
+  session.offer_rematch(1);
+  session.list_steps(1, 0);
+  session.press(1, '5');
+  hear("channel: 1 request: 3 error { scope: SCOPE_REQUEST }");
+  hear("channel: 1 request: 99 error { scope: SCOPE_REQUEST key_number: 1 }");
+  reconnect();
+  sent();
+  hear_opened_on_turn(1, "");
+  EXPECT_THAT(sent(), ElementsAre("channel: 1 key { number: 1 key: 53 } request: 4",
+                                  "channel: 1 rematch { } request: 2"));
 }
 
 TEST_F(Sessions, KeepAKeyThatCrossedTheMovingOfItsMatch) {
@@ -116,7 +131,7 @@ TEST_F(Sessions, KeepAKeyThatCrossedTheMovingOfItsMatch) {
   hear("channel: 1 error { code: ERROR_CODE_UNKNOWN_CHANNEL scope: SCOPE_REQUEST key_number: 1 }");
   sent();
   hear_opened_on_turn(1, "");
-  EXPECT_THAT(sent(), ElementsAre("channel: 1 key { number: 1 key: 53 }"));
+  EXPECT_THAT(sent(), ElementsAre("channel: 1 key { number: 1 key: 53 } request: 2"));
 }
 
 TEST_F(Sessions, StartAfreshIfPairedIntoAMatchThatOpensDifferently) {

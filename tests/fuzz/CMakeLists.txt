@@ -19,6 +19,6 @@ function(ttt_add_fuzzer name)
 endfunction()
 
 ttt_add_fuzzer(assembler LINK lc2_assembler SAMPLES ${PROJECT_SOURCE_DIR}/emu/programs/system)
-ttt_add_fuzzer(framing LINK ttt_net)
+ttt_add_fuzzer(framing LINK server_net)
 ttt_add_fuzzer(lobby LINK fake_server)
 ttt_add_fuzzer(program_file LINK lc2_assembler)

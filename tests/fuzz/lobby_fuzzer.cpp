@@ -31,10 +31,11 @@ class Script {
   void run() {
     while (!input_.empty()) step();
     for (auto& client : clients_) client.reset();
-    server_.disk = FakeServer::Disk::kWorks;
+    server_.disk = Disk::kWorks;
     for (int day = 0; day < 4; ++day) pass(std::chrono::hours(25));
-    require(server_.tally().matches_in_memory == 0 && server_.shard(kLobbyShard).lobby().is_empty(),
-            "nothing leaks");
+    require(
+        server_.counters().matches_in_memory == 0 && server_.shard(kLobbyShard).lobby().is_empty(),
+        "nothing leaks");
   }
 
  private:
@@ -58,8 +59,8 @@ class Script {
   void pass(Duration time) {
     server_.settle();
     for (std::size_t index = 0; index < server_.settings.shard_count; ++index) {
-      Arena& arena = server_.shard(index).arena();
-      while (arena.has_running_guests()) arena.run_one_slice();
+      MatchScheduler& scheduler = server_.shard(index).scheduler();
+      while (scheduler.has_running_machines()) scheduler.run_one_slice();
     }
     server_.set_time(server_.now() + time);
     server_.tick();
@@ -73,10 +74,10 @@ class Script {
     switch (next() % 12) {
       case 0: return client.reset();
       case 1: return pass(Duration(next() * 100));
-      case 2: server_.disk = static_cast<FakeServer::Disk>(next() % 4); return;
+      case 2: server_.disk = static_cast<Disk>(next() % 4); return;
       case 3: return read(*client);
       default:
-        if (!client->socket.session().is_full()) client->socket.receive(next_frame());
+        if (!client->socket.endpoint().is_full()) client->socket.receive(next_frame());
     }
   }
 

@@ -5,8 +5,8 @@
 namespace ttt::server {
 
 std::string FakeSocket::take_output(std::size_t most) {
-  std::string bytes(session_.output().substr(0, most));
-  if (!bytes.empty()) gateway_.sent(session_, bytes.size());
+  std::string bytes(endpoint_->output().substr(0, most));
+  if (!bytes.empty()) endpoint_->sent(bytes.size());
   return bytes;
 }
 
@@ -25,7 +25,7 @@ FakeServer::FakeServer(std::uint64_t seed) {
 
 void FakeServer::start(Store& from) {
   shards_.clear();
-  for_store_.clear();
+  queue_.emplace(settings);
   for (ShardIndex index = 0; index < settings.shard_count; ++index) {
     shards_.push_back(std::make_unique<Shard>(settings, index));
   }
@@ -61,33 +61,37 @@ bool FakeServer::settle() {
     for (const auto& each : shards_) {
       is_busy |= !each->outbox().for_shard(static_cast<ShardIndex>(&each - shards_.data())).empty();
       each->settle();
-      for (StoreMessage& message : std::exchange(each->outbox().for_store(), {})) {
-        for_store_.push_back(std::move(message));
-      }
       is_busy |= deliver(each->outbox()) || !each->outbox().for_store().empty();
     }
     Outbox answers(settings.shard_count);
-    for (; disk != Disk::kStalls && !for_store_.empty(); for_store_.pop_front()) {
-      answer(for_store_.front(), store, disk, answers);
+    post_to_store(answers);
+    for (FaultyStore faulty(store, disk); disk != Disk::kStalls && !queue_->is_empty();) {
+      queue_->begin_round();
+      queue_->finish_round(faulty, answers);
     }
     if (!deliver(answers) && !is_busy) return was_busy;
   }
 }
 
-void FakeServer::answer(StoreMessage& message, Store& from, Disk state, Outbox& answers) const {
-  const auto* save = std::get_if<Save>(&message);
-  if (save == nullptr) {
-    return state == Disk::kFails ? answer_with_failure(message, answers)
-                                 : answer_from(from, message, answers);
+void FakeServer::post_to_store(Outbox& answers) {
+  if (!settings.has_store) return;
+  for (const auto& each : shards_) {
+    for (StoreMessage& message : std::exchange(each->outbox().for_store(), {})) {
+      queue_->post(std::move(message), answers);
+    }
   }
-  const bool has_clashed =
-      state != Disk::kFails && !from.save({save, 1}, settings.unix_microseconds()).empty();
-  answers.to_match(save->record->id, Saved{state == Disk::kWorks && !has_clashed, has_clashed});
 }
 
-Tally FakeServer::tally() const {
-  Tally total;
-  for (const auto& each : shards_) total += each->tally();
+void FakeServer::begin_term(const Term& term, const std::vector<Member>& members) {
+  const auto on_every_shard = [this](const std::function<void(Shard&)>& work) {
+    for (const auto& each : shards_) work(*each);
+  };
+  Shard::begin_term(on_every_shard, term, members);
+}
+
+Counters FakeServer::counters() const {
+  Counters total;
+  for (const auto& each : shards_) total += each->counters();
   return total;
 }
 

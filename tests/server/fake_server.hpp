@@ -1,43 +1,42 @@
 // The server's real logic, with a clock that stands still until told, and no sockets or threads.
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <sstream>
 #include <vector>
 
-#include "match/shard.hpp"
+#include "games/catalogue.hpp"
+#include "server/faulty_store.hpp"
 #include "server/memory_store.hpp"
+#include "shard/shard.hpp"
+#include "store/commit_queue.hpp"
 
 namespace ttt::server {
 
 // The server's end of a connection.
-class FakeSocket final : public Link {
+class FakeSocket final : public Transport {
  public:
   FakeSocket(Gateway& gateway, Peer peer, std::optional<v1::ErrorCode> over_limit = std::nullopt)
-      : gateway_(gateway), session_(gateway.open(*this, peer, over_limit)) {}
-  ~FakeSocket() { gateway_.closed(session_); }
+      : endpoint_(&gateway.open(*this, peer, over_limit)) {}
+  FakeSocket(PeerLinks& links, NodeId dialled) : endpoint_(&links.open(*this, dialled)) {}
+  ~FakeSocket() { endpoint_->closed(); }
   FakeSocket(const FakeSocket&) = delete;
   FakeSocket& operator=(const FakeSocket&) = delete;
 
   void wake() override {}
   std::string binding() override { return tls_binding; }
-  void dial(NodeId node) { gateway_.begin_pipe(session_, node); }
-  const Session& session() const { return session_; }
-  void receive(std::string_view bytes) { gateway_.received(session_, bytes); }
+  const Endpoint& endpoint() const { return *endpoint_; }
+  void receive(std::string_view bytes) { endpoint_ = &endpoint_->received(bytes); }
   std::string take_output(std::size_t most = std::string::npos);
 
   std::string tls_binding;
 
  private:
-  Gateway& gateway_;
-  Session& session_;
+  Endpoint* endpoint_;
 };
 
 class FakeServer {
  public:
-  enum class Disk { kWorks, kFails, kLosesReplies, kStalls };
-
   explicit FakeServer(std::uint64_t seed = 1);
 
   // Starts it from `settings` and a store. If it was running, this is a crash: close every socket
@@ -53,11 +52,13 @@ class FakeServer {
   bool settle();
   void tick();
 
-  Tally tally() const;
+  Counters counters() const;
   std::string log() const { return log_.str(); }
 
-  // What the store's thread would do with one message.
-  void answer(StoreMessage& message, Store& from, Disk state, Outbox& answers) const;
+  void begin_term(const Term& term, const std::vector<Member>& members);
+  CommitQueue& queue() { return *queue_; }
+  // Takes what the shards have for the store.
+  void post_to_store(Outbox& answers);
 
   Settings settings;
   MemoryStore store;
@@ -67,7 +68,7 @@ class FakeServer {
   bool deliver(Outbox& outbox);
 
   std::vector<std::unique_ptr<Shard>> shards_;
-  std::deque<StoreMessage> for_store_;
+  std::optional<CommitQueue> queue_;
   std::ostringstream log_;
   Time now_ = Time() + std::chrono::hours(1);
 };

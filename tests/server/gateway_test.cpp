@@ -60,7 +60,7 @@ TEST_F(Gateways, ASilentHandshakeOrADeadLinkIsNoticedInTime) {
   EXPECT_FALSE(ann.is_closed());
   pass(limits.heartbeat_deadline() - limits.handshake_time);
   EXPECT_TRUE(bob.player(v1::SEAT_X).away());
-  EXPECT_EQ(silent.socket->session().phase(), Session::Phase::kDead);
+  EXPECT_EQ(silent.socket->endpoint().phase(), Endpoint::Phase::kDead);
   EXPECT_FALSE(bob.is_closed());
 }
 
@@ -84,8 +84,8 @@ TEST_F(Gateways, AViewerThatStopsReadingCostsBoundedMemoryAndCatchesUp) {
   const std::string keys = std::string(900, 'z') + "54317";
   play(ann, bob, keys);
   EXPECT_EQ(bob.result(), "X (played)");
-  EXPECT_LT(slow.socket->session().output().size(), 2048 + 200);
-  EXPECT_TRUE(slow.socket->session().is_full());
+  EXPECT_LT(slow.socket->endpoint().output().size(), 2048 + 200);
+  EXPECT_TRUE(slow.socket->endpoint().is_full());
 
   slow.is_reading = true;
   EXPECT_EQ(watch(ann.match()).view().display, classic_display(keys)) << "history comes in pieces";
@@ -104,7 +104,7 @@ TEST_F(Gateways, AFloodOfRequestsIsBoundedThenDroppedUnlessItKeepsReading) {
     each->socket->receive(flood);
   }
   settle();
-  EXPECT_LT(deaf.socket->session().output().size(), limits.queued_bytes + 10'000);
+  EXPECT_LT(deaf.socket->endpoint().output().size(), limits.queued_bytes + 10'000);
   for (int second = 0; second < 40; ++second) {
     slow.receive(slow.socket->take_output(100));
     pass(1s);
@@ -128,7 +128,7 @@ class AtALimit : public Rig {
  protected:
   void expect_refused(Client& client, v1::ErrorCode code) {
     EXPECT_THAT(client.take_errors(), ElementsAre(code));
-    EXPECT_EQ(server.tally().refusals[code], 1);
+    EXPECT_EQ(server.counters().refusals[code], 1);
   }
 };
 

@@ -22,9 +22,9 @@ class MachineView : public Rig {
 
 TEST_F(MachineView, ListsAStepBySubroutineAndChangesNothing) {
   auto [ann, bob] = start_match();
-  const std::uint64_t before = server.tally().guest_instructions;
+  const std::uint64_t before = server.counters().guest_instructions;
   ann.press('5');
-  const std::uint64_t ran = server.tally().guest_instructions - before;
+  const std::uint64_t ran = server.counters().guest_instructions - before;
   bob.press('1');
 
   Client& spectator = watch(ann.match());
@@ -47,7 +47,7 @@ TEST_F(MachineView, ListsAStepBySubroutineAndChangesNothing) {
 
 TEST_F(MachineView, ShowsNoKeyBeforeItIsCommitted) {
   auto [ann, bob] = start_match();
-  server.disk = FakeServer::Disk::kStalls;
+  server.disk = Disk::kStalls;
   ann.press('5');
   inspect(bob, 1);
   EXPECT_THAT(bob.take_errors(), ElementsAre(v1::ERROR_CODE_BAD_REQUEST));
@@ -60,8 +60,8 @@ TEST_F(MachineView, ALongStepIsTracedInSlicesAndItsAnswerFits) {
   Client& ann = host("ann", "game: 'long'");
   finish_slices();
   ann.ask("inspect { step: 0 }").hang_up();
-  EXPECT_TRUE(server.shard(0).arena().has_running_guests() ||
-              server.shard(1).arena().has_running_guests());
+  EXPECT_TRUE(server.shard(0).scheduler().has_running_machines() ||
+              server.shard(1).scheduler().has_running_machines());
 
   const v1::Trace trace = inspect(watch(ann.match()), 0);
   EXPECT_EQ(trace.total(), limits.budgets.step_instructions);

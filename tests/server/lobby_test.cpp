@@ -48,7 +48,7 @@ TEST_F(Lobbies, APlayerBackInTheQueueIsPairedWithOneWhoCameMeanwhile) {
   Client& bob = ask_to_play("bob");
   EXPECT_EQ(ask_to_play("ann").match(), bob.match());
   pass(limits.grace);
-  EXPECT_EQ(server.tally().live_matches, 1);
+  EXPECT_EQ(server.counters().live_matches, 1);
   EXPECT_EQ(resume("ann", "").match(), bob.match());
 }
 
@@ -206,9 +206,9 @@ TEST_F(Lobbies, AfterAnyMixOfEndingsNothingIsLeft) {
   }
   for (Client* client : all) client->hang_up();
   pass(25h);
-  const Tally tally = server.tally();
-  EXPECT_THAT((std::array{tally.connections, tally.channels, tally.spectators, tally.live_matches,
-                          tally.matches_in_memory, tally.timers}),
+  const Counters counters = server.counters();
+  EXPECT_THAT((std::array{counters.connections, counters.channels, counters.spectators,
+                          counters.live_matches, counters.matches_in_memory, counters.timers}),
               testing::Each(0));
   EXPECT_TRUE(server.shard(kLobbyShard).lobby().is_empty());
 }

@@ -72,10 +72,10 @@ TEST_F(Matches, ASpectatorJoiningAtAnyMomentEndsWithTheSameBytes) {
   std::vector<Client*> spectators{&watch(ann.match())};
   Client& bob = join(ann, "bob");
   for (const char key : std::string_view("123789456")) {
-    server.disk = FakeServer::Disk::kStalls;
+    server.disk = Disk::kStalls;
     play(ann, bob, {&key, 1});
     spectators.push_back(&watch(ann.match()));
-    server.disk = FakeServer::Disk::kWorks;
+    server.disk = Disk::kWorks;
     spectators.push_back(&watch(ann.match()));
   }
   for (Client* spectator : spectators) {
@@ -182,8 +182,8 @@ class Guests : public Rig {
  protected:
   void finish_steps() {
     for (std::size_t index = 0; index < server.settings.shard_count; ++index) {
-      while (server.shard(index).arena().has_running_guests()) {
-        server.shard(index).arena().run_one_slice();
+      while (server.shard(index).scheduler().has_running_machines()) {
+        server.shard(index).scheduler().run_one_slice();
       }
     }
     settle();

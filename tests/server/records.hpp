@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "match/record.hpp"
+#include "model/record.hpp"
 
 namespace ttt::server {
 

@@ -4,7 +4,7 @@ namespace ttt::server {
 namespace {
 
 using Recovery = Rig;
-using enum FakeServer::Disk;
+using enum Disk;
 
 TEST_F(Recovery, NobodySeesAnythingBeforeItIsCommitted) {
   auto [ann, bob] = start_match();
@@ -29,8 +29,8 @@ TEST_F(Recovery, MatchesAndInvitesComeBackAndDowntimeIsChargedToNobody) {
   ann.press('5');
   pass(1s);
   crash(48h);
-  EXPECT_EQ(server.tally().guest_instructions, 0) << "a machine is rebuilt only when needed";
-  EXPECT_EQ(server.tally().timers, 2);
+  EXPECT_EQ(server.counters().guest_instructions, 0) << "a machine is rebuilt only when needed";
+  EXPECT_EQ(server.counters().timers, 2);
 
   Client& ann_again = resume("ann", ann.match());
   pass(30s);

@@ -73,7 +73,7 @@ void Rig::settle() {
   for (bool is_busy = true; is_busy;) {
     is_busy = server.settle();
     for (Client& client : clients_) {
-      if (!client.socket || !client.is_reading || client.socket->session().output().empty()) {
+      if (!client.socket || !client.is_reading || client.socket->endpoint().output().empty()) {
         continue;
       }
       client.receive(client.socket->take_output());
@@ -85,8 +85,8 @@ void Rig::settle() {
 void Rig::finish_slices() {
   for (bool is_busy = true; std::exchange(is_busy, false); settle()) {
     for (std::size_t index = 0; index < server.settings.shard_count; ++index) {
-      is_busy |= server.shard(index).arena().has_running_guests();
-      server.shard(index).arena().run_one_slice();
+      is_busy |= server.shard(index).scheduler().has_running_machines();
+      server.shard(index).scheduler().run_one_slice();
     }
   }
 }
@@ -95,7 +95,7 @@ void Rig::pass(Duration time) {
   for (Duration step; (step = std::min(time, limits.heartbeat)) > 0s; time -= step) {
     server.set_time(server.now() + step);
     for (Client& client : clients_) {
-      if (!client.is_closed() && client.sends_pings && !client.socket->session().is_full()) {
+      if (!client.is_closed() && client.sends_pings && !client.socket->endpoint().is_full()) {
         client.post("ping {}");
       }
     }

@@ -34,7 +34,7 @@ class Rig : public testing::Test {
 
     const std::string& match() { return view().opened.match(); }
     std::string result();  // As "X (played)", or empty.
-    bool is_closed() const { return !socket || socket->session().is_closing(); }
+    bool is_closed() const { return !socket || socket->endpoint().is_closing(); }
 
     Rig& rig;
     std::optional<FakeSocket> socket;

@@ -3,11 +3,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "postgres/lease.hpp"
+#include "postgres/postgres_schema.hpp"
+#include "postgres/postgres_store.hpp"
 #include "server/records.hpp"
 #include "server/shared_memory_store.hpp"
-#include "store/lease.hpp"
-#include "store/postgres_schema.hpp"
-#include "store/postgres_store.hpp"
 #include "support/node.hpp"
 #include "support/postgres.hpp"
 

@@ -4,13 +4,13 @@
 #include <gtest/gtest.h>
 
 #include "lc2/files.hpp"
+#include "postgres/lease.hpp"
+#include "postgres/postgres_schema.hpp"
+#include "postgres/postgres_store.hpp"
 #include "server/memory_store.hpp"
 #include "server/records.hpp"
-#include "store/lease.hpp"
-#include "store/postgres_schema.hpp"
-#include "store/postgres_store.hpp"
-#include "store/sqlite_file.hpp"
-#include "store/sqlite_store.hpp"
+#include "sqlite/sqlite_file.hpp"
+#include "sqlite/sqlite_store.hpp"
 #include "support/postgres.hpp"
 #include "support/temporary_directory.hpp"
 

@@ -3,7 +3,6 @@
 namespace ttt::simulation {
 
 using namespace server;
-using Disk = FakeServer::Disk;
 
 Node::Node(const Shared& shared, const Limits& limits, Setting setting, std::uint16_t port)
     : shared_(shared), server_(shared.dice.below(SIZE_MAX)), port_(port), now_(server_.now()) {
@@ -15,11 +14,13 @@ Node::Node(const Shared& shared, const Limits& limits, Setting setting, std::uin
 }
 
 void Node::restart(bool is_noticed) {
-  if (store_) end_term(is_noticed);
-  for_store_.clear();
-  uncommitted_.clear();
+  if (connection_) end_term(is_noticed);
+  if (!server_.settings.is_cluster) store_.emplace(shared_.database.rows, disk);
+  keeper_.emplace(server_.settings);
+  action_.reset();
+  action_due_ = paused_until = {};
+  is_in_round_ = false;
   answers_ = Outbox(server_.settings.shard_count);
-  paused_until = {};
   server_.start(shared_.database.rows);
 }
 
@@ -37,59 +38,87 @@ void Node::set_time(Time now) {
 }
 
 void Node::keep_lease() {
-  Database& database = shared_.database;
-  const bool is_cut_off = now_ < cut_from_database_until;
-  const bool ignores_lease = shared_.planted == Planted::kLeaseIgnored && shared_.dice.is_hostile;
-  if (store_ && ignores_lease && now_ >= lease_ends_at_) return;
-  if (store_ && (now_ >= lease_ends_at_ || is_spent_)) end_term(!is_cut_off);
-  if (is_cut_off || shared_.dice.is_delayed()) return;
-  if (!store_) join();
+  for (ShardIndex index = 0; index < server_.settings.shard_count; ++index) {
+    Shard& shard = server_.shard(index);
+    if (!shard.is_suspended() && !keeper_->holds_lease(now_)) {
+      shard.suspend({v1::ERROR_CODE_STORE_UNAVAILABLE});
+    }
+  }
+  if (!action_ && now_ >= action_due_)
+    action_ = keeper_->on_wake(now_, store_ && store_->is_spent());
+  while (action_ && !shared_.dice.is_delayed()) {
+    const bool needs_database = action_ == Action::kTakeLease || action_ == Action::kRenew;
+    if (needs_database && now_ < cut_from_database_until) {
+      if (now_ < action_due_ + server_.settings.limits.lease) return;
+      action_ = keeper_->on_failure("the database does not answer");
+    }
+    action_ = carry_out(*action_);
+    if (!action_) action_due_ = now_ + keeper_->pause();
+  }
+}
 
-  lease_ends_at_ = database.leases.at(id_).ends_at = now_ + server_.settings.limits.lease;
+std::optional<Node::Action> Node::carry_out(Action action) {
+  Database& database = shared_.database;
+  switch (action) {
+    case Action::kTakeLease:
+      id_ = NodeId{++database.last_node};
+      database.nodes.insert(id_);
+      database.leases[id_] = {{id_, {"node", port_}}, now_ + server_.settings.limits.lease};
+      store_.emplace(connection_.emplace(database, id_), disk);
+      server_.queue().forget_failure();
+      return keeper_->on_lease_taken(now_);
+    case Action::kRenew: return renew();
+    case Action::kBeginTerm: server_.begin_term({id_, "secret"}, members_); break;
+    case Action::kPublishMembers: server_.shard(kLobbyShard).set_members(members_); break;
+    case Action::kEndTerm: end_term(now_ >= cut_from_database_until); break;
+  }
+  return std::nullopt;
+}
+
+Node::Action Node::renew() {
+  Database& database = shared_.database;
   std::erase_if(database.leases, [&](const auto& lease) {
     return lease.second.ends_at <= now_ && database.nodes.erase(lease.first) > 0;
   });
-  std::vector<Member> members;
-  members.reserve(database.leases.size());
-  for (const auto& [node, lease] : database.leases) members.push_back(lease.member);
-  server_.shard(kLobbyShard).relay()->set_members(members);
-}
-
-void Node::join() {
-  Database& database = shared_.database;
-  id_ = NodeId{++database.last_node};
-  database.nodes.insert(id_);
-  database.leases[id_].member = {id_, {"node", port_}};
-  store_.emplace(database, id_);
-  is_spent_ = false;
-  for (ShardIndex index = 0; index < server_.settings.shard_count; ++index) {
-    server_.shard(index).resume({id_, "secret"});
-    server_.shard(index).gateway().reopen();
-  }
+  if (!database.leases.contains(id_)) return keeper_->on_failure("it has ended");
+  database.leases.at(id_).ends_at = now_ + server_.settings.limits.lease;
+  members_.clear();
+  for (const auto& [node, lease] : database.leases) members_.push_back(lease.member);
+  return keeper_->on_renewed();
 }
 
 void Node::end_term(bool is_noticed) {
   for (ShardIndex index = 0; index < server_.settings.shard_count; ++index) {
     server_.shard(index).suspend({v1::ERROR_CODE_STORE_UNAVAILABLE});
   }
-  for_store_.clear();
-  answers_ = Outbox(server_.settings.shard_count);
-  store_.reset();
   const auto lease = shared_.database.leases.find(id_);
   if (is_noticed && lease != shared_.database.leases.end()) lease->second.ends_at = {};
+  // What is still queued may yet be written, but nobody hears of it.
+  while (store_ && (is_in_round_ || !server_.queue().is_empty())) {
+    if (!std::exchange(is_in_round_, false)) server_.queue().begin_round();
+    const Disk luck = shared_.dice.one_in(2) ? Disk::kWorks : Disk::kFails;
+    FaultyStore last_chance(*store_, luck);
+    server_.queue().finish_round(last_chance, answers_);
+  }
+  answers_ = Outbox(server_.settings.shard_count);
+  store_.reset();
+  connection_.reset();
 }
 
 void Node::take_turns() {
   if (!is_running()) return;
   for (ShardIndex index = 0; index < server_.settings.shard_count; ++index) {
     Shard& shard = server_.shard(index);
-    shard.settle();
-    shard.arena().run_one_slice();
-    deliver(shard.outbox());
-    for (StoreMessage& message : std::exchange(shard.outbox().for_store(), {})) {
-      for_store_.push_back(std::move(message));
+    if (server_.settings.is_cluster && !shard.is_suspended()) {
+      const auto lease = shared_.database.leases.find(id_);
+      require(lease != shared_.database.leases.end() && lease->second.ends_at > now_,
+              "no node plays on without its lease");
     }
+    shard.settle();
+    shard.scheduler().run_one_slice();
+    deliver(shard.outbox());
   }
+  server_.post_to_store(answers_);
   if (now_ >= cut_from_database_until) run_store();
   deliver(answers_);
 }
@@ -103,28 +132,16 @@ void Node::deliver(Outbox& from) {
   }
 }
 
+// More can be posted while a round is under way, as it can while a real commit is.
 void Node::run_store() {
-  MemoryStore& rows = shared_.database.rows;
-  for (; !for_store_.empty() && disk != Disk::kStalls && !shared_.dice.is_delayed();
-       for_store_.pop_front()) {
-    const auto* save = std::get_if<Save>(&for_store_.front());
-    if (save != nullptr && shared_.planted == Planted::kReplyBeforeCommit) {
-      uncommitted_.push_back(*save);
-      answers_.to_match(save->record->id, Saved{true});
-      continue;
-    }
-    const bool is_unfenced = save != nullptr && shared_.planted == Planted::kLeaseIgnored &&
-                             !shared_.database.nodes.contains(id_);
-    if (is_unfenced) shared_.database.owners.emplace(save->record->id, id_);
-    const Disk state = is_spent_ ? Disk::kFails : disk;
-    shared_.counts.failed_commits += save != nullptr && state != Disk::kWorks ? 1 : 0;
-    server_.answer(for_store_.front(), store_ && !is_unfenced ? static_cast<Store&>(*store_) : rows,
-                   state, answers_);
-    is_spent_ = store_ && state != Disk::kWorks;
+  CommitQueue& queue = server_.queue();
+  if (!is_in_round_ && !queue.is_empty()) {
+    queue.begin_round();
+    is_in_round_ = true;
   }
-  if (!uncommitted_.empty() && !shared_.dice.is_delayed()) {
-    rows.save(std::exchange(uncommitted_, {}), 0);
-  }
+  if (!is_in_round_ || disk == Disk::kStalls || shared_.dice.is_delayed()) return;
+  is_in_round_ = false;
+  if (queue.finish_round(*store_, answers_) && queue.has_failed()) ++shared_.counts.failed_commits;
 }
 
 }  // namespace ttt::simulation

@@ -1,8 +1,8 @@
-// One simulated server process, with what its store's thread and its lease's thread would do.
+// One simulated server process. The shards, the CommitQueue and the LeaseKeeper are the real ones;
+// this stands in for their threads and for the database.
 #pragma once
 
-#include <deque>
-
+#include "cluster/lease_keeper.hpp"
 #include "server/fake_server.hpp"
 #include "server/shared_memory_store.hpp"
 #include "simulation/bot.hpp"
@@ -26,7 +26,6 @@ class Node {
     Dice& dice;
     Database& database;
     Counts& counts;
-    Planted planted;
   };
 
   // Its port stands for its address.
@@ -42,13 +41,16 @@ class Node {
   server::Gateway& gateway(std::size_t shard) { return server_.shard(shard).gateway(); }
   bool is_running() const { return now_ >= paused_until; }
 
-  server::FakeServer::Disk disk = server::FakeServer::Disk::kWorks;
+  server::Disk disk = server::Disk::kWorks;
   server::Time paused_until;
   server::Time cut_from_database_until;
 
  private:
+  using Action = server::LeaseKeeper::Action;
+
   void keep_lease();
-  void join();
+  std::optional<Action> carry_out(Action action);
+  Action renew();
   void end_term(bool is_noticed);
   void deliver(server::Outbox& from);
   void run_store();
@@ -57,12 +59,14 @@ class Node {
   server::FakeServer server_;
   std::uint16_t port_;
   server::Time now_;
-  std::optional<server::SharedMemoryStore> store_;  // While it has a lease.
+  std::optional<server::LeaseKeeper> keeper_;
+  std::optional<Action> action_;  // Nothing, while the keeper pauses.
+  server::Time action_due_;
   server::NodeId id_ = server::NodeId::kNone;
-  server::Time lease_ends_at_;
-  bool is_spent_ = false;
-  std::deque<server::StoreMessage> for_store_;
-  std::vector<server::Save> uncommitted_;
+  std::vector<server::Member> members_;
+  std::optional<server::SharedMemoryStore> connection_;  // While it has a lease.
+  std::optional<server::FaultyStore> store_;
+  bool is_in_round_ = false;
   server::Outbox answers_{1};
 };
 

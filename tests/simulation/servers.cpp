@@ -4,10 +4,8 @@ namespace ttt::simulation {
 
 using namespace std::chrono_literals;
 using namespace server;
-using Disk = FakeServer::Disk;
 
-Servers::Servers(Dice& dice, Setting setting, Planted planted, Counts& counts)
-    : shared_{dice, database_, counts, planted} {
+Servers::Servers(Dice& dice, Setting setting, Counts& counts) : shared_{dice, database_, counts} {
   const Limits limits{.queued_bytes = dice.one_in(2) ? 1024U : 65536U,
                       .recent_matches = static_cast<std::uint32_t>(dice.below(4)),
                       .handshake_time = 2s,
@@ -37,7 +35,7 @@ void Servers::take_turns() {
       auto& [near, far] = pipes_.emplace_back();
       near.node = &node;
       far.node = &nodes_[other.address.port];
-      near.socket.emplace(node.gateway(kLobbyShard), Peer{}).dial(other.node);
+      near.socket.emplace(node.server().shard(kLobbyShard).links(), other.node);
       far.socket.emplace(far.node->gateway(shared_.dice.below(3)), Peer{});
     }
   }
@@ -51,7 +49,7 @@ void Servers::take_turns() {
 void Servers::carry(End& from, End& to) {
   if (from.socket && from.node->is_running()) {
     to.arriving += from.socket->take_output();
-    if (from.socket->session().is_closing()) from.socket.reset();
+    if (from.socket->endpoint().is_closing()) from.socket.reset();
   }
   const bool is_cut = now_ < isolated_until_ && (from.node == isolated_ || to.node == isolated_);
   if (is_cut || !to.socket || !to.node->is_running() || shared_.dice.is_delayed()) return;
@@ -104,9 +102,9 @@ void Servers::calm_down() {
   for (Node& node : nodes_) node.calm_down();
 }
 
-Tally Servers::tally() {
-  Tally total;
-  for (Node& node : nodes_) total += node.server().tally();
+Counters Servers::counters() {
+  Counters total;
+  for (Node& node : nodes_) total += node.server().counters();
   total.connections -= nodes_.size() * (nodes_.size() - 1) * 2;
   return total;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <list>
 
 #include "simulation/node.hpp"
@@ -10,7 +11,7 @@ namespace ttt::simulation {
 
 class Servers {
  public:
-  Servers(Dice& dice, Setting setting, Planted planted, Counts& counts);
+  Servers(Dice& dice, Setting setting, Counts& counts);
 
   Node& pick() { return nodes_[shared_.dice.below(nodes_.size())]; }
   std::deque<Node>& nodes() { return nodes_; }
@@ -26,7 +27,7 @@ class Servers {
   void calm_down();
 
   // Over all of them, without the connections between them.
-  server::Tally tally();
+  server::Counters counters();
 
  private:
   struct End {

@@ -3,6 +3,7 @@
 #include <list>
 
 #include "lc2/classic_model.hpp"
+#include "model/assert.hpp"
 #include "simulation/servers.hpp"
 
 namespace ttt::simulation {
@@ -23,8 +24,8 @@ struct Wire {
 
 class World {
  public:
-  World(std::uint64_t seed, Setting setting, Planted planted, Counts& counts)
-      : dice_(seed), servers_(dice_, setting, planted, counts), planted_(planted), counts_(counts) {
+  World(std::uint64_t seed, Setting setting, Counts& counts)
+      : dice_(seed), servers_(dice_, setting, counts), counts_(counts) {
     using enum Bot::Role;
     for (const Bot::Role role : {kHost, kJoin, kJoin, kPlay, kPlay, kPlay, kWatch, kFollow}) {
       bots_.emplace_back(role, std::string(16, static_cast<char>('a' + bots_.size())), dice_,
@@ -46,7 +47,7 @@ class World {
     wires_.clear();
     bots_.clear();
     for (int round = 0; round < 10; ++round) take_turns(1s);
-    const Tally left = servers_.tally();
+    const Counters left = servers_.counters();
     require(
         left.connections + left.channels + left.spectators + left.matches_in_memory + left.timers ==
             0,
@@ -70,7 +71,7 @@ class World {
     for (int round = 0; quiet_rounds < 40; ++round) {
       require(round < 3000, "every match ends once faults stop");
       take_turns(150ms);
-      quiet_rounds = servers_.tally().live_matches == 0 ? quiet_rounds + 1 : 0;
+      quiet_rounds = servers_.counters().live_matches == 0 ? quiet_rounds + 1 : 0;
       unpaired_rounds =
           std::ranges::count_if(bots_, &Bot::is_asking_to_be_paired) > 1 ? unpaired_rounds + 1 : 0;
       require(unpaired_rounds < 55, "two who wait to be paired are");
@@ -119,7 +120,7 @@ class World {
       if (hangup || (!wire.socket && !wire.is_cut && wire.to_client.empty())) lose_client(wire);
     }
     if (!wire.socket || !wire.node->is_running() || dice_.is_delayed()) return;
-    const Session& session = wire.socket->session();
+    const Endpoint& session = wire.socket->endpoint();
     if (!wire.is_cut && !wire.to_server.empty() && !session.is_full()) {
       const std::size_t size = dice_.piece_size();
       wire.socket->receive(wire.to_server.substr(0, size));
@@ -139,7 +140,7 @@ class World {
       append_frame(wire.to_server, frame);
       if (!dice_.is_hostile || !dice_.one_in(10)) continue;
       ++counts_.repeats;
-      if (planted_ == Planted::kKeysRenumbered && frame.has_key()) {
+      if (planted == Planted::kKeysRenumbered && frame.has_key()) {
         frame.mutable_key()->set_number(frame.key().number() + 1);
       }
       append_frame(wire.to_server, frame);
@@ -201,7 +202,6 @@ class World {
 
   Dice dice_;
   Servers servers_;
-  Planted planted_;
   Counts& counts_;
   Rumours rumours_;
   std::list<Bot> bots_;
@@ -210,9 +210,9 @@ class World {
 
 }  // namespace
 
-std::optional<std::string> simulate(std::uint64_t seed, Setting setting, Planted planted,
-                                    Counts& counts) try {
-  World(seed, setting, planted, counts).run();
+std::optional<std::string> simulate(std::uint64_t seed, Setting setting, Counts& counts) try {
+  server::on_broken_invariant = [](const std::string& text) { throw std::logic_error(text); };
+  World(seed, setting, counts).run();
   return std::nullopt;
 } catch (const std::exception& error) {
   return error.what();

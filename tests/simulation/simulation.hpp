@@ -8,7 +8,10 @@
 namespace ttt::simulation {
 
 // A bug put in on purpose, to show that the checks can fail.
-enum class Planted { kNothing, kReplyBeforeCommit, kKeysRenumbered, kLeaseIgnored };
+// The last two are in copies of the server's own sources, which tests/simulation/plant.cmake makes.
+enum class Planted { kNothing, kKeysRenumbered, kFailedCommitReported, kLeaseIgnored };
+
+inline Planted planted = Planted::kNothing;
 
 enum class Setting { kOneServer, kCluster };
 
@@ -26,7 +29,6 @@ struct Counts {
 };
 
 // Returns the promise that was broken, if any. Adds to `counts`.
-std::optional<std::string> simulate(std::uint64_t seed, Setting setting, Planted planted,
-                                    Counts& counts);
+std::optional<std::string> simulate(std::uint64_t seed, Setting setting, Counts& counts);
 
 }  // namespace ttt::simulation

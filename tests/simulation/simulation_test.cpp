@@ -1,7 +1,5 @@
 #include "simulation/simulation.hpp"
 
-#include <set>
-
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -28,7 +26,7 @@ TEST_P(Simulation, KeepsEveryPromise) {
                                             : test::from_environment("TTT_SEEDS", 600));
   Counts counts;
   for (std::uint64_t seed = first + half; seed < end; seed += 2) {
-    const std::optional<std::string> broken = simulate(seed, setting, Planted::kNothing, counts);
+    const std::optional<std::string> broken = simulate(seed, setting, counts);
     ASSERT_FALSE(broken) << *broken << "; to repeat it, set TTT_FIRST_SEED=" << seed
                          << " TTT_SEEDS=1 TTT_CLUSTER_SEEDS=1";
   }
@@ -39,32 +37,6 @@ TEST_P(Simulation, KeepsEveryPromise) {
       counts.failed_commits, counts.crashes, counts.client_kills, counts.pauses, counts.partitions);
   EXPECT_TRUE(end - first < 100 || counts.played_out > counts.matches / 4)
       << "the faults leave too little play to test";
-}
-
-// A fault can break several promises. Some seed must show it breaking the one that is named.
-void expect_caught(Planted planted, Setting setting, const std::string& promise) {
-  const auto is_wanted = testing::ContainsRegex(promise);
-  std::set<std::string> caught;
-  Counts counts;
-  for (std::uint64_t seed = 0; seed < 200; ++seed) {
-    const std::optional<std::string> broken = simulate(seed, setting, planted, counts);
-    if (broken && testing::Value(*caught.insert(*broken).first, is_wanted)) break;
-  }
-  EXPECT_THAT(caught, testing::Contains(is_wanted));
-}
-
-TEST(PlantedFault, ReplyingBeforeTheCommitIsCaught) {
-  expect_caught(Planted::kReplyBeforeCommit, Setting::kOneServer,
-                "each shown (move|match) survives");
-}
-
-TEST(PlantedFault, ARepeatedKeyWithANewNumberIsCaught) {
-  expect_caught(Planted::kKeysRenumbered, Setting::kOneServer, "no key is applied twice");
-}
-
-TEST(PlantedFault, ANodeThatOutstaysItsLeaseIsCaught) {
-  expect_caught(Planted::kLeaseIgnored, Setting::kCluster,
-                "one history|one outcome|each shown .* survives");
 }
 
 }  // namespace

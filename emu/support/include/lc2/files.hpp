@@ -12,6 +12,9 @@ inline constexpr std::size_t kMaxFileBytes = std::size_t{8} << 20;
 
 std::string read_file(const std::filesystem::path& path);
 
+// For a file that people edit: its text, however it was saved. See `decode_text`.
+std::string read_text(const std::filesystem::path& path);
+
 // Replaces a regular file in one step, so a failure leaves the old contents.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 

@@ -97,11 +97,18 @@ class Session {
     std::optional<std::uint32_t> first_step;
     bool is_resigning = false;
     bool wants_rematch = false;
+    // The number that each of those was given.
+    std::uint32_t opening_request = 0;
+    std::uint32_t key_request = 0;
+    std::uint32_t steps_request = 0;
+    std::uint32_t resign_request = 0;
+    std::uint32_t rematch_request = 0;
   };
 
   Channel* find(ChannelId id);
+  std::uint32_t next_request();
   void send_frame(const v1::ClientFrame& frame);
-  void send(ChannelId id, const auto& fill);
+  void send(ChannelId id, std::uint32_t request, const auto& fill);
   void send_opening(ChannelId id, const Channel& channel);
   void send_unanswered(ChannelId id, const Channel& channel);
   void send_list();
@@ -112,12 +119,14 @@ class Session {
   std::optional<Hangup> take_update(ChannelId id, const v1::Update& update);
 
   void take_state(ChannelId id, Channel& channel, const v1::State& state);
-  void take_refusal(ChannelId id, const v1::Error& error);
+  void take_refusal(const v1::ServerFrame& frame);
+  static void settle_refused(Channel& channel, const v1::ServerFrame& frame);
 
   Observer& observer_;
   std::function<void()> on_output_;
   boost::unordered_flat_map<ChannelId, Channel> channels_;
   ChannelId last_channel_ = 0;
+  std::uint32_t last_request_ = 0;
   std::optional<v1::ClientFrame> list_;
   v1::Hello hello_;
   v1::Welcome welcome_;

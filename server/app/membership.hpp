@@ -1,0 +1,53 @@
+// Carries out what a LeaseKeeper decides, on a thread of its own.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <span>
+#include <thread>
+
+#include "cluster/lease_keeper.hpp"
+#include "net/worker.hpp"
+#include "postgres/lease.hpp"
+#include "store/store_thread.hpp"
+
+namespace ttt::server {
+
+class Membership {
+ public:
+  // Joins, or throws StoreError. The workers need not be running yet.
+  Membership(postgres::Url url, Address address, const Settings& settings,
+             std::span<const std::unique_ptr<Worker>> workers, StoreThread& store);
+
+  // Call it once the workers run, and stop them only after `has_left`.
+  void start();
+  void leave(Refusal why);
+  bool has_left() const { return has_left_; }
+
+  bool holds_lease(Time now) { return !has_left_ && keeper_.holds_lease(now); }
+
+ private:
+  void run();
+  void carry_out(LeaseKeeper::Action action);
+  void begin_term();
+  void end_term(const Refusal& why);
+  std::optional<Refusal> pause(Duration time);
+
+  postgres::Url url_;
+  Address address_;
+  const Settings& settings_;
+  std::span<const std::unique_ptr<Worker>> workers_;
+  StoreThread& store_;
+  std::optional<Lease> lease_;
+  LeaseKeeper keeper_{settings_};
+  std::vector<Member> members_;
+  std::atomic<bool> has_left_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::optional<Refusal> leaving_because_;
+  std::jthread thread_;
+};
+
+}  // namespace ttt::server

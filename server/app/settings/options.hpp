@@ -1,0 +1,41 @@
+// The server's settings: from flags, else the environment, else a TOML file, else defaults.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/limits.hpp"
+
+namespace ttt::server {
+
+struct Options {
+  std::string listen = "127.0.0.1:7306";
+  std::string http = "127.0.0.1:7380";
+  std::string public_url;
+  std::string store;  // Empty for the default file.
+  std::string backup;
+  std::string import;
+  std::string advertise;
+  std::string games;
+  std::string tls_cert;
+  std::string tls_key;
+  std::vector<std::string> exempt{"loopback"};
+  std::vector<std::string> metrics_from{"loopback"};
+  bool proxy_protocol = false;
+  std::uint32_t threads = 0;  // Set to the number of cores.
+  std::string log_level = "info";
+  std::string log_format = "text";
+  Duration retention{};  // Zero keeps matches for ever.
+  Duration drain_delay{};
+  Duration drain_time = std::chrono::seconds(5);
+  Limits limits;
+
+  bool is_cluster() const;
+};
+
+// Gives an exit code instead if there is nothing to run. Throws if the file is wrong.
+std::variant<Options, int> read_options(int argc, char** argv);
+
+}  // namespace ttt::server

@@ -1,0 +1,26 @@
+// A link that another node dialled. It brings that node's clients to our matches.
+#pragma once
+
+#include <map>
+
+#include "cluster/peer_link.hpp"
+
+namespace ttt::server {
+
+class InboundLink final : public PeerLink {
+ public:
+  using PeerLink::PeerLink;
+
+  void send_back(const Return& reply);
+
+  // What a match is told of a viewer who has gone with their link.
+  static Detach loss_of(const Attached& attached);
+
+ private:
+  void on_frame(cluster::Frame& frame) override;
+  void on_lost() override;
+
+  std::multimap<std::pair<MatchId, OpeningKey>, Detach> viewers_;
+};
+
+}  // namespace ttt::server

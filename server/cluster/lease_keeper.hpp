@@ -1,0 +1,43 @@
+// When to take a lease, renew it and give it up. It does no I/O: each call takes a result, and
+// returns what to do next. A lease that is lost for any reason ends the term, and the server starts
+// again as a new node. So a pause, a cut and an outage all look like a crash, and recovery has one
+// path.
+//
+//   on_wake ─> kTakeLease ─> kRenew ─> kBeginTerm      on_wake ─> kRenew ─> kPublishMembers
+#pragma once
+
+#include <atomic>
+#include <string>
+
+#include "messages/context.hpp"
+
+namespace ttt::server {
+
+class LeaseKeeper {
+ public:
+  // After any of the last three, wait for `pause` and call `on_wake`.
+  enum class Action { kTakeLease, kRenew, kBeginTerm, kPublishMembers, kEndTerm };
+
+  explicit LeaseKeeper(const Settings& settings) : settings_(settings) {}
+
+  Action on_wake(Time now, bool is_store_spent);
+  Action on_lease_taken(Time now);
+  Action on_renewed();
+  Action on_failure(std::string_view why);
+  Duration pause() const;
+
+  // From any thread. Once it has said no, the lease is given up even if its renewal then arrives.
+  bool holds_lease(Time now);
+
+ private:
+  enum class Standing { kOutside, kJoining, kMember };
+
+  const Settings& settings_;
+  Standing standing_ = Standing::kOutside;
+  Time asked_at_;
+  std::atomic<Time> ends_at_;  // No later than it does by the database's clock.
+  std::atomic<bool> has_lapsed_ = false;
+  std::string last_trouble_;
+};
+
+}  // namespace ttt::server

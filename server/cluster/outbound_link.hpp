@@ -1,0 +1,26 @@
+// A link that this node dialled. It carries our clients' requests to the other node's matches.
+#pragma once
+
+#include <map>
+
+#include "cluster/peer_link.hpp"
+
+namespace ttt::server {
+
+class OutboundLink final : public PeerLink {
+ public:
+  using PeerLink::PeerLink;
+
+  void forward(const NodeRequest& request);
+
+ private:
+  void on_ready() override;
+  void on_frame(cluster::Frame& frame) override;
+  void on_lost() override;
+
+  // The requests that hold room in a client's queue until they are answered.
+  std::multimap<OpeningKey, ReplyTo> unanswered_;
+  bool was_ready_ = false;
+};
+
+}  // namespace ttt::server

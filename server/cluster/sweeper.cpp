@@ -1,0 +1,51 @@
+#include "cluster/sweeper.hpp"
+
+#include <algorithm>
+
+namespace ttt::server {
+namespace {
+
+constexpr Duration kSweepPeriod{500};  // One that takes longer shows that the store is stalled.
+
+}  // namespace
+
+void Sweeper::set_members(const std::vector<Member>& members) {
+  if (members == members_) return;
+  members_ = members;
+  sweep_at_ = context_.now;
+  tick();
+}
+
+void Sweeper::tick() {
+  if (context_.now < sweep_at_) return;
+  is_sweeping_ ? context_.outbox.to_every_shard(HoldGrace{}) : sweep();
+}
+
+void Sweeper::sweep() {
+  const auto own = std::ranges::find(members_, own_, &Member::node);
+  if (own == members_.end()) return;
+  is_sweeping_ = true;
+  sweep_at_ = context_.now + kSweepPeriod;
+  context_.outbox.to_store(Sweep{static_cast<std::uint32_t>(own - members_.begin()),
+                                 static_cast<std::uint32_t>(members_.size()),
+                                 lobby_.take_spectator_news()});
+}
+
+void Sweeper::handle(const Swept& swept) {
+  is_sweeping_ = false;
+  if (!swept.adopted.empty()) {
+    lobby_.restore(swept.adopted, 0);
+    context_.counters.matches_adopted += swept.adopted.size();
+    context_.settings.log.info("took over {} live matches", swept.adopted.size());
+  }
+  if (swept.unreadable > 0) {
+    context_.settings.log.error("{} live matches are damaged in the store, and cannot be played",
+                                swept.unreadable);
+  }
+  for (const MatchId match : swept.misplaced) {
+    if (lobby_.knows(match)) context_.outbox.to_match(match, Misplaced{});
+  }
+  if (swept.has_more) sweep();
+}
+
+}  // namespace ttt::server

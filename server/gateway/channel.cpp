@@ -1,0 +1,127 @@
+#include "gateway/channel.hpp"
+
+#include "gateway/openings.hpp"
+#include "gateway/session.hpp"
+#include "model/assert.hpp"
+
+namespace ttt::server {
+namespace {
+
+// An opening's first piece is sent only if there is room.
+constexpr std::uint16_t kOpeningReservation = 512;
+constexpr std::uint16_t kFetchReservation = kHistoryPieceBytes + 1024;
+
+}  // namespace
+
+void Channel::open(const v1::ClientFrame& frame, Peer peer) {
+  if (is_following(frame)) phase_ = Phase::kFollowing;
+  Opening opening =
+      opening_for(frame,
+                  session_.expect_answer(reply_to_, number_of(frame),
+                                         is_following(frame) ? 0 : kOpeningReservation),
+                  peer);
+  Context& context = session_.context();
+  context.settings.is_cluster ? context.outbox.to_router(std::move(opening))
+                              : context.outbox.open_here(std::move(opening));
+}
+
+void Channel::ask(const v1::ClientFrame& frame, std::string_view bytes) {
+  const bool is_move = frame.has_key() || frame.has_resign() || frame.has_rematch();
+  if (is_move) {
+    if (std::optional<Refusal> objection = objection_to_move(frame)) {
+      objection->key_number = frame.key().number();
+      return session_.refuse(frame, v1::SCOPE_REQUEST, *objection);
+    }
+    if (!is_new_move(frame)) return;
+  }
+  Context& context = session_.context();
+  context.outbox.to_match(match_,
+                          Request{session_.expect_answer(reply_to_, number_of(frame),
+                                                         is_move ? 0 : kLargestAnswerBytes),
+                                  std::string(bytes), context.settings.stopwatch()},
+                          via_);
+}
+
+std::optional<Refusal> Channel::objection_to_move(const v1::ClientFrame& frame) const {
+  if (is_spectator_) return Refusal{v1::ERROR_CODE_NOT_SEATED};
+  if (!frame.has_key()) return std::nullopt;
+  const v1::Key& key = frame.key();
+  if (key.key() > 0xFF) return Refusal{v1::ERROR_CODE_BAD_REQUEST, "a key is one byte, 0 to 255"};
+  if (key.number() == 0 || (unanswered_key_ != 0 && key.number() > unanswered_key_)) {
+    return Refusal{v1::ERROR_CODE_KEY_OUT_OF_ORDER};
+  }
+  return std::nullopt;
+}
+
+// A move is answered by an Update, which holds no room in the queue. So until then a repeat is not
+// passed on, and a flood cannot pile up between threads.
+bool Channel::is_new_move(const v1::ClientFrame& frame) {
+  if (frame.has_resign()) return !std::exchange(has_unanswered_resign_, true);
+  if (frame.has_rematch()) return !std::exchange(has_unanswered_rematch_, true);
+  if (unanswered_key_ != 0) return false;
+  unanswered_key_ = frame.key().number();
+  return true;
+}
+
+void Channel::mark_answered() {
+  unanswered_key_ = 0;
+  has_unanswered_resign_ = has_unanswered_rematch_ = false;
+}
+
+void Channel::fetch_missed() {
+  phase_ = Phase::kFetching;
+  session_.context().outbox.to_match(
+      match_, Fetch{session_.expect_answer(reply_to_, {}, kFetchReservation), offset_}, via_);
+}
+
+void Channel::leave() {
+  stop_following();
+  if (!is_open()) return;
+  session_.context().outbox.to_match(match_, Detach{reply_to_, is_spectator_}, via_);
+  if (is_spectator_) --session_.context().counters.spectators;
+}
+
+void Channel::stop_following() {
+  if (phase_ != Phase::kFollowing) return;
+  Context& context = session_.context();
+  context.settings.is_cluster ? context.outbox.to_router(Unfollow{reply_to_})
+                              : context.outbox.to_lobby(Unfollow{reply_to_});
+}
+
+void Channel::attach(const Attached& attached) {
+  TTT_ASSERT(!is_open(), "a channel is at one match");
+  stop_following();
+  via_ = attached.via;
+  match_ = attached.match;
+  is_spectator_ = attached.is_spectator;
+  offset_ = attached.piece.offset;
+  if (is_spectator_) ++session_.context().counters.spectators;
+  session_.send(reply_to_.channel, attached.opened, attached.reply_to.request);
+  show(attached.piece);
+}
+
+void Channel::show_live(const Piece& piece) {
+  mark_answered();
+  if (phase_ == Phase::kLive) show(piece);
+}
+
+void Channel::show(const Piece& piece) {
+  if (session_.is_full()) return fall_behind();
+  session_.send(reply_to_.channel, piece.body);
+  offset_ = piece.offset + piece.size;
+  phase_ = Phase::kLive;
+  if (!piece.is_latest) fall_behind();
+}
+
+// Catching up ends with the state.
+void Channel::show_state_again() {
+  mark_answered();
+  if (phase_ == Phase::kLive) fall_behind();
+}
+
+void Channel::fall_behind() {
+  phase_ = Phase::kBehind;
+  session_.catch_up_later(*this);
+}
+
+}  // namespace ttt::server

@@ -1,0 +1,72 @@
+// One seat or spectator of a client. It passes requests to its match, and shows what comes back. If
+// the client's queue is full it is skipped, and later catches up from its offset.
+#pragma once
+
+#include <boost/intrusive/list.hpp>
+
+#include "messages/context.hpp"
+
+namespace ttt::server {
+
+class Session;
+
+template <typename Tag>
+using ListHook =
+    boost::intrusive::list_base_hook<boost::intrusive::tag<Tag>,
+                                     boost::intrusive::link_mode<boost::intrusive::auto_unlink>>;
+
+// It leaves its lists by itself when destroyed.
+class Channel : public ListHook<struct OfSession>,
+                public ListHook<struct OfMatch>,
+                public ListHook<struct Behind> {
+ public:
+  Channel(Session& session, const ReplyTo& reply_to) : session_(session), reply_to_(reply_to) {}
+
+  void open(const v1::ClientFrame& frame, Peer peer);
+  void ask(const v1::ClientFrame& frame, std::string_view bytes);
+  void fetch_missed();
+  void leave();
+
+  void attach(const Attached& attached);
+  void show_live(const Piece& piece);
+  void show(const Piece& piece);
+  void show_state_again();
+  void mark_answered();
+
+  bool is_open() const { return match_ != MatchId::kNone; }
+  Session& session() const { return session_; }
+  const ReplyTo& reply_to() const { return reply_to_; }
+  MatchId match() const { return match_; }
+  LinkId via() const { return via_; }
+
+ private:
+  enum class Phase : std::uint8_t {
+    kOpening,
+    kFollowing,  // Opening, once some match starts.
+    kLive,       // Gets each step as it happens.
+    kBehind,     // Has missed something, and waits for room in the queue.
+    kFetching,
+  };
+
+  std::optional<Refusal> objection_to_move(const v1::ClientFrame& frame) const;
+  bool is_new_move(const v1::ClientFrame& frame);
+  void fall_behind();
+  void stop_following();
+
+  Session& session_;
+  MatchId match_ = MatchId::kNone;
+  ReplyTo reply_to_;
+  LinkId via_ = LinkId::kNone;  // Set if its match is on another node.
+  std::uint32_t offset_ = 0;    // How much of the display it has been sent.
+  std::uint32_t unanswered_key_ = 0;
+  bool has_unanswered_resign_ = false;
+  bool has_unanswered_rematch_ = false;
+  bool is_spectator_ = false;
+  Phase phase_ = Phase::kOpening;
+};
+
+template <typename Tag>
+using ChannelList = boost::intrusive::list<Channel, boost::intrusive::base_hook<ListHook<Tag>>,
+                                           boost::intrusive::constant_time_size<false>>;
+
+}  // namespace ttt::server

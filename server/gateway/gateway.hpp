@@ -1,0 +1,67 @@
+// The clients of one shard. It owns their sessions and channels, and hands each message from a
+// match or the lobby to the right ones. An update arrives once, however many viewers are here.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "gateway/session.hpp"
+
+namespace ttt::server {
+
+class Gateway {
+ public:
+  // Nodes come to the same port as clients. This takes over a connection that says it is one.
+  using AdoptNode = std::function<Endpoint&(Transport&)>;
+
+  Gateway(Context& context, AdoptNode adopt_node)
+      : context_(context), adopt_node_(std::move(adopt_node)) {}
+
+  Endpoint& open(Transport& transport, Peer peer, std::optional<v1::ErrorCode> over_limit);
+  // The frame to send a connection that gets no session at all.
+  std::string turn_away(v1::ErrorCode code);
+
+  void handle(const Attached& attached);
+  void handle(const Broadcast& broadcast);
+  void handle(const Fetched& fetched);
+  void handle(const Repeated& repeated);
+  void handle(const Answer& answer);
+  void handle(const Refused& refused);
+  void handle(const LinkLost& lost);
+  void prefetch(MatchId match) const;
+
+  // Enforces the handshake and heartbeat deadlines.
+  void tick();
+
+  // Closes every connection with this reason, and each new one too until it is reopened.
+  void shut(const Refusal& why);
+  void reopen() { why_shut_.reset(); }
+  const std::optional<Refusal>& why_shut() const { return why_shut_; }
+
+  void count(Counters& counters) const;
+
+  // For its sessions. The last three destroy what they are given.
+  Context& context() const { return context_; }
+  Channel* find_channel(std::uint32_t session, std::uint32_t number);
+  Channel& add_channel(Session& session, std::uint32_t number, Attempt attempt);
+  void forget(Channel& channel);
+  void forget(Session& session);
+  Endpoint& hand_over(Session& session);
+
+ private:
+  void deliver(const ReplyTo& reply_to, const auto& use);
+
+  Context& context_;
+  AdoptNode adopt_node_;
+  boost::unordered_flat_map<std::uint32_t, std::unique_ptr<Session>> sessions_;
+  boost::unordered_flat_map<std::uint64_t, std::unique_ptr<Channel>> channels_;
+  boost::unordered_flat_map<MatchId, ChannelList<OfMatch>> viewers_;
+  std::uint32_t last_session_ = 0;
+  std::uint32_t last_opening_ = 0;
+  Time next_sweep_;
+  std::optional<Refusal> why_shut_;
+};
+
+}  // namespace ttt::server

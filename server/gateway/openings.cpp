@@ -1,0 +1,102 @@
+#include "gateway/openings.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "lc2/text.hpp"
+
+namespace ttt::server {
+namespace {
+
+using Frame = v1::ClientFrame;
+
+constexpr std::uint32_t kLongestClockMs = 24 * 60 * 60 * 1000;
+
+Refusal bad_request(std::string why) {
+  return {v1::ERROR_CODE_BAD_REQUEST, std::move(why)};
+}
+
+template <typename Body>
+std::optional<Refusal> objection_to(const Body& request, const Limits& limits) {
+  if constexpr (requires { request.token(); }) {
+    if (request.token().size() < 16 || request.token().size() > 64) {
+      return bad_request("a token is 16 to 64 random bytes");
+    }
+  }
+  if constexpr (requires { request.name(); }) {
+    if (lc2::count_characters(request.name()) > limits.name_length) {
+      return Refusal{v1::ERROR_CODE_NAME_TOO_LONG,
+                     fmt::format("a name may have at most {} characters; choose a shorter one",
+                                 limits.name_length)};
+    }
+  }
+  if constexpr (requires { request.clock(); }) {
+    if (std::max(request.clock().initial_ms(), request.clock().increment_ms()) > kLongestClockMs) {
+      return bad_request("a clock may have at most a day");
+    }
+  }
+  if constexpr (requires { request.invite(); }) {
+    if (parse_match_id(request.invite())) {
+      return Refusal{v1::ERROR_CODE_UNKNOWN_INVITE,
+                     "that is a match's ID, not an invite; 'ttt watch' takes it"};
+    }
+  }
+  if constexpr (requires { request.match(); }) {
+    if (!request.match().empty() && !parse_match_id(request.match())) {
+      return Refusal{v1::ERROR_CODE_UNKNOWN_MATCH,
+                     parse_invite(request.match())
+                         ? "that is an invite, not a match's ID; 'ttt join' takes it"
+                         : ""};
+    }
+  }
+  return std::nullopt;
+}
+
+template <typename Body>
+SeatRequest seat_request(SeatRequest::Kind kind, const Body& request, const ReplyTo& reply_to,
+                         Peer peer) {
+  SeatRequest result{
+      kind, reply_to, peer, {lc2::printable(request.name()), digest_of(request.token())}};
+  if constexpr (requires { request.invite(); }) {
+    result.invite = parse_invite(request.invite()).value_or(Invite::kNone);
+  } else {
+    result.game = request.game().empty() ? kDefaultGame : request.game();
+    if (request.clock().initial_ms() > 0) {
+      result.clock = {request.clock().initial_ms(), request.clock().increment_ms()};
+    }
+  }
+  if constexpr (requires { request.unlisted(); }) result.is_listed = !request.unlisted();
+  return result;
+}
+
+}  // namespace
+
+std::optional<Refusal> objection_to_opening(const Frame& frame, const Limits& limits) {
+  if (frame.channel() == 0) return bad_request("a channel's number is 1 or more");
+  switch (frame.body_case()) {
+    case Frame::kPlay: return objection_to(frame.play(), limits);
+    case Frame::kHost: return objection_to(frame.host(), limits);
+    case Frame::kJoin: return objection_to(frame.join(), limits);
+    case Frame::kResume: return objection_to(frame.resume(), limits);
+    default: return objection_to(frame.watch(), limits);
+  }
+}
+
+Opening opening_for(const Frame& frame, const ReplyTo& reply_to, Peer peer) {
+  using enum SeatRequest::Kind;
+  if (is_following(frame)) return Follow{reply_to};
+  if (frame.has_play()) return seat_request(kPlay, frame.play(), reply_to, peer);
+  if (frame.has_host()) return seat_request(kHost, frame.host(), reply_to, peer);
+  if (frame.has_join()) return seat_request(kJoin, frame.join(), reply_to, peer);
+  if (frame.has_watch()) {
+    return Visit{*parse_match_id(frame.watch().match()),
+                 {reply_to, std::nullopt, frame.watch().offset()}};
+  }
+  const v1::Resume& resume = frame.resume();
+  const TokenDigest token = digest_of(resume.token());
+  if (resume.match().empty()) return FindSeat{reply_to, token, resume.offset()};
+  return Visit{*parse_match_id(resume.match()), {reply_to, token, resume.offset()}};
+}
+
+}  // namespace ttt::server

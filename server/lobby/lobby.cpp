@@ -1,0 +1,279 @@
+#include "lobby/lobby.hpp"
+
+#include <algorithm>
+
+#include "lobby/lists.hpp"
+#include "ttt/framing.hpp"
+#include "ttt/names.hpp"
+
+namespace ttt::server {
+namespace {
+
+constexpr std::size_t kMostFollowersWaiting = 10'000;
+
+}  // namespace
+
+void Lobby::restore(std::span<const RecordPtr> live, Serial last_serial) {
+  last_serial_ = std::max(last_serial_, last_serial);
+  for (const RecordPtr& record : live) {
+    index_.add(record, std::nullopt);
+    index_.update({.record = record});
+    context_.outbox.to_match(record->id, Restore{record});
+  }
+}
+
+// The handlers of the requests on channel 0.
+void Lobby::handle(const Request& request) {
+  v1::ClientFrame& frame = context_.request_frame;
+  parse_frame(request.frame, frame);  // The gateway has, so it cannot fail.
+  switch (frame.body_case()) {
+    case v1::ClientFrame::kList: return list(frame.list(), request.reply_to);
+    case v1::ClientFrame::kListGames:
+      return context_.outbox.answer(request.reply_to, page_of_games(frame.list_games(), games_));
+    default: return context_.outbox.refuse_request(request.reply_to, misdirected(frame));
+  }
+}
+
+void Lobby::list(const v1::List& request, const ReplyTo& reply_to) {
+  const std::optional<ListQuery> query = query_for(request, reply_to);
+  if (!query) {
+    context_.outbox.refuse_request(
+        reply_to, {v1::ERROR_CODE_BAD_REQUEST, "that page token did not come from a list"});
+  } else if (context_.settings.is_cluster || (query->finished && context_.settings.has_store)) {
+    context_.outbox.to_store(*query);
+  } else {
+    context_.outbox.answer(reply_to, page_of_matches(*query, index_.page(*query)));
+  }
+}
+
+void Lobby::handle(Routed& routed) {
+  if (routed.live_match != MatchId::kNone && !knows(routed.live_match)) {
+    return context_.outbox.refuse_channel(reply_to_of(routed.opening),
+                                          {v1::ERROR_CODE_MATCH_MOVING});
+  }
+  std::visit([this](auto& opening) { open(opening); }, routed.opening);
+}
+
+void Lobby::open(const Visit& visit) {
+  context_.outbox.to_match(visit.match, visit.attach);
+}
+
+void Lobby::open(SeatRequest& request) {
+  const auto* known = index_.find(request.player.token);
+  if (const auto* partner = known != nullptr ? partner_for_returning(*known) : nullptr) {
+    send_to_free_seat(partner->record().id, request);  // The match left behind expires.
+  } else if (known != nullptr) {
+    context_.outbox.to_match(known->record().id, Enter{std::move(request)});
+  } else if (request.kind == SeatRequest::Kind::kJoin) {
+    join(request);
+  } else {
+    pair_or_create(request);
+  }
+}
+
+// Someone who asked while this player was away from the queue began waiting separately.
+const MatchIndex::Entry* Lobby::partner_for_returning(const MatchIndex::Entry& own) const {
+  const MatchRecord& record = own.record();
+  const bool was_away_from_queue =
+      record.waits_to_be_paired() && !own.report.is_first_player_there && !own.is_seat_promised;
+  return was_away_from_queue ? index_.find_waiting(*record.game, record.clock) : nullptr;
+}
+
+std::optional<v1::ErrorCode> Lobby::objection_to_another(
+    std::optional<std::uint64_t> network) const {
+  if (index_.live_count() >= context_.limits.matches) return v1::ERROR_CODE_TOO_MANY_MATCHES;
+  if (network && index_.live_count(*network) >= context_.limits.matches_per_address) {
+    return v1::ERROR_CODE_TOO_MANY_MATCHES_FROM_ADDRESS;
+  }
+  return std::nullopt;
+}
+
+bool Lobby::is_guessing(Peer peer) const {
+  const auto guesses = wrong_invites_.find(peer.network);
+  return guesses != wrong_invites_.end() &&
+         guesses->second >= context_.limits.wrong_invites_per_minute;
+}
+
+void Lobby::join(SeatRequest& request) {
+  const auto refuse = [&](v1::ErrorCode code) {
+    context_.outbox.refuse_channel(request.reply_to, {code});
+  };
+  if (is_guessing(request.peer)) return refuse(v1::ERROR_CODE_TOO_MANY_GUESSES);
+  const auto* entry = index_.find(request.invite);
+  if (entry == nullptr) {
+    if (!request.peer.is_exempt) ++wrong_invites_[request.peer.network];
+    return refuse(v1::ERROR_CODE_UNKNOWN_INVITE);
+  }
+  if (entry->is_seat_promised || entry->record().has_opponents()) {
+    const MatchRecord& record = entry->record();
+    return context_.outbox.refuse_channel(request.reply_to,
+                                          {.code = v1::ERROR_CODE_INVITE_USED,
+                                           .match = record.is_listed ? record.id : MatchId::kNone});
+  }
+  if (entry->record().outcome) return refuse(v1::ERROR_CODE_UNKNOWN_INVITE);
+  send_to_free_seat(entry->record().id, request);
+}
+
+void Lobby::pair_or_create(SeatRequest& request) {
+  const auto refuse = [&](const Refusal& refusal) {
+    context_.outbox.refuse_channel(request.reply_to, refusal);
+  };
+  const auto named = games_.find(request.game);
+  if (named == games_.end()) return refuse(unknown_game());
+  const GamePtr& game = named->second;
+
+  const bool is_host = request.kind == SeatRequest::Kind::kHost;
+  if (const auto* waiting = is_host ? nullptr : index_.find_waiting(*game, request.clock)) {
+    return send_to_free_seat(waiting->record().id, request);
+  }
+
+  const auto network = request.peer.is_exempt ? std::nullopt : std::optional(request.peer.network);
+  if (const auto objection = objection_to_another(network)) return refuse({*objection});
+  MatchRecord record{.game = game, .is_listed = request.is_listed};
+  record.players[game->seats.front()] = request.player;
+  if (game->seats.size() > 1) {
+    record.clock = request.clock;
+    if (is_host) record.invite = unused_invite();
+  }
+  const MatchId match = create(std::move(record), network);
+  context_.outbox.to_match(match, Enter{std::move(request)});
+}
+
+void Lobby::send_to_free_seat(MatchId match, SeatRequest& request) {
+  index_.promise_seat(match, request.player.token);
+  context_.outbox.to_match(match, Enter{std::move(request)});
+}
+
+MatchId Lobby::create(MatchRecord record, std::optional<std::uint64_t> network) {
+  while (record.id == MatchId::kNone || index_.find(record.id) != nullptr) {
+    record.id = match_id_from(context_.settings.random_bits());
+  }
+  if (record.game->seed_address) {
+    record.seed = static_cast<lc2::Word>(context_.settings.random_bits());
+  }
+  record.serial = last_serial_ = std::max(last_serial_ + 1, context_.settings.unix_microseconds());
+  const RecordPtr shared = std::make_shared<const MatchRecord>(std::move(record));
+  index_.add(shared, network);
+  context_.outbox.to_match(shared->id, Create{shared});
+  return shared->id;
+}
+
+Invite Lobby::unused_invite() const {
+  for (;;) {
+    const Invite invite = invite_from(context_.settings.random_bits());
+    if (invite != Invite::kNone && index_.find(invite) == nullptr) return invite;
+  }
+}
+
+Refusal Lobby::unknown_game() const {
+  constexpr std::size_t kLongest = 200;
+  std::string message = "this server has no game of that name; it has:";
+  for (const auto& [name, game] : games_) {
+    if (message.size() > kLongest) return {v1::ERROR_CODE_UNKNOWN_GAME, message + " ..."};
+    message += ' ' + name;
+  }
+  return {v1::ERROR_CODE_UNKNOWN_GAME, message};
+}
+
+void Lobby::open(const FindSeat& request) {
+  if (const auto* entry = index_.find(request.token)) {
+    context_.outbox.to_match(entry->record().id,
+                             Attach{request.reply_to, request.token, request.offset});
+  } else {
+    context_.outbox.refuse_channel(request.reply_to, {v1::ERROR_CODE_WRONG_TOKEN});
+  }
+}
+
+void Lobby::open(const Follow& follow) {
+  if (const auto* entry = index_.one_in_play()) {
+    context_.outbox.to_match(entry->record().id, Attach{follow.reply_to});
+  } else if (followers_.size() < kMostFollowersWaiting) {
+    followers_.push_back(follow.reply_to);
+  } else {
+    context_.outbox.refuse_channel(follow.reply_to, {v1::ERROR_CODE_BUSY});
+  }
+}
+
+void Lobby::handle(const Unfollow& unfollow) {
+  std::erase(followers_, unfollow.reply_to);
+}
+
+void Lobby::handle(const LinkLost& lost) {
+  std::erase_if(followers_, [&](const ReplyTo& reply_to) { return reply_to.link == lost.link; });
+}
+
+void Lobby::handle(Report& report) {
+  const MatchRecord& record = *report.record;
+  const auto* entry = index_.find(record.id);
+  if (entry == nullptr) return;  // An old match that someone is replaying.
+  if (!entry->is_committed && record.rematch_of != MatchId::kNone) {
+    context_.outbox.to_match(record.rematch_of, Rematched{record.id});
+  }
+  if (record.can_be_followed()) {
+    for (const ReplyTo& reply_to : std::exchange(followers_, {})) {
+      context_.outbox.to_match(record.id, Attach{reply_to});
+    }
+  }
+  // Two who came back at once each found the other still away.
+  if (record.waits_to_be_paired() && report.is_first_player_there) {
+    const auto* other = index_.find_waiting(*record.game, record.clock);
+    if (other != nullptr && other != entry) context_.outbox.to_match(record.id, Misplaced{});
+  }
+  if (context_.settings.is_cluster && report.spectators != entry->report.spectators) {
+    spectator_news_[record.serial] = report.spectators;
+  }
+  index_.update(std::move(report));
+}
+
+void Lobby::handle(TurnedAway& turned_away) {
+  SeatRequest& request = turned_away.request;
+  index_.withdraw_promise(turned_away.match, request.player.token);
+  if (turned_away.refusal) {
+    return context_.outbox.refuse_channel(request.reply_to, {*turned_away.refusal});
+  }
+  open(request);
+}
+
+void Lobby::handle(const RematchWanted& wanted) {
+  const MatchRecord& last = *wanted.record;
+  // The rematch may exist already, if its news was lost in a restart.
+  const auto* next = index_.find(last.players.x->token);
+  if (next != nullptr && next->record().rematch_of == last.id) {
+    if (next->is_committed) context_.outbox.to_match(last.id, Rematched{next->record().id});
+    return;
+  }
+  if (!wanted.by_both) return;
+
+  const auto* previous = index_.find(last.id);
+  const auto network = previous != nullptr ? previous->network : std::nullopt;
+  if (const auto objection = objection_to_another(network)) {
+    return context_.outbox.to_match(last.id, Rematched{*objection});
+  }
+  MatchRecord record{.game = last.game,
+                     .clock = last.clock,
+                     .is_listed = last.is_listed,
+                     .rematch_of = last.id,
+                     .earlier_draws = last.draws()};
+  for (const v1::Seat seat : kSeats) {
+    record.players[opponent_of(seat)] = {last.players[seat]->name, last.players[seat]->token,
+                                         last.wins(seat)};
+  }
+  create(std::move(record), network);
+}
+
+void Lobby::handle(const Forgotten& forgotten) {
+  const auto* entry = index_.find(forgotten.match);
+  if (entry != nullptr && !entry->is_committed && entry->record().rematch_of != MatchId::kNone) {
+    context_.outbox.to_match(entry->record().rematch_of,
+                             Rematched{v1::ERROR_CODE_STORE_UNAVAILABLE});
+  }
+  index_.remove(forgotten.match);
+}
+
+void Lobby::tick() {
+  if (context_.now < minute_ends_at_) return;
+  minute_ends_at_ = context_.now + std::chrono::minutes(1);
+  wrong_invites_ = {};
+}
+
+}  // namespace ttt::server

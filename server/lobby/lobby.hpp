@@ -1,0 +1,73 @@
+// Decides which match a request belongs to: pairing, invites, rematches and the list. There is one
+// lobby, so of any number who race for a seat exactly one gets it. The match has the last word,
+// and sends back a player for whom it turns out to have no seat.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "lobby/match_index.hpp"
+#include "messages/context.hpp"
+
+namespace ttt::server {
+
+class Lobby {
+ public:
+  explicit Lobby(Context& context) : context_(context), games_(context.settings.games) {}
+
+  // Live matches from the store, oldest first, and its highest serial: at the start, or adopted.
+  void restore(std::span<const RecordPtr> live, Serial last_serial);
+
+  // Matches already begun keep the game that they have.
+  void set_games(Catalogue games) { games_ = std::move(games); }
+  const Catalogue& games() const { return games_; }
+
+  void handle(const Request& request);
+  void handle(Routed& routed);
+  void handle(const Unfollow& unfollow);
+  void handle(const LinkLost& lost);
+  void handle(Report& report);
+  void handle(TurnedAway& turned_away);
+  void handle(const RematchWanted& wanted);
+  void handle(const Forgotten& forgotten);
+  void tick();
+
+  // For the router.
+  bool knows(MatchId match) const { return index_.find(match) != nullptr; }
+  bool is_guessing(Peer peer) const;
+  std::map<Serial, std::uint32_t> take_spectator_news() {
+    return std::exchange(spectator_news_, {});
+  }
+
+  std::size_t live_count() const { return index_.live_count(); }
+  bool is_empty() const { return index_.is_empty() && followers_.empty(); }
+
+ private:
+  void list(const v1::List& request, const ReplyTo& reply_to);
+  void open(SeatRequest& request);
+  void open(const FindSeat& request);
+  void open(const Visit& visit);
+  void open(const Follow& follow);
+  const MatchIndex::Entry* partner_for_returning(const MatchIndex::Entry& own) const;
+  std::optional<v1::ErrorCode> objection_to_another(std::optional<std::uint64_t> network) const;
+  void join(SeatRequest& request);
+  void pair_or_create(SeatRequest& request);
+  void send_to_free_seat(MatchId match, SeatRequest& request);
+  MatchId create(MatchRecord record, std::optional<std::uint64_t> network);
+  Invite unused_invite() const;
+  Refusal unknown_game() const;
+
+  Context& context_;
+  Catalogue games_;
+  MatchIndex index_;
+  Serial last_serial_ = 0;
+  std::vector<ReplyTo> followers_;  // Waiting for a match to start.
+  boost::unordered_flat_map<std::uint64_t, std::uint32_t>
+      wrong_invites_;  // This minute, by network.
+  Time minute_ends_at_;
+  std::map<Serial, std::uint32_t> spectator_news_;
+};
+
+}  // namespace ttt::server

@@ -1,0 +1,153 @@
+#include "lobby/match_index.hpp"
+
+namespace ttt::server {
+namespace {
+
+bool waits_for_pairing(const MatchIndex::Entry& entry) {
+  return entry.record().waits_to_be_paired() && entry.report.is_first_player_there &&
+         !entry.is_seat_promised;
+}
+
+bool can_be_followed(const MatchIndex::Entry& entry) {
+  return entry.is_committed && entry.record().can_be_followed();
+}
+
+auto queue_key(const MatchRecord& record) {
+  return std::tuple(record.game->source.name, record.clock, record.serial);
+}
+
+}  // namespace
+
+const MatchIndex::Entry* MatchIndex::find(MatchId match) const {
+  const auto found = entries_.find(match);
+  return found == entries_.end() ? nullptr : found->second.get();
+}
+
+const MatchIndex::Entry* MatchIndex::find(Invite invite) const {
+  const auto found = by_invite_.find(invite);
+  return found == by_invite_.end() ? nullptr : find(found->second);
+}
+
+const MatchIndex::Entry* MatchIndex::find(const TokenDigest& token) const {
+  const auto found = by_token_.find(token);
+  return found == by_token_.end() ? nullptr : find(found->second);
+}
+
+const MatchIndex::Entry* MatchIndex::find_waiting(const Game& game, TimeControl clock) const {
+  const auto first = waiting_.lower_bound({game.source.name, clock, 0});
+  if (first == waiting_.end()) return nullptr;
+  const auto& [its_game, its_clock, serial] = first->first;
+  return its_game == game.source.name && its_clock == clock ? find(first->second) : nullptr;
+}
+
+const MatchIndex::Entry* MatchIndex::one_in_play() const {
+  return in_play_.empty() ? nullptr : &in_play_.back();
+}
+
+std::vector<Report> MatchIndex::page(const ListQuery& query) const {
+  const List& list = query.finished ? listed_finished_ : listed_live_;
+  std::vector<Report> matches;
+  for (auto after = list.lower_bound(query.before);
+       after != list.begin() && matches.size() <= query.size;) {
+    matches.push_back((--after)->report);
+  }
+  return matches;
+}
+
+std::size_t MatchIndex::live_count(std::uint64_t network) const {
+  const auto found = live_by_network_.find(network);
+  return found == live_by_network_.end() ? 0 : found->second;
+}
+
+bool MatchIndex::is_empty() const {
+  return entries_.empty() && by_invite_.empty() && by_token_.empty() && live_by_network_.empty() &&
+         waiting_.empty() && live_count_ == 0;
+}
+
+void MatchIndex::change(MatchId match, const auto& edit) {
+  const auto found = entries_.find(match);
+  if (found == entries_.end()) return;
+  Entry& entry = *found->second;
+  unlink(entry);
+  edit(entry);
+  link(entry);
+}
+
+void MatchIndex::add(RecordPtr record, std::optional<std::uint64_t> network) {
+  if (record->invite != Invite::kNone) by_invite_[record->invite] = record->id;
+  for (const v1::Seat seat : kSeats) {
+    if (record->players[seat]) by_token_[record->players[seat]->token] = record->id;
+  }
+  Entry& entry = *(entries_[record->id] = std::make_unique<Entry>());
+  entry.report = {.record = std::move(record), .is_first_player_there = true};
+  entry.network = network;
+  link(entry);
+}
+
+void MatchIndex::update(Report report) {
+  change(report.record->id, [&](Entry& entry) {
+    for (const v1::Seat seat : kSeats) {
+      const auto& player = report.record->players[seat];
+      if (player && !entry.record().players[seat]) by_token_[player->token] = report.record->id;
+    }
+    entry.report = std::move(report);
+    entry.is_committed = true;
+  });
+}
+
+void MatchIndex::remove(MatchId match) {
+  const auto found = entries_.find(match);
+  if (found == entries_.end()) return;
+  const MatchRecord& record = found->second->record();
+  unlink(*found->second);
+  by_invite_.erase(record.invite);
+  for (const v1::Seat seat : kSeats) {
+    if (record.players[seat]) forget_token(record.players[seat]->token, match);
+  }
+  entries_.erase(found);
+}
+
+void MatchIndex::promise_seat(MatchId match, const TokenDigest& token) {
+  by_token_[token] = match;
+  change(match, [](Entry& entry) { entry.is_seat_promised = true; });
+}
+
+void MatchIndex::withdraw_promise(MatchId match, const TokenDigest& token) {
+  const Entry* known = find(match);
+  if (known != nullptr && known->record().seat_of(token)) return;  // It was kept.
+  forget_token(token, match);
+  change(match, [](Entry& entry) { entry.is_seat_promised = false; });
+}
+
+void MatchIndex::link(Entry& entry) {
+  if (List* list = list_of(entry)) list->insert(list->end(), entry);
+  if (can_be_followed(entry)) in_play_.push_back(entry);
+  if (waits_for_pairing(entry)) waiting_.emplace(queue_key(entry.record()), entry.record().id);
+  if (entry.record().outcome) return;
+  ++live_count_;
+  if (entry.network) ++live_by_network_[*entry.network];
+}
+
+void MatchIndex::unlink(Entry& entry) {
+  if (List* list = list_of(entry)) list->erase(list->iterator_to(entry));
+  if (can_be_followed(entry)) in_play_.erase(in_play_.iterator_to(entry));
+  if (waits_for_pairing(entry)) waiting_.erase(queue_key(entry.record()));
+  if (entry.record().outcome) return;
+  --live_count_;
+  if (entry.network && --live_by_network_[*entry.network] == 0) {
+    live_by_network_.erase(*entry.network);
+  }
+}
+
+MatchIndex::List* MatchIndex::list_of(const Entry& entry) {
+  if (!entry.is_committed || !entry.record().is_listed) return nullptr;
+  return entry.record().outcome ? &listed_finished_ : &listed_live_;
+}
+
+// A rematch takes over its players' tokens, and must keep them when the older match goes.
+void MatchIndex::forget_token(const TokenDigest& token, MatchId match) {
+  const auto found = by_token_.find(token);
+  if (found != by_token_.end() && found->second == match) by_token_.erase(found);
+}
+
+}  // namespace ttt::server

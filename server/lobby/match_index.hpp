@@ -1,0 +1,76 @@
+// The lobby's knowledge of the matches in memory, indexed every way that it is asked for.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <tuple>
+#include <vector>
+
+#include <boost/intrusive/list.hpp>
+#include <boost/intrusive/set.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "messages/messages.hpp"
+
+namespace ttt::server {
+
+class MatchIndex {
+ public:
+  struct Entry : boost::intrusive::set_base_hook<boost::intrusive::optimize_size<true>>,
+                 boost::intrusive::list_base_hook<> {
+    const MatchRecord& record() const { return *report.record; }
+
+    Report report;
+    std::optional<std::uint64_t> network;  // Whose limit of matches it counts towards.
+    bool is_committed = false;             // Until then it is in no list.
+    bool is_seat_promised = false;         // Someone has been sent to the free seat.
+  };
+
+  const Entry* find(MatchId match) const;
+  const Entry* find(Invite invite) const;
+  const Entry* find(const TokenDigest& token) const;
+
+  // The match that has waited longest for a player to be paired with. Games go by name, so that
+  // reloading one strands nobody.
+  const Entry* find_waiting(const Game& game, TimeControl clock) const;
+  const Entry* one_in_play() const;
+  std::vector<Report> page(const ListQuery& query) const;
+
+  std::size_t live_count() const { return live_count_; }
+  std::size_t live_count(std::uint64_t network) const;
+  bool is_empty() const;
+
+  void add(RecordPtr record, std::optional<std::uint64_t> network);
+  void update(Report report);
+  void remove(MatchId match);
+
+  void promise_seat(MatchId match, const TokenDigest& token);
+  void withdraw_promise(MatchId match, const TokenDigest& token);
+
+ private:
+  struct SerialOf {
+    using type = Serial;
+    Serial operator()(const Entry& entry) const { return entry.record().serial; }
+  };
+  using List = boost::intrusive::set<Entry, boost::intrusive::key_of_value<SerialOf>>;
+  using QueueKey = std::tuple<std::string, TimeControl, Serial>;
+
+  // Every change to an entry goes through here, so that no index can be left behind.
+  void change(MatchId match, const auto& edit);
+  void link(Entry& entry);
+  void unlink(Entry& entry);
+  List* list_of(const Entry& entry);
+  void forget_token(const TokenDigest& token, MatchId match);
+
+  boost::unordered_flat_map<MatchId, std::unique_ptr<Entry>> entries_;
+  boost::unordered_flat_map<Invite, MatchId> by_invite_;
+  boost::unordered_flat_map<TokenDigest, MatchId> by_token_;
+  boost::unordered_flat_map<std::uint64_t, std::uint32_t> live_by_network_;
+  std::map<QueueKey, MatchId> waiting_;
+  boost::intrusive::list<Entry> in_play_;  // The public ones, with the latest news last.
+  List listed_live_;
+  List listed_finished_;
+  std::size_t live_count_ = 0;
+};
+
+}  // namespace ttt::server

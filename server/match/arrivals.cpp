@@ -1,0 +1,62 @@
+#include "match/arrivals.hpp"
+
+#include <algorithm>
+
+namespace ttt::server {
+namespace {
+
+constexpr std::size_t kMostArrivalsWaiting = 20'000;
+
+void turn_away(Outbox& outbox, MatchId match, Arrivals::Arrival& arrival, v1::ErrorCode code) {
+  auto* enter = std::get_if<Enter>(&arrival);
+  if (enter == nullptr) return outbox.refuse_channel(std::get<Attach>(arrival).reply_to, {code});
+  // The lobby may know of another match, if this one has only been forgotten.
+  const bool is_final = code != v1::ERROR_CODE_UNKNOWN_MATCH;
+  outbox.to_lobby(
+      TurnedAway{match, std::move(enter->request), is_final ? std::optional(code) : std::nullopt});
+}
+
+}  // namespace
+
+void Arrivals::add(Context& context, MatchId match, Arrival arrival) {
+  if (waiting_.size() < kMostArrivalsWaiting) return waiting_.push_back(std::move(arrival));
+  turn_away(context.outbox, match, arrival, v1::ERROR_CODE_BUSY);
+}
+
+const Player* Arrivals::admit(Context& context, MatchState& match, Audience& audience) {
+  if (waiting_.empty()) return nullptr;
+  const MatchRecord& record = *match.record();
+  const auto is_settled = [&](const Arrival& arrival) {
+    if (const auto* attach = std::get_if<Attach>(&arrival)) {
+      audience.admit(context, match, *attach, Audience::Purpose::kToReturn);
+      return true;
+    }
+    const SeatRequest& request = std::get<Enter>(arrival).request;
+    if (record.seat_of(request.player.token)) {
+      audience.admit(context, match, {request.reply_to, request.player.token},
+                     Audience::Purpose::kToPlay);
+      return true;
+    }
+    const bool is_expected =
+        record.invite != Invite::kNone || audience.holder(record.game->seats.front());
+    if (record.phase() == v1::PHASE_WAITING && is_expected) return false;
+    audience.report(context, match);
+    context.outbox.to_lobby(TurnedAway{record.id, request});
+    return true;
+  };
+  waiting_.erase(waiting_.begin(), std::ranges::find_if_not(waiting_, is_settled));
+  waiting_.shrink_to_fit();
+  return waiting_.empty() ? nullptr : &std::get<Enter>(waiting_.front()).request.player;
+}
+
+void Arrivals::turn_first_away(Context& context, MatchId match, v1::ErrorCode code) {
+  turn_away(context.outbox, match, waiting_.front(), code);
+  waiting_.erase(waiting_.begin());
+}
+
+void Arrivals::turn_all_away(Context& context, MatchId match, v1::ErrorCode code) {
+  for (Arrival& arrival : std::exchange(waiting_, {}))
+    turn_away(context.outbox, match, arrival, code);
+}
+
+}  // namespace ttt::server

@@ -1,0 +1,88 @@
+#include "match/game_machine.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "lc2/text.hpp"
+#include "ttt/names.hpp"
+
+namespace ttt::server {
+namespace {
+
+template <typename Meaning>
+std::optional<Meaning> last_cue(const std::vector<Cue<Meaning>>& cues, std::string_view text) {
+  std::optional<Meaning> meaning;
+  std::size_t searched = 0;
+  for (const Cue<Meaning>& cue : cues) {
+    for (std::size_t at = 0; (at = text.find(cue.text, searched)) != std::string_view::npos;) {
+      meaning = cue.meaning;
+      searched = at + 1;
+    }
+  }
+  return meaning;
+}
+
+}  // namespace
+
+GameMachine::GameMachine(const Game& game, lc2::Word seed)
+    : game_(&game), machine_(game.image), turn_(game.seats.front()) {
+  if (game.seed_address) machine_.poke(*game.seed_address, seed);
+}
+
+void GameMachine::press(char key) {
+  machine_.press(key);
+  has_pressed_quit_ = game_->quit_keys.find(key) != std::string::npos;
+}
+
+std::optional<Verdict> GameMachine::run(std::uint64_t instructions, const lc2::Tracer& tracer) {
+  const Budgets& budgets = game_->source.budgets;
+  const lc2::Budget slice{
+      .instructions = std::min(instructions, instructions_before_step_ + budgets.step_instructions -
+                                                 machine_.instructions()),
+      .display_bytes = step_start_ + budgets.step_display_bytes + 1 - display_.size()};
+  const lc2::Stop stop = machine_.run(slice, display_, tracer);
+  if (stop == lc2::Stop::kBudgetSpent && !passed_budget()) return std::nullopt;
+
+  std::optional<Outcome> outcome = read_step(stop);
+  step_start_ = display_.size();
+  instructions_before_step_ = machine_.instructions();
+  return Verdict{turn_, std::move(outcome)};
+}
+
+std::optional<std::string> GameMachine::passed_budget() const {
+  const Budgets& budgets = game_->source.budgets;
+  if (display_.size() - step_start_ > budgets.step_display_bytes) {
+    return fmt::format("printed more than {} bytes in one step", budgets.step_display_bytes);
+  }
+  if (machine_.instructions() - instructions_before_step_ >= budgets.step_instructions) {
+    return fmt::format("ran {} instructions without asking for a key", budgets.step_instructions);
+  }
+  return std::nullopt;
+}
+
+std::optional<Outcome> GameMachine::read_step(lc2::Stop stop) {
+  if (stop == lc2::Stop::kBudgetSpent) return fault(*passed_budget());
+
+  const std::string printed = lc2::to_lower(std::string_view(display_).substr(step_start_));
+  if (const auto result = last_cue(game_->results, printed)) {
+    return Outcome{*result, v1::REASON_PLAYED};
+  }
+  if (stop == lc2::Stop::kHalted) {
+    if (!has_pressed_quit_) return fault("halted without a result");
+    return Outcome{game_->seats.size() == 1 ? v1::RESULT_NONE : win_for(opponent_of(turn_)),
+                   v1::REASON_QUIT};
+  }
+  if (const std::uint32_t most = game_->source.budgets.match_display_bytes;
+      display_.size() > most) {
+    return fault(fmt::format("printed more than {} bytes in all", most));
+  }
+  turn_ = last_cue(game_->prompts, printed).value_or(turn_);
+  return std::nullopt;
+}
+
+Outcome GameMachine::fault(std::string_view what) const {
+  return {.detail = fmt::format("the program {}, at PC x{:04X}", what, machine_.registers().pc)};
+}
+
+}  // namespace ttt::server

@@ -1,0 +1,51 @@
+// The LC-2 that referees a match. A step runs from one key until the machine wants the next, and
+// what it printed says who has the keyboard, or how the match ended.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "lc2/machine.hpp"
+#include "model/game.hpp"
+#include "model/record.hpp"
+
+namespace ttt::server {
+
+struct Verdict {
+  v1::Seat turn;
+  std::optional<Outcome> outcome;
+};
+
+class GameMachine {
+ public:
+  // Starts in its first step. `game` must outlive it.
+  GameMachine(const Game& game, lc2::Word seed);
+
+  void press(char key);
+
+  // Runs the step for at most `instructions`. Returns nothing if it is not over yet.
+  std::optional<Verdict> run(std::uint64_t instructions, const lc2::Tracer& tracer = {});
+
+  // Both as of the last whole step.
+  std::string_view display() const { return {display_.data(), step_start_}; }
+  v1::Seat turn() const { return turn_; }
+
+  std::uint64_t instructions() const { return machine_.instructions(); }
+  const lc2::Registers& registers() const { return machine_.registers(); }
+
+ private:
+  std::optional<std::string> passed_budget() const;
+  std::optional<Outcome> read_step(lc2::Stop stop);
+  Outcome fault(std::string_view what) const;
+
+  const Game* game_;
+  lc2::Machine machine_;
+  std::string display_;
+  std::size_t step_start_ = 0;
+  std::uint64_t instructions_before_step_ = 0;
+  v1::Seat turn_;
+  bool has_pressed_quit_ = false;
+};
+
+}  // namespace ttt::server

@@ -1,0 +1,308 @@
+#include "match/match_runner.hpp"
+
+#include <algorithm>
+
+#include "match/questions.hpp"
+#include "model/assert.hpp"
+#include "ttt/framing.hpp"
+#include "ttt/names.hpp"
+
+namespace ttt::server {
+namespace {
+
+// About a tenth of a millisecond: the longest that one machine keeps other matches waiting.
+constexpr std::uint64_t kMachineSlice = 50'000;
+
+constexpr Duration kStoreRetryDelay = std::chrono::seconds(1);
+
+std::string_view name_in(const std::optional<Player>& player) {
+  return player ? std::string_view(player->name) : "";
+}
+
+}  // namespace
+
+MatchState& MatchRunner::state() {
+  TTT_ASSERT(match_, "a match with viewers is in memory");
+  return *match_;
+}
+
+void MatchRunner::handle(const Request& request) {
+  const ReplyTo& from = request.reply_to;
+  const MatchState& match = state();
+  v1::ClientFrame& frame = context_.request_frame;
+  if (!parse_frame(request.frame, frame)) frame.Clear();  // An older node saw nothing wrong in it.
+  switch (frame.body_case()) {
+    case v1::ClientFrame::kKey: return press(frame.key(), request);
+    case v1::ClientFrame::kResign: return resign(from);
+    case v1::ClientFrame::kRematch: return offer_rematch(from);
+    case v1::ClientFrame::kInspect:
+      if (!inspector_) inspector_ = std::make_unique<Inspector>(record());
+      return inspector_->ask(frame.inspect(), from, match, context_.outbox);
+    default:
+      const std::optional<v1::ServerFrame> answer = answer_question(frame, match, audience_);
+      if (answer) return context_.outbox.answer(from, *answer);
+      frame.Clear();
+      context_.outbox.refuse_request(from, misdirected(frame));
+  }
+}
+
+void MatchRunner::press(const v1::Key& key, const Request& request) {
+  const ReplyTo& from = request.reply_to;
+  const std::uint32_t number = key.number();
+  const auto byte = static_cast<char>(key.key());
+  const std::optional<v1::Seat> seat = audience_.seat_of(from);
+  if (seat && match_->has_applied(*seat, number)) return context_.outbox.reply(Repeated{from});
+  if (const auto objection =
+          seat ? match_->objection_to(*seat, number, byte) : v1::ERROR_CODE_NOT_SEATED) {
+    return context_.outbox.refuse_request(from, {.code = *objection, .key_number = number});
+  }
+  if (key_) return;  // The same key again: its answer is on the way.
+
+  proceed();  // A deadline may have passed since the last wake-up.
+  if (activity_ == Activity::kIdle && match_->is_out_of_keys(*seat, context_.limits)) {
+    ++context_.counters.key_forfeits;
+    save(match_->end(seat, v1::REASON_ABANDONED,
+                     fmt::format("{} passed the limit of keys", name_of(*seat))));
+  }
+  key_ = {*seat, from.request, number};
+  key_read_at_ = request.read_at;
+  // Otherwise the match is being ended, which may yet fail.
+  if (activity_ == Activity::kIdle) save(match_->press(*seat, byte, context_.now));
+}
+
+void MatchRunner::resign(const ReplyTo& from) {
+  if (record().outcome) return context_.outbox.reply(Repeated{from});
+  if (const auto seat = audience_.seat_of(from); seat && !resignation_) {
+    resignation_ = {*seat, from.request};
+  }
+}
+
+void MatchRunner::offer_rematch(const ReplyTo& from) {
+  Outbox& outbox = context_.outbox;
+  const std::optional<v1::Seat> seat = audience_.seat_of(from);
+  if (!seat) return;  // It was resumed elsewhere, and has been told.
+  if (!record().outcome) return outbox.refuse_request(from, {v1::ERROR_CODE_MATCH_NOT_OVER});
+  if (!record().has_opponents()) {
+    return outbox.refuse_request(from, {v1::ERROR_CODE_BAD_REQUEST, "a rematch needs an opponent"});
+  }
+  rematch_requests_[*seat] = from.request;
+  if (audience_.wants_rematch[*seat] || audience_.rematch != MatchId::kNone) {
+    return outbox.reply(Repeated{from});
+  }
+  audience_.wants_rematch[*seat] = true;
+  audience_.broadcast(context_, *match_);
+  outbox.to_lobby(RematchWanted{match_->record(), audience_.wants_rematch[opponent_of(*seat)]});
+}
+
+void MatchRunner::refuse(const std::optional<Move>& move, v1::ErrorCode code) {
+  if (!move || !audience_.holder(move->seat)) return;
+  ReplyTo holder = *audience_.holder(move->seat);
+  holder.request = move->request;
+  context_.outbox.refuse_request(holder, {.code = code, .key_number = move->key_number});
+}
+
+void MatchRunner::handle(const Rematched& rematched) {
+  if (audience_.is_empty()) return;
+  if (const auto* code = std::get_if<v1::ErrorCode>(&rematched.result)) {
+    for (const v1::Seat seat : kSeats) refuse(Move{seat, rematch_requests_[seat]}, *code);
+    audience_.wants_rematch = {};
+  } else {
+    audience_.rematch = std::get<MatchId>(rematched.result);
+  }
+  audience_.broadcast(context_, *match_);
+}
+
+void MatchRunner::handle(const Fetch& fetch) {
+  context_.outbox.reply(Fetched{
+      fetch.reply_to, audience_.piece(context_, state(), fetch.offset, kHistoryPieceBytes)});
+}
+
+void MatchRunner::handle(const Misplaced& /*misplaced*/) {
+  if (activity_ == Activity::kIdle) audience_.send_back_to_lobby(context_, *match_);
+}
+
+void MatchRunner::handle(Create& create) {
+  save({.kind = Change::Kind::kCreated, .record = std::move(create.record)});
+}
+
+void MatchRunner::save(Change change) {
+  TTT_ASSERT(activity_ == (match_ ? Activity::kIdle : Activity::kDormant),
+             "a match has one write under way, and none while it runs");
+  activity_ = Activity::kSaving;
+  change_ = std::move(change);
+  context_.outbox.to_store(
+      change_.kind == Change::Kind::kKey
+          ? Save{match_->record(), is_record_unsaved_, change_.key, match_->key_count()}
+          : Save{change_.record});
+}
+
+void MatchRunner::handle(const Saved& saved) {
+  TTT_ASSERT(activity_ == Activity::kSaving, "the store answers each write once");
+  audience_.is_store_failing = !saved.is_committed;
+  if (!saved.is_committed) return save_failed(saved.has_clashed);
+  is_record_unsaved_ = false;
+  activity_ = Activity::kIdle;
+  switch (change_.kind) {
+    case Change::Kind::kCreated:
+      match_.emplace(change_.record, context_.now);
+      is_new_ = true;
+      return run_machine();
+    case Change::Kind::kKey: match_->apply(change_, context_.now); return run_machine();
+    case Change::Kind::kJoined:
+      match_->apply(change_, context_.now);
+      // The player is seated first, so as never to be shown as away.
+      arrivals_.admit(context_, *match_, audience_);
+      return announce();
+    case Change::Kind::kEnded:
+      match_->apply(change_, context_.now);
+      refuse(std::exchange(key_, std::nullopt), v1::ERROR_CODE_MATCH_OVER);
+      announce();
+      return audience_.broadcast(context_, *match_);
+    case Change::Kind::kEndedByGame: return;
+  }
+}
+
+void MatchRunner::save_failed(bool has_clashed) {
+  constexpr v1::ErrorCode kCode = v1::ERROR_CODE_STORE_UNAVAILABLE;
+  // After a clash the lobby will pick other names.
+  if (change_.kind == Change::Kind::kCreated) {
+    return give_up(has_clashed ? v1::ERROR_CODE_UNKNOWN_MATCH : kCode);
+  }
+  activity_ = Activity::kIdle;
+  is_record_unsaved_ = true;
+  retry_at_ = context_.now + kStoreRetryDelay;
+  if (change_.kind == Change::Kind::kEndedByGame) return;
+
+  refuse(std::exchange(key_, std::nullopt), kCode);
+  if (change_.kind == Change::Kind::kJoined) arrivals_.turn_first_away(context_, id_, kCode);
+  if (change_.kind == Change::Kind::kEnded)
+    refuse(std::exchange(resignation_, std::nullopt), kCode);
+  match_->restart_timers(context_.now);
+  audience_.broadcast(context_, *match_);
+}
+
+void MatchRunner::handle(Loaded& loaded) {
+  TTT_ASSERT(activity_ == Activity::kLoading, "the store answers each read once");
+  if (!loaded.record) {
+    if (match_) match_->restart_timers(context_.now);
+    return give_up(loaded.has_failed ? v1::ERROR_CODE_STORE_UNAVAILABLE
+                                     : v1::ERROR_CODE_UNKNOWN_MATCH);
+  }
+  if (!match_) {
+    // Every live match has a runner, so this is one whose creation was reported lost.
+    if (!loaded.record->outcome) return give_up(v1::ERROR_CODE_UNKNOWN_MATCH);
+    match_.emplace(std::move(loaded.record), context_.now);
+  }
+  for (const LoggedKey key : loaded.keys) match_->append(key);
+  run_machine();
+}
+
+void MatchRunner::give_up(v1::ErrorCode code) {
+  activity_ = Activity::kDormant;
+  if (!match_) context_.outbox.to_lobby(Forgotten{id_});
+  arrivals_.turn_all_away(context_, id_, code);
+}
+
+void MatchRunner::run_slice() {
+  activity_ == Activity::kRunning ? run_machine() : inspector_->run_slice(*match_, context_.outbox);
+}
+
+void MatchRunner::run_machine() {
+  using enum MatchState::Progress;
+  Counters& counters = context_.counters;
+  const std::uint64_t instructions_before = match_->instructions();
+  const MatchState::Progress progress = match_->run(kMachineSlice, context_.now);
+  counters.guest_instructions += match_->instructions() - instructions_before;
+  activity_ = progress == kRunning ? Activity::kRunning : Activity::kIdle;
+  if (progress == kRunning) return;
+
+  if (std::exchange(key_, std::nullopt)) {
+    ++counters.moves;
+    counters.move_latency.add(context_.settings.stopwatch() - key_read_at_);
+  }
+  is_record_unsaved_ |= progress == kEndedByGame;
+  audience_.broadcast(context_, *match_);
+  if (std::exchange(is_new_, false) || progress == kEndedByGame) announce();
+}
+
+// The match has been created, has begun or has ended.
+void MatchRunner::announce() {
+  audience_.report(context_, *match_);
+  const MatchRecord& now = record();
+  if (now.outcome) {
+    ++context_.counters.matches_ended[now.outcome->reason];
+    context_.settings.log.info("match {} ended: result={} reason={} keys={}{}{}", to_string(id_),
+                               name_of(now.outcome->result), name_of(now.outcome->reason),
+                               match_->key_count(), now.outcome->detail.empty() ? "" : ": ",
+                               now.outcome->detail);
+  } else if (now.phase() == v1::PHASE_PLAYING) {
+    ++context_.counters.matches_started;
+    context_.settings.log.info("match {} started: game={} x={:?} o={:?}", to_string(id_),
+                               now.game->source.name, name_in(now.players.x),
+                               name_in(now.players.o));
+  }
+}
+
+void MatchRunner::proceed() {
+  if (inspector_ && !inspector_->is_busy() && audience_.is_empty()) inspector_.reset();
+  if (audience_.presence_due() <= context_.now) audience_.show_presence(context_, *match_);
+  if (activity_ == Activity::kIdle) carry_on_when_idle();
+  if (activity_ == Activity::kDormant && (!arrivals_.is_empty() || wake_at() <= context_.now)) {
+    activity_ = Activity::kLoading;
+    context_.outbox.to_store(Load{id_});
+  }
+}
+
+void MatchRunner::carry_on_when_idle() {
+  if (resignation_ && !record().outcome) {
+    return save(match_->end(resignation_->seat, v1::REASON_QUIT, ""));
+  }
+  // Before deadlines: a player who waited on a slow commit was back in time.
+  if (const Player* joining = arrivals_.admit(context_, *match_, audience_)) {
+    save(match_->join(*joining));
+  } else if (const Deadline deadline = next_deadline(); deadline.at <= context_.now) {
+    expire(deadline);
+  } else if (record().outcome && is_record_unsaved_ && retry_at_ <= context_.now) {
+    save({.kind = Change::Kind::kEndedByGame, .record = match_->record()});
+  }
+}
+
+Deadline MatchRunner::next_deadline() const {
+  Deadline deadline = match_->deadline(context_.limits);
+  if (deadline.cause == Deadline::Cause::kGrace) {
+    deadline.at = std::max(deadline.at, context_.grace_held_until);
+  }
+  return deadline;
+}
+
+void MatchRunner::expire(const Deadline& deadline) {
+  const std::string_view who = deadline.loser ? name_of(*deadline.loser) : "everyone";
+  const auto abandon = [&](std::string detail) {
+    save(match_->end(deadline.loser, v1::REASON_ABANDONED, std::move(detail)));
+  };
+  switch (deadline.cause) {
+    case Deadline::Cause::kClock: return save(match_->end(deadline.loser, v1::REASON_CLOCK, ""));
+    case Deadline::Cause::kWaiting: return abandon("nobody played for too long");
+    case Deadline::Cause::kGrace:
+      ++context_.counters.grace_forfeits;
+      return abandon(fmt::format("{} stayed away too long", who));
+    case Deadline::Cause::kIdle:
+      ++context_.counters.idle_forfeits;
+      return abandon(fmt::format("{} took too long to move", who));
+  }
+}
+
+Time MatchRunner::wake_at() const {
+  if (!match_ || (activity_ != Activity::kIdle && activity_ != Activity::kDormant)) {
+    return audience_.presence_due();
+  }
+  const Time retry = record().outcome && is_record_unsaved_ ? retry_at_ : kNever;
+  return std::min({audience_.presence_due(), retry, next_deadline().at});
+}
+
+bool MatchRunner::is_done() const {
+  return activity_ == Activity::kIdle && record().outcome && !is_record_unsaved_ &&
+         audience_.is_empty() && !inspector_;
+}
+
+}  // namespace ttt::server

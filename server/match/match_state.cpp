@@ -1,0 +1,159 @@
+#include "match/match_state.hpp"
+
+#include <algorithm>
+
+#include "model/assert.hpp"
+#include "ttt/names.hpp"
+
+namespace ttt::server {
+namespace {
+
+constexpr std::size_t kMostStepsListed = 1000;
+
+// With no opponent to keep waiting, keys are limited only to bound the log.
+constexpr std::uint32_t kMostKeysAlone = 1'000'000;
+
+std::uint32_t to_ms(Duration duration) {
+  return static_cast<std::uint32_t>(std::clamp<Duration::rep>(duration.count(), 0, UINT32_MAX));
+}
+
+}  // namespace
+
+MatchState::MatchState(RecordPtr record, Time now)
+    : record_(std::move(record)),
+      machine_(*record_->game, record_->seed),
+      time_(record_->clock, now) {}
+
+void MatchState::apply(const Change& change, Time now) {
+  TTT_ASSERT(steps_done_ == steps_.size(), "a match changes only between steps");
+  if (change.kind == Change::Kind::kKey) return append(change.key);
+  record_ = change.record;
+  restart_timers(now);
+}
+
+MatchState::Progress MatchState::run(std::uint64_t instructions, Time now) {
+  const std::uint64_t stop_at = machine_.instructions() + instructions;
+  while (steps_done_ < steps_.size()) {
+    if (!is_in_step_) {
+      steps_[steps_done_].seat = machine_.turn();
+      machine_.press(steps_[steps_done_].key.key);
+      is_in_step_ = true;
+    }
+    std::optional<Verdict> verdict = machine_.run(stop_at - machine_.instructions());
+    if (!verdict) return Progress::kRunning;
+    if (finish_step(std::move(*verdict), now)) return Progress::kEndedByGame;
+  }
+  return Progress::kWaiting;
+}
+
+// Returns whether it ended a match that was live.
+bool MatchState::finish_step(Verdict verdict, Time now) {
+  is_in_step_ = false;
+  Step& step = steps_[steps_done_++];
+  step.display_end = static_cast<std::uint32_t>(display().size());
+  if (step.seat != v1::SEAT_UNSPECIFIED) {
+    ++keys_used_[step.seat];
+    time_.charge(step.seat, Duration(step.key.thinking_ms));
+    time_.start_step(step.seat, verdict.turn, record_->clock, now);
+  }
+  if (!verdict.outcome) return false;
+  steps_.resize(steps_done_);  // No key can follow, even in a damaged log.
+  if (record_->outcome) return false;
+  record_ = with_outcome(std::move(*verdict.outcome));
+  return true;
+}
+
+std::optional<v1::ErrorCode> MatchState::objection_to(v1::Seat seat, std::uint32_t key_number,
+                                                      char key) const {
+  if (record_->outcome) return v1::ERROR_CODE_MATCH_OVER;
+  if (record_->phase() == v1::PHASE_WAITING) return v1::ERROR_CODE_NOT_STARTED;
+  if (seat != machine_.turn()) return v1::ERROR_CODE_NOT_YOUR_TURN;
+  if (key_number != keys_used_[seat] + 1) return v1::ERROR_CODE_KEY_OUT_OF_ORDER;
+  if (record_->game->ignored_keys.find(key) != std::string::npos) return v1::ERROR_CODE_KEY_IGNORED;
+  return std::nullopt;
+}
+
+bool MatchState::is_out_of_keys(v1::Seat seat, const Limits& limits) const {
+  return keys_used_[seat] >= (record_->has_opponents() ? limits.keys_per_seat : kMostKeysAlone);
+}
+
+Change MatchState::press(v1::Seat seat, char key, Time now) const {
+  TTT_ASSERT(record_->phase() == v1::PHASE_PLAYING && seat == machine_.turn(),
+             "only the seat in turn presses a key");
+  TTT_ASSERT(keys_used_.x + keys_used_.o == key_count(), "a key follows the last one played");
+  return {Change::Kind::kKey, {to_ms(time_.thinking(now)), key}};
+}
+
+Change MatchState::join(const Player& player) const {
+  TTT_ASSERT(record_->phase() == v1::PHASE_WAITING, "a seat is given only once");
+  auto record = std::make_shared<MatchRecord>(*record_);
+  record->players[record->game->seats.back()] = player;
+  return {.kind = Change::Kind::kJoined, .record = std::move(record)};
+}
+
+Change MatchState::end(std::optional<v1::Seat> loser, v1::Reason reason, std::string detail) const {
+  const bool has_winner = loser && record_->has_opponents();
+  const v1::Result result = has_winner ? win_for(opponent_of(*loser)) : v1::RESULT_NONE;
+  return {.kind = Change::Kind::kEnded,
+          .record = with_outcome({result, reason, std::move(detail)})};
+}
+
+RecordPtr MatchState::with_outcome(Outcome outcome) const {
+  TTT_ASSERT(!record_->outcome, "a match ends only once");
+  auto record = std::make_shared<MatchRecord>(*record_);
+  record->outcome = std::move(outcome);
+  record->final_key_count = key_count();
+  return record;
+}
+
+void MatchState::describe(const Limits& limits, Time now, v1::State& out) const {
+  const bool is_playing = record_->phase() == v1::PHASE_PLAYING;
+  out.set_phase(record_->phase());
+  out.set_turn(is_playing ? machine_.turn() : v1::SEAT_UNSPECIFIED);
+  out.set_clock_running(is_playing && record_->clock.initial_ms > 0 && !time_.is_paused());
+  out.set_draws(record_->draws());
+  if (record_->outcome) {
+    server::describe(*record_->outcome, *out.mutable_outcome());
+  } else {
+    out.clear_outcome();
+  }
+  out.clear_players();
+  for (const v1::Seat seat : kSeats) {
+    if (record_->players[seat]) describe_player(seat, limits, now, *out.add_players());
+  }
+}
+
+void MatchState::describe_player(v1::Seat seat, const Limits& limits, Time now,
+                                 v1::Player& out) const {
+  const bool is_playing = record_->phase() == v1::PHASE_PLAYING;
+  const bool is_mover = seat == machine_.turn();
+  const bool has_run_out =
+      is_mover && record_->outcome && record_->outcome->reason == v1::REASON_CLOCK;
+  out.set_seat(seat);
+  out.set_name(record_->players[seat]->name);
+  out.set_next_key(keys_used_[seat] + 1);
+  out.set_wins(record_->wins(seat));
+  out.set_away(time_.is_away(seat));
+  if (!has_run_out) {
+    out.set_clock_ms(
+        to_ms(time_.clock(seat) - (is_playing && is_mover ? time_.thinking(now) : Duration())));
+  }
+  if (is_playing && record_->has_opponents() && time_.is_away(seat)) {
+    out.set_forfeit_in_ms(to_ms(time_.grace_left(seat, limits, now)));
+  }
+}
+
+void MatchState::describe_steps(std::uint32_t first, v1::StepList& out) const {
+  out.set_first(first);
+  out.set_total(steps_done_);
+  for (std::size_t at = first; at < std::min<std::size_t>(steps_done_, first + kMostStepsListed);
+       ++at) {
+    v1::Step& step = *out.add_steps();
+    step.set_display_end(steps_[at].display_end);
+    step.set_seat(steps_[at].seat);
+    step.set_key(static_cast<unsigned char>(steps_[at].key.key));
+    step.set_thinking_ms(steps_[at].key.thinking_ms);
+  }
+}
+
+}  // namespace ttt::server

@@ -1,0 +1,99 @@
+// One match: its record, its log of keys, and the machine that plays them. It proposes each change,
+// and is given it only once that is committed, so all that it reports may be shown.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "match/game_machine.hpp"
+#include "match/timekeeper.hpp"
+#include "model/prefetch.hpp"
+#include "model/refusal.hpp"
+
+namespace ttt::server {
+
+// What happens to a match. It is what is saved, and then what is shown.
+struct Change {
+  enum class Kind : std::uint8_t {
+    kCreated,
+    kJoined,
+    kKey,
+    kEnded,        // By a player or a deadline.
+    kEndedByGame,  // It follows from committed keys, so it was shown before it was saved.
+  };
+
+  Kind kind;
+  LoggedKey key;
+  RecordPtr record;  // The new one. A key leaves it as it is.
+};
+
+class MatchState {
+ public:
+  enum class Progress { kRunning, kWaiting, kEndedByGame };
+
+  MatchState(RecordPtr record, Time now);
+
+  const RecordPtr& record() const { return record_; }
+  std::string_view display() const { return machine_.display(); }
+  std::uint32_t key_count() const { return static_cast<std::uint32_t>(steps_.size() - 1); }
+  std::uint64_t instructions() const { return machine_.instructions(); }
+  std::uint32_t steps_shown() const { return steps_done_; }
+  char key_of_step(std::uint32_t step) const { return steps_[step].key.key; }
+
+  void prefetch() const {
+    server::prefetch(record_.get(), sizeof(MatchRecord));
+    server::prefetch(steps_.data() + steps_.size(), 1);
+    server::prefetch(display().end(), 1);
+  }
+
+  // What it is told.
+  void apply(const Change& change, Time now);
+  void append(LoggedKey key) { steps_.push_back({key}); }
+  void arrive(v1::Seat seat, Time now) { time_.arrive(seat, machine_.turn(), now); }
+  void leave(v1::Seat seat, Time now) { time_.leave(seat, now); }
+  void excuse(v1::Seat seat) { time_.excuse(seat, machine_.turn()); }
+  void restart_timers(Time now) { time_.restart(machine_.turn(), now); }
+
+  // Plays the log for at most `instructions`.
+  Progress run(std::uint64_t instructions, Time now);
+
+  // What may happen next, for the caller to commit first.
+  bool has_applied(v1::Seat seat, std::uint32_t key_number) const {
+    return key_number <= keys_used_[seat];
+  }
+  std::optional<v1::ErrorCode> objection_to(v1::Seat seat, std::uint32_t key_number,
+                                            char key) const;
+  bool is_out_of_keys(v1::Seat seat, const Limits& limits) const;
+  Deadline deadline(const Limits& limits) const {
+    return time_.deadline(*record_, machine_.turn(), limits);
+  }
+  Change press(v1::Seat seat, char key, Time now) const;
+  Change join(const Player& player) const;
+  Change end(std::optional<v1::Seat> loser, v1::Reason reason, std::string detail) const;
+
+  // Overwrites every field but those of the audience, so that `out` can be reused.
+  void describe(const Limits& limits, Time now, v1::State& out) const;
+  void describe_steps(std::uint32_t first, v1::StepList& out) const;
+
+ private:
+  struct Step {
+    LoggedKey key;
+    std::uint32_t display_end = 0;
+    v1::Seat seat = v1::SEAT_UNSPECIFIED;
+  };
+
+  bool finish_step(Verdict verdict, Time now);
+  RecordPtr with_outcome(Outcome outcome) const;
+  void describe_player(v1::Seat seat, const Limits& limits, Time now, v1::Player& out) const;
+
+  RecordPtr record_;
+  GameMachine machine_;
+  Timekeeper time_;
+  std::vector<Step> steps_{1};  // The first is the machine starting up.
+  std::uint32_t steps_done_ = 0;
+  PerSeat<std::uint32_t> keys_used_;
+  bool is_in_step_ = true;
+};
+
+}  // namespace ttt::server

@@ -1,0 +1,53 @@
+// The messages that only a cluster has. messages.hpp says who gets each.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "model/node.hpp"
+#include "model/record.hpp"
+#include "model/reply_to.hpp"
+
+namespace ttt::server {
+
+// The channels that went through it must be opened again.
+struct LinkLost {
+  LinkId link;
+};
+
+// How this node's dial to another stands. With no link, it has failed or been lost.
+struct Dialled {
+  NodeId node;
+  LinkId link;
+};
+
+struct NodeGone {
+  NodeId node;
+};
+
+// A node's housekeeping. Of the matches whose node has gone, it takes those in its share.
+struct Sweep {
+  std::uint32_t share;
+  std::uint32_t share_count;
+  std::map<Serial, std::uint32_t> spectators;  // The counts that have changed, for lists.
+};
+
+// What the store knows of the match that an opening is for.
+struct Whereabouts {
+  MatchId match;
+  NodeId node;  // With none, its node has gone.
+  bool is_live;
+  bool is_queued = false;  // It waits to be paired.
+};
+
+struct Swept {
+  std::vector<RecordPtr> adopted;  // The oldest first.
+  std::vector<MatchId> misplaced;
+  bool has_more = false;
+  std::size_t unreadable = 0;  // Adopted too, but nobody can play them.
+};
+
+// The store is slow to answer, so a player who is coming back may be waiting on it.
+struct HoldGrace {};
+
+}  // namespace ttt::server

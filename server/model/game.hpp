@@ -1,0 +1,54 @@
+// A game is an LC-2 program and a manifest, which tells the server how to read its display.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lc2/image.hpp"
+#include "lc2/machine.hpp"
+#include "model/limits.hpp"
+#include "ttt/v1/ttt.pb.h"
+
+namespace ttt::server {
+
+// All that decides how a match of it goes, and so what is stored with one.
+struct GameSource {
+  std::string name;
+  std::vector<lc2::Program> programs;  // The trap routines, then the game.
+  std::string manifest;
+  Budgets budgets;
+  std::uint32_t semantics = lc2::kSemanticsVersion;
+  std::string as_stored;  // Only if that has fields from a later release.
+
+  bool operator==(const GameSource&) const = default;
+};
+
+// A text to look for in the display, in lower case.
+template <typename Meaning>
+struct Cue {
+  std::string text;
+  Meaning meaning;
+};
+
+struct Game {
+  GameSource source;
+  std::shared_ptr<const lc2::Image> image;
+  std::vector<v1::Seat> seats;  // The first starts with the keyboard.
+  std::vector<Cue<v1::Seat>> prompts;
+  std::vector<Cue<v1::Result>> results;
+  std::optional<lc2::Word> seed_address;
+  std::string quit_keys;
+  std::string ignored_keys;
+  std::string description;
+};
+
+using GamePtr = std::shared_ptr<const Game>;
+using Catalogue = std::map<std::string, GamePtr, std::less<>>;
+
+inline constexpr std::string_view kDefaultGame = "classic";
+
+}  // namespace ttt::server

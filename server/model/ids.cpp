@@ -1,0 +1,97 @@
+#include "model/ids.hpp"
+
+#include <cstring>
+#include <stdexcept>
+
+#include <openssl/evp.h>
+
+#include "lc2/text.hpp"
+
+namespace ttt::server {
+namespace {
+
+// Crockford's base 32, which leaves out the letters that people misread.
+constexpr std::string_view kLowerDigits = "0123456789abcdefghjkmnpqrstvwxyz";
+constexpr std::string_view kUpperDigits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+constexpr std::size_t kDigitBits = 5;
+constexpr std::size_t kMatchIdDigits = 12;
+constexpr std::size_t kInviteDigits = 6;
+
+constexpr std::uint64_t keep_digits(std::uint64_t bits, std::size_t digits) {
+  return bits >> (64 - digits * kDigitBits);
+}
+
+std::string encode(std::uint64_t value, std::size_t size, std::string_view digits) {
+  std::string text(size, '0');
+  for (std::size_t at = size; at-- > 0; value >>= kDigitBits) {
+    text[at] = digits[value % digits.size()];
+  }
+  return text;
+}
+
+template <typename Id>
+std::optional<Id> decode(std::string_view text, std::size_t size) {
+  while (!text.empty() && lc2::is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && lc2::is_space(text.back())) text.remove_suffix(1);
+  if (text.size() != size) return std::nullopt;
+  std::uint64_t value = 0;
+  for (char letter : lc2::to_lower(text)) {
+    if (letter == 'o') letter = '0';
+    if (letter == 'i' || letter == 'l') letter = '1';
+    const std::size_t digit = kLowerDigits.find(letter);
+    if (digit == std::string_view::npos) return std::nullopt;
+    value = value << kDigitBits | digit;
+  }
+  return value == 0 ? std::nullopt : std::optional(static_cast<Id>(value));
+}
+
+}  // namespace
+
+MatchId match_id_from(std::uint64_t random_bits) {
+  return static_cast<MatchId>(keep_digits(random_bits, kMatchIdDigits));
+}
+
+Invite invite_from(std::uint64_t random_bits) {
+  return static_cast<Invite>(keep_digits(random_bits, kInviteDigits));
+}
+
+TokenDigest digest_of(std::string_view token) {
+  // Fetched once: looking the algorithm up costs more than running it.
+  static const EVP_MD* const sha256 = EVP_MD_fetch(nullptr, "SHA256", nullptr);
+  std::array<unsigned char, EVP_MAX_MD_SIZE> bytes{};
+  if (EVP_Digest(token.data(), token.size(), bytes.data(), nullptr, sha256, nullptr) != 1) {
+    throw std::runtime_error("OpenSSL could not compute SHA-256");
+  }
+  TokenDigest digest{};
+  std::memcpy(digest.data(), bytes.data(), sizeof digest);
+  return digest;
+}
+
+std::string_view bytes_of(const TokenDigest& digest) {
+  return {reinterpret_cast<const char*>(digest.data()), sizeof digest};
+}
+
+std::optional<TokenDigest> digest_from(std::string_view bytes) {
+  TokenDigest digest{};
+  if (bytes.size() != sizeof digest) return std::nullopt;
+  std::memcpy(digest.data(), bytes.data(), sizeof digest);
+  return digest;
+}
+
+std::string to_string(MatchId id) {
+  return encode(static_cast<std::uint64_t>(id), kMatchIdDigits, kLowerDigits);
+}
+
+std::string to_string(Invite invite) {
+  return encode(static_cast<std::uint64_t>(invite), kInviteDigits, kUpperDigits);
+}
+
+std::optional<MatchId> parse_match_id(std::string_view text) {
+  return decode<MatchId>(text, kMatchIdDigits);
+}
+
+std::optional<Invite> parse_invite(std::string_view text) {
+  return decode<Invite>(text, kInviteDigits);
+}
+
+}  // namespace ttt::server

@@ -1,0 +1,99 @@
+// What is stored of a match: one record, and a log of keys. The machine is deterministic, so the
+// display, the turn and the clocks all follow from those.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "model/game.hpp"
+#include "model/ids.hpp"
+#include "ttt/v1/ttt.pb.h"
+
+namespace ttt::server {
+
+inline constexpr std::array kSeats{v1::SEAT_X, v1::SEAT_O};
+
+template <typename T>
+struct PerSeat {
+  T x{};
+  T o{};
+
+  T& operator[](v1::Seat seat) { return seat == v1::SEAT_X ? x : o; }
+  const T& operator[](v1::Seat seat) const { return seat == v1::SEAT_X ? x : o; }
+};
+
+struct Player {
+  std::string name;
+  TokenDigest token{};
+  std::uint32_t earlier_wins = 0;  // In the matches that this is a rematch of.
+
+  bool operator==(const Player&) const = default;
+};
+
+struct TimeControl {
+  std::uint32_t initial_ms = 0;  // 0 for no clock.
+  std::uint32_t increment_ms = 0;
+
+  auto operator<=>(const TimeControl&) const = default;
+};
+
+struct Outcome {
+  v1::Result result = v1::RESULT_NONE;
+  v1::Reason reason = v1::REASON_FAULT;
+  std::string detail;
+
+  bool operator==(const Outcome&) const = default;
+};
+
+// The time of creation in microseconds since 1970, made unique. Lists and the store are in this
+// order, which keeps the writes of live matches close together.
+using Serial = std::int64_t;
+
+struct MatchRecord {
+  MatchId id = MatchId::kNone;
+  Serial serial = 0;
+  GamePtr game;
+  TimeControl clock;
+  Invite invite = Invite::kNone;  // With none, a free seat is filled by pairing.
+  bool is_listed = true;
+  lc2::Word seed = 0;
+  PerSeat<std::optional<Player>> players;
+  MatchId rematch_of = MatchId::kNone;
+  std::uint32_t earlier_draws = 0;
+  // Set with the outcome. A write that was reported lost may have left one key more in the log.
+  std::uint32_t final_key_count = 0;
+  std::optional<Outcome> outcome;
+  std::shared_ptr<const std::string> as_stored;  // Only if that has fields from a later release.
+
+  v1::Phase phase() const;
+  bool has_opponents() const { return players.x && players.o; }
+  bool waits_to_be_paired() const {
+    return invite == Invite::kNone && phase() == v1::PHASE_WAITING;
+  }
+  // A sitting alone may stand idle for a day, so it is watched only by its ID.
+  bool can_be_followed() const { return is_listed && has_opponents() && !outcome; }
+  std::optional<v1::Seat> seat_of(const TokenDigest& token) const;
+
+  // The running score, this match included.
+  std::uint32_t wins(v1::Seat seat) const;
+  std::uint32_t draws() const;
+};
+
+// A record is never changed, only replaced, so threads can share one.
+using RecordPtr = std::shared_ptr<const MatchRecord>;
+
+struct LoggedKey {
+  std::uint32_t thinking_ms = 0;
+  char key = '\0';
+
+  bool operator==(const LoggedKey&) const = default;
+};
+
+void describe(const TimeControl& clock, v1::Clock& out);
+void describe(const Outcome& outcome, v1::Outcome& out);
+void describe(const MatchRecord& record, v1::MatchSummary& out);
+
+}  // namespace ttt::server

@@ -1,0 +1,16 @@
+// The files of client/web, which embed.cmake compiles in.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace ttt::server {
+
+struct PageFile {
+  std::string_view name;
+  std::string_view bytes;
+};
+
+std::span<const PageFile> page_files();
+
+}  // namespace ttt::server

@@ -1,0 +1,40 @@
+// Groups a store's work into rounds: one commit of every save that has arrived since the last, then
+// some reads. It has no thread and no I/O of its own.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "store/store.hpp"
+
+namespace ttt::server {
+
+class CommitQueue {
+ public:
+  explicit CommitQueue(const Settings& settings) : settings_(settings) {}
+
+  // A match has at most one write queued, and reads past a limit fail at once.
+  void post(StoreMessage message, Outbox& answers);
+  bool is_empty() const { return saves_.empty() && reads_.empty(); }
+  void begin_round();
+
+  // These touch nothing that `post` does, so it may be called meanwhile on another thread. The
+  // first returns how long the commit took, if there was one.
+  std::optional<Time::duration> finish_round(Store& store, Outbox& answers);
+  bool has_failed() const { return has_failed_; }
+  void forget_failure() { has_failed_ = false; }
+
+ private:
+  void commit(Store& store, Outbox& answers);
+  void read(Store& store, StoreMessage& message, Outbox& answers);
+
+  const Settings& settings_;
+  std::vector<Save> saves_;
+  std::deque<StoreMessage> reads_;
+  std::vector<Save> round_saves_;
+  std::vector<StoreMessage> round_reads_;
+  bool has_failed_ = false;
+};
+
+}  // namespace ttt::server

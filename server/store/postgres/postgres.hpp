@@ -1,0 +1,113 @@
+// The little of libpq that the store needs, with ownership, deadlines and StoreError.
+#pragma once
+
+#include <libpq-fe.h>
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/limits.hpp"
+
+namespace ttt::server::postgres {
+
+// A connection URL. It may hold a password, so it is never printed, and no message has any of it.
+class Url {
+ public:
+  // Anything that looks meant as one, so that a mistyped URL is not taken for a file's name.
+  static bool is_meant(std::string_view text);
+
+  explicit Url(const std::string& text);  // Throws StoreError.
+
+  const std::string& text() const { return text_; }
+  std::string without_password(std::string_view message) const;
+
+  // What its connections are called in the database. It is random, and only its copies share it.
+  const std::string& session_name() const { return session_name_; }
+
+ private:
+  std::string text_;
+  std::string password_;
+  std::string session_name_;
+};
+
+struct Bytes {
+  std::string_view bytes;
+};
+
+// A parameter, in PostgreSQL's text form.
+class Value {
+ public:
+  Value(std::nullopt_t /*null*/) {}
+  Value(std::int64_t number) : text_(std::to_string(number)) {}
+  Value(std::string text) : text_(std::move(text)) {}
+  Value(Bytes bytes);
+  template <typename T>
+  Value(const std::optional<T>& maybe) : Value(maybe ? Value(*maybe) : Value(std::nullopt)) {}
+
+  const char* c_str() const { return text_ ? text_->c_str() : nullptr; }
+
+ private:
+  std::optional<std::string> text_;
+};
+
+// Rows of numbers and bytes, as one array for each column, which `unnest` turns back into rows.
+class Columns {
+ public:
+  explicit Columns(std::size_t count) : arrays_(count) {}
+
+  void add_row(std::initializer_list<Value> row);
+  void append_to(std::vector<Value>& parameters) const;
+
+ private:
+  std::vector<std::string> arrays_;
+};
+
+class Rows {
+ public:
+  explicit Rows(PGresult* result) : result_(result, PQclear) {}
+
+  int size() const { return PQntuples(result_.get()); }
+  std::int64_t integer(int row, int column) const;  // 0 for null.
+  bool flag(int row, int column) const { return text(row, column) == "t"; }
+  std::string_view text(int row, int column) const;
+  std::string bytes(int row, int column) const;
+
+ private:
+  friend class Connection;
+
+  std::unique_ptr<PGresult, decltype(&PQclear)> result_;
+};
+
+// It never reconnects. Once anything has failed it is closed, and everything after that fails too,
+// so a write whose fate is unknown is never followed by another.
+class Connection {
+ public:
+  Connection(Url url, Duration patience);
+
+  // `sql` is never freed or changed. It is prepared on first use, and known by its address from
+  // then on.
+  Rows query(const char* sql, const std::vector<Value>& parameters = {});
+  void execute(const std::string& statements);
+
+  [[noreturn]] void fail(std::string_view why);
+  bool is_closed() const { return handle_ == nullptr; }
+
+  // This machine's address as the database sees it, or nothing over a Unix socket.
+  std::optional<std::string> own_host() const;
+
+ private:
+  PGconn* handle();
+  Rows await(int was_sent);
+
+  Url url_;
+  Duration patience_;
+  std::unique_ptr<PGconn, decltype(&PQfinish)> handle_{nullptr, PQfinish};
+  std::map<const char*, std::string> prepared_;
+};
+
+}  // namespace ttt::server::postgres

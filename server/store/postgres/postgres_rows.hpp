@@ -1,0 +1,39 @@
+// Games, records and keys as PostgreSQL's rows. The store and the import both write them.
+#pragma once
+
+#include "postgres/postgres.hpp"
+#include "store/codec.hpp"
+
+namespace ttt::server {
+
+class PostgresGames {
+ public:
+  PostgresGames(postgres::Connection& database, const Catalogue& hosted)
+      : database_(database), known_(hosted) {}
+
+  // Stores the game first, if need be.
+  const std::string& digest_of(const GamePtr& game);
+  GamePtr with_digest(const std::string& digest);
+
+ private:
+  postgres::Connection& database_;
+  KnownGames known_;
+  std::map<GamePtr, std::string> stored_;
+};
+
+class Batch {
+ public:
+  void add(const MatchRecord& record, Serial ended_at, PostgresGames& games);
+  void add(Serial serial, std::uint32_t position, LoggedKey key);
+
+  // A statement that has the batch as the tables `m` and `k`, and its owner as $1. `rest` goes on
+  // with the WITH clause.
+  static std::string statement(std::string_view rest);
+  std::vector<postgres::Value> parameters(std::int64_t owner) const;
+
+ private:
+  postgres::Columns matches_{11};
+  postgres::Columns keys_{4};
+};
+
+}  // namespace ttt::server

@@ -1,0 +1,255 @@
+#include "postgres/postgres_store.hpp"
+
+#include <algorithm>
+
+#include "postgres/postgres_rows.hpp"
+
+namespace ttt::server {
+namespace {
+
+using postgres::Bytes;
+using postgres::Rows;
+using postgres::Value;
+
+constexpr Duration kPatience = std::chrono::seconds(20);
+constexpr std::int64_t kMostAdoptedAtOnce = 2'000;
+
+// One statement, so that a node which is cut off leaves no transaction open. It gives a row only
+// if the lease holds, and one more for each match that it could not write.
+// Here and below, `IS TRUE` keeps the planner from using an index for that condition.
+constexpr std::string_view kSave = R"(
+  lease AS (SELECT FROM ttt_nodes WHERE id = $1 AND expires_at > clock_timestamp() FOR KEY SHARE),
+  changed AS (
+    UPDATE ttt_matches old
+    SET ended_at = m.ended_at, record = m.record, x_token = m.x_token, o_token = m.o_token,
+        queue = m.queue
+    FROM m WHERE old.serial = m.serial AND old.id = m.id AND (old.owner = $1) IS TRUE
+      AND EXISTS (SELECT FROM lease)
+    RETURNING old.id
+  ), created AS (
+    INSERT INTO ttt_matches
+    SELECT * FROM m WHERE id NOT IN (SELECT id FROM changed) AND EXISTS (SELECT FROM lease)
+    ON CONFLICT DO NOTHING RETURNING id
+  ), pressed AS (
+    INSERT INTO ttt_keys SELECT * FROM k WHERE EXISTS (SELECT FROM lease)
+    ON CONFLICT (serial, position)
+    DO UPDATE SET key = excluded.key, thinking_ms = excluded.thinking_ms
+  )
+  SELECT 0 FROM lease UNION ALL
+  SELECT id FROM m WHERE id NOT IN (SELECT id FROM changed UNION ALL SELECT id FROM created))";
+
+constexpr const char* kAdopt = R"(
+  WITH lease AS (
+    SELECT FROM ttt_nodes WHERE id = $1 AND expires_at > clock_timestamp() FOR KEY SHARE
+  ), emptied AS (
+    DELETE FROM ttt_departed WHERE id IN (
+      SELECT id FROM ttt_departed gone
+      WHERE NOT EXISTS (SELECT FROM ttt_matches WHERE owner = gone.id AND ended_at IS NULL)
+      FOR UPDATE SKIP LOCKED)
+  ), adopted AS (
+    UPDATE ttt_matches SET owner = $1, spectators = 0 WHERE serial = ANY (ARRAY (
+      SELECT serial FROM ttt_matches
+      WHERE owner = ANY (ARRAY (SELECT id FROM ttt_departed)) AND ended_at IS NULL
+        AND id % $3 = $2 AND EXISTS (SELECT FROM lease)
+      LIMIT $4 FOR UPDATE SKIP LOCKED))
+    RETURNING game, record, serial
+  )
+  SELECT game, record FROM adopted ORDER BY serial)";
+
+constexpr const char* kFindMisplaced = R"(
+  WITH waiting AS MATERIALIZED (
+    SELECT id, owner, first_value(owner) OVER (PARTITION BY queue ORDER BY serial) AS first_owner
+    FROM ttt_matches WHERE queue IS NOT NULL)
+  SELECT id FROM waiting WHERE owner = $1 AND first_owner <> $1)";
+
+constexpr const char* kCountSpectators = R"(
+  UPDATE ttt_matches old SET spectators = news.count
+  FROM unnest($2::bigint[], $3::integer[]) news (serial, count)
+  WHERE old.serial = news.serial AND (old.owner = $1) IS TRUE)";
+
+// A match ends after it is created, so the first condition only narrows the search.
+constexpr const char* kRemove = R"(
+  WITH removed AS (
+    DELETE FROM ttt_matches WHERE serial = ANY (ARRAY (
+      SELECT serial FROM ttt_matches WHERE serial < $1 AND ended_at < $1
+      LIMIT $2 FOR UPDATE SKIP LOCKED))
+    RETURNING serial
+  ), keys AS (DELETE FROM ttt_keys WHERE serial = ANY (ARRAY (SELECT serial FROM removed)))
+  SELECT count(*) FROM removed)";
+
+// The Whereabouts of the first match that `rest` picks.
+std::string finding(std::string_view rest) {
+  return R"(SELECT id, (SELECT node.id FROM ttt_nodes node WHERE node.id = owner),
+                   ended_at IS NULL, queue IS NOT NULL FROM )" +
+         std::string(rest) + " LIMIT 1";
+}
+
+class PostgresStore final : public SharedStore {
+ public:
+  PostgresStore(const postgres::Url& url, NodeId node, const Catalogue& games)
+      : database_(url, kPatience),
+        node_(static_cast<std::int64_t>(node)),
+        games_(database_, games) {}
+
+  bool is_spent() const override { return database_.is_closed(); }
+
+  Index read_index() override {
+    return {records_in(database_.query("SELECT game, record FROM ttt_matches "
+                                       "WHERE owner = $1 AND ended_at IS NULL ORDER BY serial",
+                                       {node_})),
+            database_.query("SELECT max(serial) FROM ttt_matches").integer(0, 0)};
+  }
+
+  std::vector<MatchId> save(std::span<const Save> saves, Serial now) override {
+    static const std::string sql = Batch::statement(kSave);
+    // A statement may write a row only once, so the last word on each is found first.
+    std::map<Serial, const MatchRecord*> records;
+    std::map<std::pair<Serial, std::uint32_t>, LoggedKey> keys;
+    for (const Save& each : saves) {
+      if (each.writes_record) records[each.record->serial] = each.record.get();
+      if (each.key) keys[{each.record->serial, each.key_index}] = *each.key;
+    }
+    Batch batch;
+    for (const auto& [serial, record] : records) batch.add(*record, now, games_);
+    for (const auto& [place, key] : keys) batch.add(place.first, place.second, key);
+
+    std::vector<MatchId> clashes = ids_in(database_.query(sql.c_str(), batch.parameters(node_)));
+    if (std::erase(clashes, MatchId::kNone) == 0) database_.fail("this node's lease has ended");
+    return clashes;
+  }
+
+  Loaded load(MatchId match) override {
+    const Rows found = database_.query("SELECT game, record FROM ttt_matches WHERE id = $1",
+                                       {static_cast<std::int64_t>(match)});
+    if (found.size() == 0) return {};
+    Loaded loaded{.record = record_at(found, 0)};
+    const Rows rows = database_.query(
+        "SELECT thinking_ms, key FROM ttt_keys WHERE serial = $1 AND position < $2 ORDER BY "
+        "position",
+        {loaded.record->serial,
+         loaded.record->outcome ? loaded.record->final_key_count : INT32_MAX});
+    for (int row = 0; row < rows.size(); ++row) {
+      loaded.keys.push_back({static_cast<std::uint32_t>(rows.integer(row, 0)),
+                             static_cast<char>(rows.integer(row, 1))});
+    }
+    return loaded;
+  }
+
+  std::vector<RecordPtr> list_finished(Serial before, std::size_t count) override {
+    return records_in(database_.query(
+        "SELECT game, record FROM ttt_matches "
+        "WHERE ended_at IS NOT NULL AND listed AND serial < $1 ORDER BY serial DESC LIMIT $2",
+        {before, static_cast<std::int64_t>(count)}));
+  }
+
+  std::vector<Report> list_live(Serial before, std::size_t count) override {
+    const Rows rows = database_.query(
+        "SELECT game, record, spectators FROM ttt_matches "
+        "WHERE ended_at IS NULL AND listed AND serial < $1 ORDER BY serial DESC LIMIT $2",
+        {before, static_cast<std::int64_t>(count)});
+    std::vector<Report> page;
+    for_each_readable(rows, [&](RecordPtr record, int row) {
+      page.push_back({std::move(record), static_cast<std::uint32_t>(rows.integer(row, 2))});
+    });
+    return page;
+  }
+
+  std::size_t remove_ended_before(Serial time, std::size_t most) override {
+    return database_.query(kRemove, {time, static_cast<std::int64_t>(most)}).integer(0, 0);
+  }
+
+  std::optional<Whereabouts> find(MatchId match) override {
+    static const std::string sql = finding(R"((
+        SELECT * FROM ttt_matches WHERE id = $1 UNION ALL
+        SELECT * FROM ttt_matches WHERE rematch_of = $1 AND (ended_at IS NULL) IS TRUE
+      ) found ORDER BY serial DESC)");
+    return whereabouts(sql, static_cast<std::int64_t>(match));
+  }
+
+  std::optional<Whereabouts> find(Invite invite) override {
+    static const std::string sql = finding("ttt_matches WHERE invite = $1 AND ended_at IS NULL");
+    return whereabouts(sql, static_cast<std::int64_t>(invite));
+  }
+
+  std::optional<Whereabouts> find(const TokenDigest& token) override {
+    static const std::string sql = finding(R"((
+        SELECT * FROM ttt_matches WHERE x_token = $1 UNION ALL
+        SELECT * FROM ttt_matches WHERE o_token = $1
+      ) found ORDER BY ended_at IS NOT NULL, queue IS NOT NULL, serial DESC)");
+    return whereabouts(sql, Bytes{bytes_of(token)});
+  }
+
+  std::optional<Whereabouts> find_queued(const std::string& queue) override {
+    static const std::string sql = finding("ttt_matches WHERE queue = $1 ORDER BY queue, serial");
+    return whereabouts(sql, Bytes{queue});
+  }
+
+  Swept sweep(const Sweep& sweep) override try {
+    if (!sweep.spectators.empty()) {
+      postgres::Columns news(2);
+      for (const auto& [serial, count] : sweep.spectators) news.add_row({serial, count});
+      std::vector<Value> parameters{node_};
+      news.append_to(parameters);
+      database_.query(kCountSpectators, parameters);
+    }
+    const Rows adopted =
+        database_.query(kAdopt, {node_, sweep.share, sweep.share_count, kMostAdoptedAtOnce});
+    Swept swept{.adopted = records_in(adopted),
+                .misplaced = ids_in(database_.query(kFindMisplaced, {node_})),
+                .has_more = adopted.size() == kMostAdoptedAtOnce};
+    swept.unreadable = adopted.size() - swept.adopted.size();
+    return swept;
+  } catch (const StoreError& error) {
+    database_.fail(error.what());  // It may own matches that it does not know, so it must leave.
+  }
+
+ private:
+  std::optional<Whereabouts> whereabouts(const std::string& sql, const Value& key) {
+    const Rows rows = database_.query(sql.c_str(), {key});
+    if (rows.size() == 0) return std::nullopt;
+    return Whereabouts{static_cast<MatchId>(rows.integer(0, 0)),
+                       static_cast<NodeId>(rows.integer(0, 1)), rows.flag(0, 2), rows.flag(0, 3)};
+  }
+
+  RecordPtr record_at(const Rows& rows, int row) {
+    return decode_record(rows.bytes(row, 1), games_.with_digest(rows.bytes(row, 0)));
+  }
+
+  // One damaged match must not spoil every list, nor bring down each node that adopts it.
+  void for_each_readable(const Rows& rows, const std::function<void(RecordPtr, int)>& visit) {
+    for (int row = 0; row < rows.size(); ++row) {
+      try {
+        visit(record_at(rows, row), row);
+      } catch (const Unreadable&) {
+        continue;
+      }
+    }
+  }
+
+  std::vector<RecordPtr> records_in(const Rows& rows) {
+    std::vector<RecordPtr> records;
+    for_each_readable(rows, [&](RecordPtr record, int) { records.push_back(std::move(record)); });
+    return records;
+  }
+
+  static std::vector<MatchId> ids_in(const Rows& rows) {
+    std::vector<MatchId> ids(rows.size());
+    for (int row = 0; row < rows.size(); ++row) {
+      ids[row] = static_cast<MatchId>(rows.integer(row, 0));
+    }
+    return ids;
+  }
+
+  postgres::Connection database_;
+  std::int64_t node_;
+  PostgresGames games_;
+};
+
+}  // namespace
+
+std::unique_ptr<SharedStore> open_postgres_store(const postgres::Url& url, NodeId node,
+                                                 const Catalogue& games) {
+  return std::make_unique<PostgresStore>(url, node, games);
+}
+
+}  // namespace ttt::server

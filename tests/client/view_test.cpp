@@ -1,0 +1,63 @@
+// tests/browser/view.test.mjs holds the page to the same cases. Each names only what it is about.
+#include <nlohmann/json.hpp>
+
+#include <gtest/gtest.h>
+
+#include "lc2/files.hpp"
+#include "ttt/json.hpp"
+#include "view/match_view.hpp"
+
+namespace ttt::view {
+namespace {
+
+using nlohmann::json;
+
+json view_after(const json& frames, std::chrono::milliseconds age) {
+  v1::Opened opened;
+  v1::State state;
+  json refusal;
+  for (const json& text : frames) {
+    v1::ServerFrame frame;
+    EXPECT_TRUE(parse_json(text.dump(), frame));
+    if (frame.has_opened()) opened = frame.opened();
+    if (frame.has_update()) state = frame.update().state();
+    if (!frame.has_error()) continue;
+    constexpr std::array kEffects{"none", "notice", "detached", "deadEnd"};
+    const RefusalView seen = view_of(frame.error(), state);
+    refusal = {{"effect", kEffects.at(static_cast<std::size_t>(seen.effect))}, {"text", seen.text}};
+  }
+  const MatchView view = view_of(opened, state, age);
+  json all{{"status", view.status},
+           {"isYourTurn", view.is_your_turn},
+           {"canOfferRematch", view.can_offer_rematch},
+           {"draws", view.draws},
+           {"refusal", refusal}};
+  for (const PlayerView& player : view.players) {
+    all["players"].push_back({{"seat", v1::Seat_Name(player.seat)},
+                              {"name", player.name},
+                              {"isYou", player.is_you},
+                              {"hasTurn", player.has_turn},
+                              {"clock", player.clock},
+                              {"isShortOfTime", player.is_short_of_time},
+                              {"score", player.score},
+                              {"note", player.note}});
+  }
+  return all;
+}
+
+TEST(Views, PassTheSharedCases) {
+  const json cases = json::parse(lc2::read_file(TTT_SOURCE_DIR "/tests/data/view_cases.json"));
+  ASSERT_FALSE(cases.empty());
+  for (const json& each : cases) {
+    const json actual =
+        view_after(each["frames"], std::chrono::milliseconds(each.value("ageMs", 0)));
+    const json wanted = each["view"].flatten();
+    for (const auto& [path, value] : wanted.items()) {
+      if (value.is_null()) continue;  // A player that the case is not about.
+      EXPECT_EQ(actual.at(json::json_pointer(path)), value) << each["name"] << path;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ttt::view

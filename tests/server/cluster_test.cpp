@@ -1,0 +1,214 @@
+// Two nodes, with the bytes between them carried by hand.
+#include "cluster/version_0_1.hpp"
+#include "cluster/wire.hpp"
+#include "server/rig.hpp"
+#include "server/shared_memory_store.hpp"
+
+namespace ttt::server {
+namespace {
+
+class TwoNodes : public testing::Test {
+ protected:
+  struct Pipe {
+    std::optional<FakeSocket> near;
+    std::optional<FakeSocket> far;
+  };
+
+  void start(const std::string& second_secret = "secret") {
+    for (std::uint16_t at = 0; at < 2; ++at) {
+      nodes[at].settings.is_cluster = true;
+      nodes[at].settings.shard_count = 1;
+      nodes[at].start();
+      nodes[at].begin_term({kIds[at], at == 0 ? "secret" : second_secret}, {});
+      database.nodes.insert(kIds[at]);
+    }
+  }
+
+  void introduce() {
+    for (FakeServer& node : nodes) {
+      node.shard(0).set_members({{kIds[0], {"a"}}, {kIds[1], {"b"}}});
+    }
+    settle();
+  }
+
+  void settle() {
+    for (int round = 0; round < 20; ++round) {
+      for (std::size_t at = 0; at < 2; ++at) take_turn(at);
+      for (Pipe& pipe : pipes) {
+        pipe.far->receive(pipe.near->take_output());
+        pipe.near->receive(pipe.far->take_output());
+      }
+    }
+  }
+
+  void take_turn(std::size_t at) {
+    Shard& shard = nodes[at].shard(0);
+    shard.settle();
+    SharedMemoryStore store(database, kIds[at]);
+    nodes[at].post_to_store(shard.outbox());
+    if (!is_store_stalled) {
+      nodes[at].queue().begin_round();
+      nodes[at].queue().finish_round(store, shard.outbox());
+    }
+    for (const Member& other : std::exchange(shard.outbox().for_dialling(), {})) {
+      Pipe& pipe = pipes.emplace_back();
+      pipe.near.emplace(shard.links(), other.node);
+      pipe.far.emplace(nodes[1 - at].shard(0).gateway(), Peer{}).tls_binding = far_binding;
+    }
+  }
+
+  test::Inbox& ask(FakeSocket& client, std::string_view text) {
+    if (!text.empty()) client.receive(test::frame(text));
+    settle();
+    inboxes[&client].receive(client.take_output());
+    return inboxes[&client];
+  }
+
+  std::uint64_t linked() const {
+    return nodes[0].counters().nodes_linked + nodes[1].counters().nodes_linked - 2;
+  }
+
+  static constexpr std::array kIds{NodeId{1}, NodeId{2}};
+  MemoryDatabase database;
+  std::array<FakeServer, 2> nodes{FakeServer(1), FakeServer(2)};
+  std::list<Pipe> pipes;
+  std::map<const FakeSocket*, test::Inbox> inboxes;
+  std::string far_binding;
+  bool is_store_stalled = false;
+};
+
+TEST_F(TwoNodes, DoNotLinkWithoutTheSecret) {
+  start("guess");
+  introduce();
+  EXPECT_EQ(linked(), 0);
+  for (const Pipe& pipe : pipes) EXPECT_TRUE(pipe.far->endpoint().is_closing());
+}
+
+TEST_F(TwoNodes, DoNotLinkThroughSomeoneWhoEndsTheTls) {
+  far_binding = "another connection's";
+  start();
+  introduce();
+  EXPECT_EQ(linked(), 0);
+}
+
+TEST_F(TwoNodes, ForgetAFollowerWhoseLinkDropsAsItArrives) {
+  start();
+  introduce();
+  FakeSocket client(nodes[0].shard(0).gateway(), Peer{});
+  ask(client, test::kHello);
+  client.receive(test::frame("channel: 1 watch {}"));
+  take_turn(0);
+  for (Pipe& pipe : pipes) pipe.far->receive(pipe.near->take_output());
+  pipes.clear();
+  take_turn(1);
+  EXPECT_TRUE(nodes[1].shard(0).lobby().is_empty());
+}
+
+TEST_F(TwoNodes, TakeNoRequestFromAStranger) {
+  start();
+  FakeSocket stranger(nodes[0].shard(0).gateway(), {});
+  stranger.receive(test::frame("hello { version: 1 node: true }"));
+  std::string request;
+  append_frame(request,
+               encode(Routed{SeatRequest{.kind = SeatRequest::Kind::kHost, .game = "classic"}}));
+  stranger.receive(request);
+  settle();
+  EXPECT_TRUE(stranger.endpoint().is_closing());
+  EXPECT_EQ(nodes[0].counters().live_matches, 0);
+}
+
+// The match and ann are on the first node, and it is bob's turn.
+class AcrossNodes : public TwoNodes {
+ protected:
+  void SetUp() override {
+    start();
+    ann.emplace(nodes[0].shard(0).gateway(), Peer{});
+    bob.emplace(nodes[1].shard(0).gateway(), Peer{});
+    ask(*ann, test::kHello);
+    ask(*bob, test::kHello);
+    const v1::Opened opened =
+        ask(*ann, fmt::format("channel: 1 host {{ {} clock {{ initial_ms: 9000 }} }}", as("ann")))
+            .view()
+            .opened;
+    introduce();
+    ASSERT_EQ(linked(), 2);
+    ask(*bob, fmt::format("channel: 1 join {{ {} invite: '{}' }}", as("bob"), opened.invite()));
+    ask(*ann, "channel: 1 key { number: 1 key: 53 }");
+    EXPECT_EQ(ask(*bob, "").view().display, classic_display("5"));
+  }
+
+  const v1::ServerFrame& answer_to_bob(std::string_view text) {
+    return ask(*bob, text).frames.back();
+  }
+
+  std::optional<FakeSocket> ann;
+  std::optional<FakeSocket> bob;
+};
+
+TEST_F(AcrossNodes, AnswersAndErrorsRepeatTheRequestsNumber) {
+  EXPECT_EQ(answer_to_bob("channel: 1 request: 7 list_steps {}").step_list().total(), 2);
+  EXPECT_EQ(ask(*bob, "").frames.back().request(), 7);
+  EXPECT_THAT(test::text_of(answer_to_bob("channel: 1 request: 8 key { number: 1 key: 32 }")),
+              testing::AllOf(HasSubstr("KEY_IGNORED"), testing::EndsWith("request: 8")));
+}
+
+TEST_F(AcrossNodes, ARequestThatThisNodeDoesNotKnowCrossesUnchanged) {
+  const std::string unknown("\x08\x01\xEA\x05\x05later", 10);  // On channel 1, in field 93.
+  bob->receive(std::string("\0\0\0\x0A", 4) + unknown);
+  take_turn(1);
+  EXPECT_TRUE(std::ranges::any_of(pipes, [&](const Pipe& pipe) {
+    return pipe.near->endpoint().output().find(unknown) != std::string_view::npos;
+  }));
+  EXPECT_THAT(ask(*bob, "").take_errors(), ElementsAre(v1::ERROR_CODE_BAD_REQUEST));
+}
+
+TEST(Version01, EachOfItsRequestsAndItsErrorsTranslateBothWays) {
+  for (const char* text : {"key { number: 2 key: 53 }", "resign {}", "rematch {}",
+                           "list_steps { first: 3 }", "inspect { step: 4 first: 5 }"}) {
+    cluster::Request request;
+    request.set_frame(test::frame(text).substr(4));
+    ASSERT_TRUE(to_version_0_1(request)) << text;
+    from_version_0_1(request);
+    EXPECT_EQ(request.frame(), test::frame(text).substr(4)) << text;
+  }
+  cluster::Request unknown;
+  unknown.set_frame("\xEA\x05\x01!");
+  EXPECT_FALSE(to_version_0_1(unknown));
+
+  const Refusal refusal{v1::ERROR_CODE_INVITE_USED, "why", 6, MatchId{7}};
+  const std::string body = error_frame(refusal, v1::SCOPE_CHANNEL);
+  cluster::Reply reply =
+      encode(Return{.message = Refused{{}, v1::SCOPE_CHANNEL, refusal.code, body}}).reply();
+  to_version_0_1(reply);
+  reply.mutable_refused()->clear_frame();
+  from_version_0_1(reply);
+  EXPECT_EQ(reply.refused().frame(), body);
+}
+
+TEST_F(AcrossNodes, APlayerWhoWaitsOnAStalledStoreDoesNotForfeit) {
+  ask(*bob, "channel: 1 key { number: 1 key: 49 }");
+  ask(*bob, "channel: 1 leave {}");
+  nodes[0].settings.limits.grace = 3s;
+  ask(*ann, "channel: 1 key { number: 2 key: 122 }");
+  is_store_stalled = true;
+  ask(*bob, fmt::format("channel: 2 resume {{ token: '{:~<16}' }}", "bob"));
+  for (int second = 0; second < 6; ++second) {
+    nodes[0].set_time(nodes[0].now() + 1s);
+    nodes[0].tick();
+    settle();
+  }
+  is_store_stalled = false;
+  EXPECT_EQ(ask(*bob, "").view(2).state.phase(), v1::PHASE_PLAYING);
+}
+
+TEST_F(AcrossNodes, APlayerWhoseNodeFailedIsChargedNoTime) {
+  nodes[0].set_time(nodes[0].now() + 4s);
+  pipes.clear();
+  EXPECT_THAT(ask(*bob, "").take_errors(), ElementsAre(v1::ERROR_CODE_MATCH_MOVING));
+  EXPECT_TRUE(ask(*ann, "").player(v1::SEAT_O).away());
+  EXPECT_EQ(ask(*ann, "").player(v1::SEAT_O).clock_ms(), 9000);
+  EXPECT_FALSE(ask(*ann, "").view().state.clock_running());
+}
+
+}  // namespace
+}  // namespace ttt::server
