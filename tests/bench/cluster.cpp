@@ -24,6 +24,7 @@ using Clock = std::chrono::steady_clock;
 struct Cluster {
   Cluster() {
     for (Node& node : nodes) {
+      node.bin = program("");
       node.launch(database.url(), {"--threads", "1", "--log-level", "error"});
     }
     for (Node& node : nodes) node.await_ready();

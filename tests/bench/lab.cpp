@@ -60,7 +60,8 @@ std::string output_of(test::Process& process) {
 }
 
 std::string program(const std::string& name) {
-  return TTT_BIN_DIR "/" + name;
+  const char* folder = std::getenv("TTT_BENCH_BIN");
+  return (folder != nullptr ? folder : TTT_BIN_DIR) + ('/' + name);
 }
 
 Server::Server(bool has_store, int threads, Core core)

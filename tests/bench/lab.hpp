@@ -22,6 +22,7 @@ test::Process::Command on_core(Core core, Words words);
 // Throws unless it succeeds.
 std::string output_of(test::Process& process);
 
+// One of ours, or else from the folder that TTT_BENCH_BIN names.
 std::string program(const std::string& name);
 
 double cpu_seconds_of(pid_t process);  // User and system, over all its threads.
