@@ -8,6 +8,9 @@ if(NOT TTT_BUILD_PROGRAMS)
   return()
 endif()
 
+ttt_add_library(ttt_servers connection/include connection/servers.cpp)
+target_link_libraries(ttt_servers PUBLIC ttt_client ttt_url)
+
 ttt_add_library(ttt_view . view/match_view.cpp)
 target_link_libraries(ttt_view PUBLIC lc2_support ttt_proto)
 
@@ -20,7 +23,7 @@ ttt_leave_unoptimised(ttt_cli)
 
 ttt_add_program(ttt cli/filter.cpp cli/input.cpp cli/list.cpp cli/main.cpp cli/replay.cpp
                 cli/resume.cpp cli/screen.cpp cli/terminal.cpp cli/visit.cpp)
-target_link_libraries(ttt PRIVATE lc2_command_line ttt_cli ttt_client ttt_url)
+target_link_libraries(ttt PRIVATE lc2_command_line ttt_cli ttt_servers)
 ttt_leave_unoptimised(ttt)
 
 if(TTT_STATIC)
@@ -32,13 +35,17 @@ if(TTT_STATIC)
   return()
 endif()
 
-ttt_add_library(ttt_load . load/latencies.cpp load/lines.cpp load/meter.cpp load/referee.cpp
-                load/run.cpp load/table.cpp)
-target_link_libraries(ttt_load PUBLIC lc2_rules lc2_support ttt_client)
+ttt_add_library(ttt_load . load/latencies.cpp load/lines.cpp load/meter.cpp load/model_referee.cpp
+                load/plain_referee.cpp load/referee.cpp load/results.cpp load/run.cpp load/table.cpp)
+target_link_libraries(ttt_load PUBLIC lc2_assembler lc2_programs lc2_rules lc2_support ttt_client)
 
-ttt_add_library(ttt_load_reports . load/chart.cpp load/html_report.cpp load/results.cpp)
-target_link_libraries(ttt_load_reports PUBLIC ttt_load PRIVATE nlohmann_json::nlohmann_json)
+ttt_add_library(ttt_load_reports . load/arguments.cpp load/chart.cpp load/condition.cpp
+                load/find_rate.cpp load/html_report.cpp load/report.cpp load/report_json.cpp
+                load/server_metrics.cpp load/several.cpp)
+target_link_libraries(ttt_load_reports PUBLIC ttt_load ttt_servers
+                      PRIVATE lc2_command_line nlohmann_json::nlohmann_json OpenSSL::SSL)
 ttt_leave_unoptimised(ttt_load_reports)
 
 ttt_add_program(ttt-load load/main.cpp)
-target_link_libraries(ttt-load PRIVATE fast_allocator lc2_command_line ttt_load_reports)
+target_link_libraries(ttt-load PRIVATE fast_allocator ttt_load ttt_servers ttt_client ttt_proto
+                      lc2_machine lc2_rules lc2_support ttt_load_reports)

@@ -11,6 +11,7 @@ namespace ttt {
 namespace {
 
 constexpr std::size_t kLengthBytes = 4;
+constexpr std::uint8_t kChannelTag = 1 << 3;  // Field 1, a varint.
 
 void write_length(void* to, std::size_t length) {
   const std::uint32_t big_endian = htonl(static_cast<std::uint32_t>(length));
@@ -29,7 +30,6 @@ void append_frame(std::string& out, const google::protobuf::MessageLite& frame) 
 }
 
 void append_frame(std::string& out, std::uint32_t channel, std::string_view body) {
-  constexpr std::uint8_t kChannelTag = 1 << 3;  // Field 1, a varint.
   std::array<std::uint8_t, 16> head{};
   head[kLengthBytes] = kChannelTag;
   const std::size_t head_size = google::protobuf::io::CodedOutputStream::WriteVarint32ToArray(
@@ -37,6 +37,14 @@ void append_frame(std::string& out, std::uint32_t channel, std::string_view body
                                 head.data();
   write_length(head.data(), head_size - kLengthBytes + body.size());
   out.append(reinterpret_cast<const char*>(head.data()), head_size).append(body);
+}
+
+std::pair<std::uint32_t, std::string_view> split_channel(std::string_view frame) {
+  google::protobuf::io::CodedInputStream in(reinterpret_cast<const std::uint8_t*>(frame.data()),
+                                            static_cast<int>(frame.size()));
+  std::uint32_t channel = 0;
+  if (!in.ExpectTag(kChannelTag) || !in.ReadVarint32(&channel)) return {0, frame};
+  return {channel, frame.substr(in.CurrentPosition())};
 }
 
 void FrameReader::feed(std::string_view bytes) {

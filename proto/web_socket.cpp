@@ -44,13 +44,19 @@ Mask next_mask() {
 
 }  // namespace
 
+std::string to_key(std::string_view random) {
+  std::string base64(2 * random.size() + 4, '\0');
+  base64.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(base64.data()),
+                                reinterpret_cast<const unsigned char*>(random.data()),
+                                static_cast<int>(random.size())));
+  return base64;
+}
+
 std::string accept_for(std::string_view key) {
   const std::string text = std::string(key) + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
   std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
   SHA1(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
-  std::array<unsigned char, 2 * digest.size()> base64{};
-  return {base64.data(),
-          base64.data() + EVP_EncodeBlock(base64.data(), digest.data(), digest.size())};
+  return to_key({reinterpret_cast<const char*>(digest.data()), digest.size()});
 }
 
 void append_message(std::string& out, Sender sender, Opcode opcode, std::string_view payload) {

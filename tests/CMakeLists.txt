@@ -61,7 +61,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   endforeach()
 endif()
 
-ttt_add_tests(client SOURCES load_test.cpp screen_test.cpp session_test.cpp view_test.cpp web_socket_test.cpp
+ttt_add_tests(client SOURCES json_frames_test.cpp load_test.cpp screen_test.cpp session_test.cpp view_test.cpp web_socket_test.cpp
               LINK nlohmann_json::nlohmann_json ttt_cli ttt_load_reports)
 
 ttt_add_tests(end_to_end

@@ -7,6 +7,7 @@ export default [
     files: ['**/bench/peers/**/*.js'],
     languageOptions: { sourceType: 'commonjs', globals: globals.node },
   },
+  { files: ['deploy/k6/*.js'], languageOptions: { globals: { __ENV: 'readonly' } } },
   { files: ['client/web/*.js'], languageOptions: { globals: globals.browser } },
   {
     files: ['tests/browser/*.mjs'],

@@ -9,10 +9,13 @@
 #include "cli/commands.hpp"
 #include "lc2/command_line.hpp"
 #include "lc2/files.hpp"
-#include "ttt/client/dialer.hpp"
+#include "lc2/times.hpp"
+#include "ttt/client/servers.hpp"
 
 namespace ttt::cli {
 namespace {
+
+using namespace std::chrono_literals;
 
 struct Arguments {
   Common common;
@@ -39,22 +42,20 @@ std::string user_name() {
 }
 
 v1::Clock parse_clock(const std::string& text) {
-  const auto to_ms = [&](std::string_view part, double least) {
-    double seconds = 0;
-    const auto [end, error] = std::from_chars(part.begin(), part.end(), seconds);
-    if (error != std::errc() || end != part.end() || std::isnan(seconds) || seconds < least ||
-        seconds > 86'400) {
+  const auto to_ms = [&](std::string_view part, std::chrono::milliseconds least) {
+    try {
+      return static_cast<std::uint32_t>(std::lround(lc2::parse_time(part, least, 24h) / 1ms));
+    } catch (const std::invalid_argument&) {
       throw std::invalid_argument("'" + text +
                                   "' is not SECONDS+INCREMENT, such as 60+2, each at most a day");
     }
-    return static_cast<std::uint32_t>(std::lround(seconds * 1000));
   };
   v1::Clock clock;
   if (text.empty()) return clock;
   const std::size_t plus = text.find('+');
-  clock.set_initial_ms(to_ms(std::string_view(text).substr(0, plus), 0.001));
+  clock.set_initial_ms(to_ms(std::string_view(text).substr(0, plus), 1ms));
   if (plus != std::string::npos) {
-    clock.set_increment_ms(to_ms(std::string_view(text).substr(plus + 1), 0));
+    clock.set_increment_ms(to_ms(std::string_view(text).substr(plus + 1), 0ms));
   }
   return clock;
 }
@@ -77,19 +78,27 @@ CLI::Validator identifier() {
 void add_common(CLI::App& app, Arguments& arguments) {
   Common& common = arguments.common;
   app.add_option("--server", common.servers,
-                 "The first of these that answers; else TTT_SERVER, else 127.0.0.1:7306")
+                 "The first of these, or of pages' URLs, that answers; else TTT_SERVER, else "
+                 "127.0.0.1:7306")
       ->type_name("HOST[:PORT],...")
-      ->check(lc2::parsed_by([](const std::string& text) { return client::Dialer(text); }));
+      ->check(lc2::parsed_by([](const std::string& text) { return client::dialer_for(text); }));
   app.add_option("--name", arguments.name, "What others see; by default your user name")
       ->type_name("NAME")
       ->check(short_text());
   app.add_flag("--tls", common.tls, "Connect with TLS, and check the server's certificate");
   app.add_option("--ca", common.ca_file, "Check it against this PEM file; implies --tls")
       ->type_name("FILE");
-  app.add_option("--retry-for", common.retry_seconds,
-                 "How long to try reconnecting; by default 600")
+  const auto parse_wait = [](const std::string& text) {
+    return lc2::parse_time(text, 0s, 12 * 24h);
+  };
+  app.add_option_function<std::string>(
+         "--retry-for",
+         [&, parse_wait](const std::string& text) {
+           common.retry_seconds = static_cast<std::uint32_t>(std::ceil(parse_wait(text).count()));
+         },
+         "How long to try reconnecting; by default 600")
       ->type_name("SECONDS")
-      ->transform(lc2::whole_number(0, 1'000'000));
+      ->check(lc2::parsed_by(parse_wait));
 }
 
 void add_commands(CLI::App& app, Arguments& arguments) {

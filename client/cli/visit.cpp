@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "ttt/client/servers.hpp"
 #include "ttt/names.hpp"
 #include "ttt/url.hpp"
 
@@ -12,7 +13,7 @@ namespace ttt::cli {
 namespace {
 
 client::Dialer make_dialer(const Common& common) {
-  client::Dialer dialer(common.servers_or_default());
+  client::Dialer dialer = client::dialer_for(common.servers_or_default());
   dialer.give_up_after = std::chrono::seconds(common.retry_seconds);
   if (common.tls) dialer.use_tls(common.ca_file);
   return dialer;
@@ -33,6 +34,12 @@ std::string shell_word(const std::string& word) {
 }  // namespace
 
 Errand::Errand(const Common& common) : common_(common), dialer_(make_dialer(common)) {}
+
+std::optional<std::string> Errand::page_reached() const {
+  const client::Page* page = connection_.page();
+  if (page == nullptr) return std::nullopt;
+  return fmt::format("{}://{}{}", dialer_.tls ? "https" : "http", page->authority, page->path);
+}
 
 int Errand::run() {
   io_.run();
@@ -102,8 +109,9 @@ void Visit::on_failed(const client::Hangup& why) {
 }
 
 std::vector<std::string> Visit::share_commands() const {
-  std::string where = " --server " + shell_word(common().share_as.empty() ? to_string(server())
-                                                                          : common().share_as);
+  std::string where = " --server " + shell_word(common().share_as.empty()
+                                                    ? page_reached().value_or(to_string(server()))
+                                                    : common().share_as);
   if (common().tls) {
     where += common().ca_file.empty() ? " --tls" : " --tls --ca " + shell_word(common().ca_file);
   }
@@ -121,7 +129,8 @@ std::vector<std::string> Visit::share_commands() const {
 
 std::string Visit::link() const {
   const v1::Welcome& welcome = session().welcome();
-  std::string page = welcome.page_url();
+  std::string page =
+      common().share_as.empty() ? page_reached().value_or(welcome.page_url()) : welcome.page_url();
   const Address reached = common().share_as.empty() ? server() : parse_address(common().share_as);
   // A page that is served only on another machine's loopback is of no use from here.
   if (const auto url = parse_url(page);

@@ -33,6 +33,7 @@ class Errand : public client::ConnectionObserver {
   const client::Session& session() const { return connection_.session(); }
   const Common& common() const { return common_; }
   const Address& server() const { return connection_.server(); }
+  std::optional<std::string> page_reached() const;  // Its URL, if the server was given as one.
 
  private:
   const Common& common_;

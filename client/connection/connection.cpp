@@ -2,9 +2,13 @@
 
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
+#include <boost/asio/read_until.hpp>
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/write.hpp>
 #include <fmt/format.h>
+
+#include "lc2/text.hpp"
+#include "ttt/json_socket.hpp"
 
 namespace ttt::client {
 namespace {
@@ -25,6 +29,16 @@ void expect_host(SSL* ssl, const std::string& host) {
   }
 }
 
+std::string through(JsonSocket& socket, std::string_view frames) {
+  std::string bytes;
+  do {
+    frames.remove_prefix(socket.send(frames));
+    bytes += socket.output();
+    socket.sent(socket.output().size());
+  } while (!frames.empty());
+  return bytes;
+}
+
 }  // namespace
 
 struct Connection::Link {
@@ -37,7 +51,9 @@ struct Connection::Link {
   std::vector<tcp::endpoint> endpoints;  // Still to try.
   std::unique_ptr<asio::ssl::stream<Socket&>> tls;
   std::vector<char> input = std::vector<char>(kSmallestBuffer);
-  std::string output;  // Being written, unless empty.
+  std::string output;    // Being written, unless empty.
+  std::string response;  // To the request for a WebSocket.
+  std::unique_ptr<JsonSocket> web_socket;
   bool has_begun = false;
 };
 
@@ -75,7 +91,7 @@ void Connection::connect(const LinkPtr& link) {
                                      : connect(link);
     }
     link->socket.set_option(tcp::no_delay(true), error);
-    dialer_.tls ? shake_hands(link) : begin(link);
+    dialer_.tls ? shake_hands(link) : greet(link);
   });
 }
 
@@ -103,7 +119,7 @@ void Connection::shake_hands(const LinkPtr& link) {
   expect_host(link->tls->native_handle(), server().host);
   link->tls->async_handshake(asio::ssl::stream_base::client, [this, link](ErrorCode error) {
     if (link != link_) return;
-    if (!error) return begin(link);
+    if (!error) return greet(link);
     const long verdict = SSL_get_verify_result(link->tls->native_handle());
     lose({verdict != X509_V_OK
               ? fmt::format("its certificate was refused: {}; check the host name and --ca",
@@ -111,6 +127,58 @@ void Connection::shake_hands(const LinkPtr& link) {
               : fmt::format("TLS failed: {}; if the server does not use TLS, leave out --tls",
                             error.message())});
   });
+}
+
+const Page* Connection::page() const {
+  const auto found = dialer_.pages.find(server_ % dialer_.addresses.size());
+  return found == dialer_.pages.end() ? nullptr : &found->second;
+}
+
+void Connection::greet(const LinkPtr& link) {
+  page() != nullptr ? upgrade(link, *page()) : begin(link);
+}
+
+void Connection::upgrade(const LinkPtr& link, const Page& page) {
+  constexpr std::size_t kMostResponseBytes = 16 << 10;
+  const std::string key = web_socket::to_key(make_token());
+  link->output = fmt::format(
+      "GET {}ws HTTP/1.1\r\nHost: {}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+      "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {}\r\n\r\n",
+      page.path, page.authority, key);
+  const auto on_response = [this, link, key](ErrorCode error, std::size_t size) {
+    if (link != link_) return;
+    const std::string head = link->response.substr(0, size);
+    if (error || !head.starts_with("HTTP/")) {
+      return lose({"it did not answer in HTTP; check the port, and http against https"});
+    }
+    if (!head.starts_with("HTTP/1.1 101") ||
+        head.find(web_socket::accept_for(key)) == std::string::npos) {
+      return lose({fmt::format(
+          "it answered '{}' when asked for a WebSocket; check the page's address",
+          lc2::printable(head.substr(0, std::min<std::size_t>(head.find('\r'), 80))))});
+    }
+    link->web_socket = std::make_unique<JsonSocket>(web_socket::Sender::kClient, "");
+    std::string().swap(link->response);  // A server says nothing more before the Hello.
+    link->output.clear();
+    begin(link);
+  };
+  link->with_stream([&](auto& stream) {
+    asio::async_write(stream, asio::buffer(link->output),
+                      [link](ErrorCode /*error*/, std::size_t /*size*/) {});
+    asio::async_read_until(stream, asio::dynamic_buffer(link->response, kMostResponseBytes),
+                           "\r\n\r\n", on_response);
+  });
+}
+
+std::optional<Hangup> Connection::receive(Link& link, std::string_view bytes) {
+  if (!link.web_socket) return session_.received(bytes, Clock::now());
+  const JsonSocket::Input input = link.web_socket->receive(bytes);
+  if (auto hangup = session_.received(input.frames, Clock::now())) return hangup;
+  if (input.fault != JsonSocket::Fault::kNone)
+    return Hangup{"what answered does not speak the ttt protocol", true};
+  if (input.has_peer_closed) return Hangup{"the connection was lost"};
+  if (!link.web_socket->output().empty()) flush();
+  return std::nullopt;
 }
 
 void Connection::begin(const LinkPtr& link) {
@@ -131,11 +199,11 @@ void Connection::read(const LinkPtr& link) {
 void Connection::on_read(const LinkPtr& link, ErrorCode error, std::size_t size) {
   const bool was_welcomed = session_.is_welcomed();
   if (error) {
-    const bool may_want_tls = !has_connected_ && !link->tls;
+    const bool may_want_tls = !has_connected_ && !link->tls && !link->web_socket;
     return lose({may_want_tls ? "it closed the connection; if it uses TLS, add --tls"
                               : "the connection was lost"});
   }
-  const std::optional<Hangup> hangup = session_.received({link->input.data(), size}, Clock::now());
+  const std::optional<Hangup> hangup = receive(*link, {link->input.data(), size});
   if (!was_welcomed && session_.is_welcomed()) {
     has_connected_ = true;
     lost_at_.reset();
@@ -150,6 +218,7 @@ void Connection::on_read(const LinkPtr& link, ErrorCode error, std::size_t size)
 void Connection::flush() {
   if (!link_ || !link_->output.empty()) return;
   link_->output = session_.take_output(Clock::now());
+  if (link_->web_socket) link_->output = through(*link_->web_socket, link_->output);
   if (link_->output.empty()) return;
   link_->with_stream([this](auto& stream) {
     asio::async_write(stream, asio::buffer(link_->output),

@@ -26,6 +26,25 @@ void Latencies::add(const Latencies& other) {
   max_us_ = std::max(max_us_, other.max_us_);
 }
 
+Latencies::Bins Latencies::bins() const {
+  Bins bins;
+  for (int bin = 0; bin < histogram_.axis().size(); ++bin) {
+    if (histogram_.at(bin) > 0)
+      bins.emplace_back(histogram_.axis().bin(bin).upper(), histogram_.at(bin));
+  }
+  return bins;
+}
+
+void Latencies::add(const Bins& bins, double max_us) {
+  constexpr double kToMiddle = 0.995;
+  for (const auto& [upper_us, count] : bins) {
+    histogram_.at(histogram_.axis().index(std::clamp(upper_us * kToMiddle, kLeastUs, kMostUs))) +=
+        count;
+    count_ += count;
+  }
+  max_us_ = std::max(max_us_, max_us);
+}
+
 void Latencies::clear() {
   histogram_.reset();
   count_ = 0;

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <vector>
 
 #include <boost/histogram/axis/regular.hpp>
 #include <boost/histogram/histogram.hpp>
@@ -17,6 +18,11 @@ class Latencies {
   void add(std::chrono::duration<double, std::micro> latency);
   void add(const Latencies& other);
   void clear();
+
+  // Those that are not empty, each as its upper bound in microseconds and its count.
+  using Bins = std::vector<std::pair<double, std::uint64_t>>;
+  Bins bins() const;
+  void add(const Bins& bins, double max_us);
 
   std::uint64_t count() const { return count_; }
   double max_us() const { return max_us_; }

@@ -33,6 +33,7 @@ std::optional<std::string> remedy_for(v1::ErrorCode code) {
     case v1::ERROR_CODE_TOO_MANY_FRAMES: return start + "; add this machine to its --exempt";
     case v1::ERROR_CODE_UNKNOWN_INVITE:
       return start + "; every --server must have the same matches";
+    case v1::ERROR_CODE_KEY_IGNORED: return start + "; leave that key out of --keys";
     default: return std::nullopt;
   }
 }
@@ -81,6 +82,7 @@ class Lines::Line final : public client::ConnectionObserver {
                  " did not answer, so its share of the load went to another server");
     }
     --all_.connecting_;
+    all_.open_waiting();
     all_.on_connected();
   }
 
@@ -106,17 +108,33 @@ class Lines::Line final : public client::ConnectionObserver {
 };
 
 Lines::Lines(boost::asio::io_context& io, const client::Dialer& dialer, std::size_t count,
-             Results& results)
-    : io_(io), dialer_(dialer), results_(results), lines_(count) {}
+             std::size_t most_connecting, Results& results)
+    : io_(io),
+      dialer_(dialer),
+      results_(results),
+      lines_(count),
+      most_connecting_(most_connecting) {}
 
 Lines::~Lines() = default;
 
 void Lines::open(Viewer& viewer, v1::ClientFrame request) {
   leave(viewer);
   std::unique_ptr<Line>& line = lines_[viewer.line];
+  waiting_.erase(&viewer);
+  if (!line && !can_connect()) {
+    waiting_.emplace(&viewer, std::move(request));
+    return;
+  }
   if (!line) line = std::make_unique<Line>(*this, viewer.line);
   viewer.channel = line->connection.session().open(std::move(request));
   line->viewers[viewer.channel] = &viewer;
+}
+
+void Lines::open_waiting() {
+  while (!waiting_.empty() && can_connect()) {
+    auto next = waiting_.extract(waiting_.begin());
+    open(*next.key(), std::move(next.mapped()));
+  }
 }
 
 void Lines::leave(Viewer& viewer) {

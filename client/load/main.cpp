@@ -1,87 +1,31 @@
 // ttt-load: plays many checked games at once against ttt-server, and measures it.
 #include <unistd.h>
 
+#include <thread>
+
 #include <fmt/format.h>
 
-#include "lc2/command_line.hpp"
 #include "lc2/files.hpp"
+#include "lc2/text.hpp"
+#include "load/arguments.hpp"
+#include "load/find_rate.hpp"
 #include "load/run.hpp"
+#include "load/server_metrics.hpp"
+#include "load/several.hpp"
+#include "ttt/client/servers.hpp"
 
 namespace ttt::load {
 namespace {
 
-struct Arguments {
-  Plan plan{.servers = "127.0.0.1:7306"};
-  std::string ca_file;
-  std::string report_file;
-  bool tls = false;
-  bool json = false;
-};
-
-CLI::Validator between(double min, double max) {
-  return lc2::parsed_by([=](const std::string& text) {
-    double value = 0;
-    const char* end = text.data() + text.size();
-    const bool is_within = !text.empty() && std::from_chars(text.data(), end, value).ptr == end &&
-                           value >= min && value <= max;
-    if (!is_within) {
-      throw std::invalid_argument(
-          fmt::format("'{}' is not a number from {} to {}", text, min, max));
-    }
-  });
-}
-
-void add_options(CLI::App& app, Arguments& arguments) {
-  constexpr double kWeek = 7 * 24 * 3600;
-  Plan& plan = arguments.plan;
-  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
-    return app.add_option(name, value, help)->type_name(type);
-  };
-  add("--server", plan.servers, "HOST:PORT,...",
-      "Addresses with the same matches, to spread connections over")
-      ->envname("TTT_SERVER")
-      ->capture_default_str()
-      ->check(lc2::parsed_by([](const std::string& text) { return client::Dialer(text); }));
-  add("--matches", plan.matches, "N", "How many to keep going")
-      ->required()
-      ->transform(lc2::whole_number(1, 10'000'000));
-  add("--duration", plan.duration_seconds, "SECONDS", "How long to play, any ramp included")
-      ->capture_default_str()
-      ->check(between(0, kWeek));
-  add("--rate", plan.moves_per_second, "MOVES_PER_SECOND",
-      "Open loop: latency runs from when a move was due")
-      ->check(between(0.001, 1e7));
-  add("--think", plan.think_ms, "MS", "The mean pause before each move")
-      ->check(between(0, 3'600'000));
-  add("--ramp", plan.ramp_seconds, "SECONDS",
-      "Start the matches, and raise the rate, over this long")
-      ->check(between(0, kWeek));
-  add("--spectators", plan.spectators, "PER_MATCH", "Each is checked like a player")
-      ->transform(lc2::whole_number(0, 1'000'000));
-  add("--drop-rate", plan.drop_rate, "P", "The chance of dropping the link after a move")
-      ->check(between(0, 1));
-  add("--seed", plan.seed, "N", "Picks the games played")
-      ->capture_default_str()
-      ->transform(lc2::whole_number(0, UINT64_MAX));
-  add("--game", plan.game, "NAME", "It must print just what classic does");
-  add("--connections", plan.connections, "N", "Share this many sockets; by default, one each")
-      ->transform(lc2::whole_number(1, 10'000'000));
-  add("--hold", plan.hold_seconds, "SECONDS",
-      "Play one move in each match, wait this long, play them out and end")
-      ->check(between(0, kWeek))
-      ->excludes("--duration")
-      ->excludes("--think");
-  add("--report", arguments.report_file, "FILE.html", "Also write a page with charts");
-  app.add_flag("--json", arguments.json, "Print the results as one JSON object");
-  app.add_flag("--tls", arguments.tls, "Connect with TLS");
-  add("--ca", arguments.ca_file, "FILE", "Check the certificate against this; implies --tls");
+void note(const std::string& text) {
+  fmt::print(stderr, "ttt-load: {}\n", lc2::printable(text));
 }
 
 void check_limits(const Plan& plan) {
-  constexpr std::size_t kOwnDescriptors = 16;
+  const std::size_t own_descriptors = 12 + std::size_t{4} * plan.threads;
   constexpr std::size_t kMostViewers = 20'000'000;
   if (const std::size_t limit = lc2::raise_descriptor_limit();
-      plan.sockets() + kOwnDescriptors > limit) {
+      plan.sockets() + own_descriptors > limit) {
     throw std::runtime_error(fmt::format(
         "{} sockets would pass the limit of {} open descriptors; share fewer with --connections, "
         "or raise 'ulimit -n'",
@@ -93,50 +37,73 @@ void check_limits(const Plan& plan) {
   }
 }
 
-int run_command_line(int argc, char** argv) {
-  CLI::App app("Plays many random games against ttt-server, checks every byte, and measures it.",
-               "ttt-load");
-  app.footer(
-      R"(Use it only on a server that is yours. It exits 1 on any error. Ctrl-C still reports.
+void wait_until(double unix_seconds) {
+  const std::chrono::duration<double> wait = std::chrono::duration<double>(unix_seconds) -
+                                             std::chrono::system_clock::now().time_since_epoch();
+  if (wait.count() < -1)
+    note(fmt::format("--start-at was {:.0f} s ago, so starting now", -wait.count()));
+  std::this_thread::sleep_for(wait);
+}
 
-Examples:
-  ttt-load --matches 1000 --duration 10
-  ttt-load --matches 1000 --rate 20000 --report load.html
-  ttt-load --matches 100000 --connections 100 --hold 30 --json)");
-  Arguments arguments;
-  add_options(app, arguments);
-  if (const auto exit_code = lc2::parse_command_line(app, argc, argv)) return *exit_code;
-
-  const Plan& plan = arguments.plan;
-  if (!plan.hold_seconds && plan.ramp_seconds > plan.duration_seconds) {
-    std::fputs("ttt-load: --ramp is part of --duration, so it cannot be longer\n", stderr);
-    return lc2::kExitUsage;
-  }
-  check_limits(plan);
-  client::Dialer dialer(plan.servers);
+Report measure(const Arguments& arguments) {
+  check_limits(arguments.plan);
+  client::Dialer dialer = client::dialer_for(arguments.plan.servers);
   if (arguments.tls || !arguments.ca_file.empty()) dialer.use_tls(arguments.ca_file);
-  if (!arguments.report_file.empty()) lc2::check_writable(arguments.report_file);
+  const auto metrics = [&] { return fetch_metrics(arguments.metrics_url, arguments.ca_file); };
+  const bool has_metrics = !arguments.metrics_url.empty();
+  if (arguments.start_at > 0) wait_until(arguments.start_at);
 
-  const Results results = run(plan, dialer);
-  lc2::write_all(STDOUT_FILENO, arguments.json ? to_json(results) : to_text(plan, results),
-                 "the results");
-  for (const std::string& warning : warnings_for(results)) {
-    fmt::print(stderr, "ttt-load: {}\n", warning);
+  const auto try_plan = [&](const Plan& plan) {
+    const Metrics before = has_metrics ? metrics() : Metrics();
+    Report report{plan, run(plan, dialer), arguments.conditions};
+    try {
+      if (has_metrics) report.server = figures_between(before, metrics());
+    } catch (const std::runtime_error& error) {
+      report.results.limits_hit.insert(error.what());  // What the run found still stands.
+    }
+    if (arguments.finds_rate) {
+      note(fmt::format("{}: {:.0f} moves a second, p99 {}",
+                       plan.moves_per_second
+                           ? fmt::format("at --rate {:.0f}", *plan.moves_per_second)
+                           : "in closed loop",
+                       report.results.moves_per_second(),
+                       format_latency(report.results.latencies.quantile_us(0.99))));
+    }
+    return report;
+  };
+  return arguments.finds_rate ? find_rate(arguments.plan, try_plan) : try_plan(arguments.plan);
+}
+
+void present(const auto& subject, const std::string& text, const std::vector<std::string>& warnings,
+             const std::string& report_file) {
+  lc2::write_all(STDOUT_FILENO, text, "the results");
+  for (const std::string& warning : warnings) note(warning);
+  if (!report_file.empty()) lc2::write_file(report_file, to_html(subject));
+}
+
+void carry_out(const Arguments& arguments) {
+  using enum Arguments::Command;
+  if (!arguments.report_file.empty()) lc2::check_writable(arguments.report_file);
+  if (arguments.command == kCompare) {
+    const Comparison both{read_report(arguments.files[0]), read_report(arguments.files[1])};
+    return present(both, to_text(both), warnings_for(both), arguments.report_file);
   }
-  if (!arguments.report_file.empty()) {
-    lc2::write_file(arguments.report_file, to_html(plan, results));
-  }
-  if (results.errors.empty()) return 0;
-  const auto& [cause, failure] = *results.errors.begin();
-  throw std::runtime_error(fmt::format("{} errors, such as {}: {}", results.error_count(), cause,
-                                       failure.first_message));
+  Report report = arguments.command == kMerge ? merge(arguments.files) : measure(arguments);
+  if (!arguments.conditions.empty()) report.conditions = arguments.conditions;
+  present(report, arguments.json ? to_json(report) : to_text(report), warnings_for(report.results),
+          arguments.report_file);
+  if (const auto failure = failure_of(report)) throw std::runtime_error(*failure);
 }
 
 }  // namespace
 }  // namespace ttt::load
 
 int main(int argc, char** argv) try {
-  return ttt::load::run_command_line(argc, argv);
+  const auto arguments = ttt::load::read_arguments(argc, argv);
+  if (const int* exit_code = std::get_if<int>(&arguments)) return *exit_code;
+  ttt::load::carry_out(std::get<ttt::load::Arguments>(arguments));
+  return EXIT_SUCCESS;
 } catch (const std::exception& error) {
-  return lc2::report_failure("ttt-load", error);
+  ttt::load::note(error.what());
+  return EXIT_FAILURE;
 }

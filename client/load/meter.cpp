@@ -13,8 +13,15 @@ namespace {
 using namespace std::chrono_literals;
 using Seconds = std::chrono::duration<double>;
 
+// Of this thread.
 double cpu_seconds() {
-  return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+double unix_seconds() {
+  return Seconds(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
 // How long a hypervisor has kept this machine's cores waiting, on average.
@@ -30,6 +37,7 @@ double stolen_seconds() {
 
 void Meter::start(Clock::time_point now) {
   is_running_ = true;
+  if (results_.started_at == 0) results_.started_at = unix_seconds();
   started_at_ = sampled_at_ = now;
   cpu_seconds_at_start_ = cpu_seconds();
   stolen_seconds_at_start_ = stolen_seconds();
@@ -58,6 +66,8 @@ void Meter::stop_clock(Clock::time_point now) {
   if (results_.samples.empty() || now - sampled_at_ >= 100ms) take_sample(now);
   const double seconds = Seconds(now - started_at_).count();
   results_.seconds += seconds;
+  results_.ended_at = unix_seconds();
+  results_.own_cpu_seconds += cpu_seconds() - cpu_seconds_at_start_;
   if (seconds < 0.5) return;  // Too short to judge.
   results_.own_cpu = (cpu_seconds() - cpu_seconds_at_start_) / seconds;
   results_.stolen_cpu = (stolen_seconds() - stolen_seconds_at_start_) / seconds;

@@ -3,13 +3,18 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace ttt::load {
 
 // What the command line asks for.
 struct Plan {
   std::string servers;
-  std::string game;
+  std::vector<std::string> games{""};  // The matches take these in turn.
+  std::string keys;
+  std::string program_file;
+  std::uint32_t threads = 1;
+  std::uint32_t first_match = 0;  // For one thread's share.
   std::uint32_t matches = 0;
   std::uint32_t spectators = 0;   // For each match.
   std::uint32_t connections = 0;  // 0 for one to each player and spectator.
@@ -21,6 +26,7 @@ struct Plan {
   std::optional<double> moves_per_second;  // Makes it open loop.
   std::optional<double> hold_seconds;
 
+  const std::string& game_of(std::size_t match) const { return games[match % games.size()]; }
   std::size_t viewers_per_match() const { return std::size_t{2} + spectators; }
 
   std::size_t sockets() const {

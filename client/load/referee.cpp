@@ -4,63 +4,52 @@
 
 #include <fmt/format.h>
 
-#include "ttt/names.hpp"
+#include "lc2/program_file.hpp"
+#include "lc2/programs.hpp"
+#include "load/model_referee.hpp"
+#include "load/plain_referee.hpp"
 
 namespace ttt::load {
-namespace {
 
-v1::Result result_of(lc2::rules::Standing standing) {
-  switch (standing) {
-    case lc2::rules::Standing::kXWon: return v1::RESULT_X;
-    case lc2::rules::Standing::kOWon: return v1::RESULT_O;
-    case lc2::rules::Standing::kDrawn: return v1::RESULT_DRAW;
-    case lc2::rules::Standing::kInProgress: break;
-  }
-  return v1::RESULT_UNSPECIFIED;
-}
-
-}  // namespace
-
-char Referee::pick_legal_key(std::minstd_rand& random) const {
-  const std::string squares = model_.board().free_squares();
-  return squares[random() % squares.size()];
-}
-
-char Referee::pick_invalid_key(std::minstd_rand& random) const {
-  std::string keys =
-      "123456789"
-      "0:aQ";
-  std::erase_if(keys, [this](char key) { return model_.board().is_free(key); });
-  return keys[random() % keys.size()];
-}
-
-std::optional<Fault> Referee::check_display(std::size_t offset, std::string_view bytes) const {
-  const std::string_view expected = std::string_view(expected_).substr(offset);
+std::optional<Fault> Referee::compare(std::string_view expected, std::size_t offset,
+                                      std::string_view bytes) {
+  expected.remove_prefix(offset);
   if (expected.starts_with(bytes)) return std::nullopt;
   const std::size_t at = std::ranges::mismatch(bytes, expected).in1 - bytes.begin();
   return Fault{"wrong_byte", fmt::format("at byte {}, expected {:?} but got {:?}", offset + at,
                                          expected.substr(at, 20), bytes.substr(at, 20))};
 }
 
-std::optional<Fault> Referee::check_state(std::size_t seen, const v1::State& state) const {
-  const bool is_current = seen == expected_.size();
-  if (!state.has_outcome() && !(is_current && is_over())) {
-    if (!is_current || state.phase() == v1::PHASE_WAITING || state.turn() == mover()) {
-      return std::nullopt;
-    }
-    return Fault{"wrong_turn", fmt::format("the keyboard went to {}, not {}", name_of(state.turn()),
-                                           name_of(mover()))};
+Referees::Referees(const Plan& plan) : keys_(plan.keys) {
+  const auto copy_of = [](const lc2::Program& program) {
+    const auto label = program.symbols.find("RANDSEED");
+    return Copy{lc2::boot_image(program),
+                label == program.symbols.end() ? std::nullopt : std::optional(label->second)};
+  };
+  for (const lc2::BundledGame& game : lc2::bundled_games())
+    copies_.emplace(game.name, copy_of(game.program));
+  if (plan.program_file.empty()) return;
+  const Copy given = copy_of(lc2::load_program(plan.program_file, lc2::bundled_library()).program);
+  for (const std::string& game : plan.games)
+    copies_.insert_or_assign(game.empty() ? "classic" : game, given);
+  if (keys_.empty()) keys_ = "123456789";
+}
+
+std::unique_ptr<Referee> Referees::choose(const std::string& game, std::optional<lc2::Word> seed,
+                                          std::string_view opening) const {
+  const bool is_classic = game.empty() || game == "classic";
+  if (keys_.empty() && (is_classic || opening == lc2::rules::ClassicModel::opening())) {
+    return std::make_unique<ModelReferee>();
   }
-  const v1::Outcome& outcome = state.outcome();
-  if (is_current && outcome.reason() == v1::REASON_PLAYED &&
-      outcome.result() == result_of(model_.board().standing())) {
-    return std::nullopt;
+  std::optional<lc2::Machine> machine;
+  const auto copy = copies_.find(is_classic ? "classic" : game);
+  // A server of version 0.1 does not tell the seed.
+  if (copy != copies_.end() && copy->second.seed_address.has_value() == seed.has_value()) {
+    machine.emplace(copy->second.image);
+    if (seed) machine->poke(*copy->second.seed_address, *seed);
   }
-  return Fault{
-      "wrong_result",
-      fmt::format("expected {}, but got {} ({}) {}",
-                  is_over() ? name_of(result_of(model_.board().standing())) : "play to go on",
-                  name_of(outcome.result()), name_of(outcome.reason()), outcome.detail())};
+  const char* usual_keys = game == "solo" ? "123456789n" : "123456789";
+  return std::make_unique<PlainReferee>(keys_.empty() ? usual_keys : keys_, std::move(machine));
 }
 
 }  // namespace ttt::load

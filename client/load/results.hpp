@@ -1,4 +1,4 @@
-// What a run found, and the three ways to say it.
+// What a run found.
 #pragma once
 
 #include <map>
@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "load/latencies.hpp"
-#include "load/plan.hpp"
 
 namespace ttt::load {
 
@@ -26,22 +25,30 @@ struct Results {
   };
 
   void add_error(const std::string& cause, const std::string& message);
+  // Another thread's or generator's, from about the same time.
+  void add(const Results& other);
   std::uint64_t error_count() const;
+  bool was_bottleneck() const { return own_cpu >= 0.9; }
+  bool has_missed_rate() const { return unsent_moves > moves / 100; }
   double moves_per_second() const { return seconds > 0 ? static_cast<double>(moves) / seconds : 0; }
 
   std::uint64_t games = 0;
-  std::uint64_t moves = 0;  // Keys that placed a mark.
+  std::uint64_t moves = 0;  // Keys that were timed: all but the invalid ones.
   std::uint64_t invalid_keys = 0;
   std::uint64_t unsent_moves = 0;  // Due by --rate, but no match was ready.
   std::uint64_t reconnections = 0;
   std::uint64_t retries = 0;
   double seconds = 0;
-  double own_cpu = 0;     // As a share of the one core that the tool can use.
+  double started_at = 0;  // In seconds since 1970.
+  double ended_at = 0;
+  double own_cpu_seconds = 0;
+  double own_cpu = 0;     // The share of a core that the busiest thread used.
   double stolen_cpu = 0;  // The share of the time that a hypervisor took from this machine.
   bool was_interrupted = false;
   Latencies latencies;
   std::vector<Sample> samples;
   std::map<std::string, Failure> errors;
+  std::set<std::string> checked_against;
   std::set<std::string> limits_hit;  // Each with its remedy.
 };
 
@@ -49,13 +56,5 @@ struct Results {
 std::vector<std::string> warnings_for(const Results& results);
 
 std::string format_latency(double microseconds);
-
-// Pairs of a label and a value.
-std::vector<std::pair<std::string, std::string>> summarise(const Plan& plan,
-                                                           const Results& results);
-
-std::string to_text(const Plan& plan, const Results& results);
-std::string to_json(const Results& results);
-std::string to_html(const Plan& plan, const Results& results);
 
 }  // namespace ttt::load

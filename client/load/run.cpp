@@ -6,7 +6,9 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <deque>
+#include <future>
 #include <queue>
 
 #include <boost/asio/signal_set.hpp>
@@ -21,8 +23,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// So that opening overflows no accept queue, and a million matches do not all ask at once.
-constexpr std::size_t kMostConnecting = 500;
+// So that opening passes no limit on a server's HTTP requests, and a million matches do not all ask
+// at once.
+constexpr std::size_t kMostConnecting = 200;
 constexpr std::size_t kMostBusyInBulk = 2'000;
 
 constexpr auto kTickPeriod = 50ms;
@@ -39,10 +42,20 @@ Clock::duration from_seconds(double seconds) {
   return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
 }
 
+// What the threads of one run share.
+struct Crew {
+  const Referees referees;
+  std::atomic<std::uint32_t> yet_to_hold;
+  std::atomic<std::size_t> matches_held = 0;
+};
+
 class Run final : Table::Conductor {
  public:
-  Run(const Plan& plan, const client::Dialer& dialer)
-      : plan_(plan), lines_(io_, dialer, plan.sockets(), results_) {
+  Run(const Plan& plan, const client::Dialer& dialer, Crew& crew)
+      : plan_(plan),
+        crew_(crew),
+        lines_(io_, dialer, plan.sockets(),
+               std::max<std::size_t>(1, kMostConnecting / plan.threads), results_) {
     lines_.on_connected = [this] { advance(); };
     lines_.on_failed = [this] { stop(); };
   }
@@ -114,7 +127,7 @@ class Run final : Table::Conductor {
   }
 
   void open_tables(Clock::time_point now) {
-    while (tables_.size() < plan_.matches && lines_.connecting() < kMostConnecting &&
+    while (tables_.size() < plan_.matches && lines_.can_connect() &&
            (stage_ == Stage::kPlaying || busy() < kMostBusyInBulk)) {
       const auto due =
           began_at_ +
@@ -152,7 +165,11 @@ class Run final : Table::Conductor {
       stop_measuring(now);
       stage_ = Stage::kHolding;
       stage_ends_at_ = now + from_seconds(*plan_.hold_seconds);
-      fmt::print(stderr, "{}holding {}\n", shows_progress_ ? "\r\x1B[K" : "", in_game_);
+      crew_.matches_held += in_game_;
+      if (--crew_.yet_to_hold == 0) {
+        fmt::print(stderr, "{}holding {}\n", isatty(STDERR_FILENO) != 0 ? "\r\x1B[K" : "",
+                   crew_.matches_held.load());
+      }
     } else if (stage_ == Stage::kHolding && (now >= stage_ends_at_ || in_game_ == 0)) {
       ready_.swap(held_);
       begin(Stage::kPlayingOut, now);
@@ -251,6 +268,7 @@ class Run final : Table::Conductor {
                          last.moves_per_second, format_latency(last.p99_us));
     }
     line += fmt::format("  {} errors", results_.error_count());
+    if (plan_.threads > 1) line += fmt::format("  (the first of {} threads)", plan_.threads);
     if (line != std::exchange(progress_, line)) fmt::print(stderr, "\r{}\x1B[K", line);
   }
 
@@ -270,17 +288,18 @@ class Run final : Table::Conductor {
   using Sleeper = std::pair<Clock::time_point, Table*>;
 
   const Plan& plan_;
+  Crew& crew_;
   boost::asio::io_context io_{1};
   Results results_;
   Meter meter_{results_};
   Lines lines_;
-  const Table::Shared shared_{plan_, lines_, results_, *this};
+  const Table::Shared shared_{plan_, crew_.referees, lines_, results_, *this};
   std::deque<Table> tables_;
   std::deque<Table*> ready_;
   std::deque<Table*> held_;
   std::priority_queue<Sleeper, std::vector<Sleeper>, std::greater<>> sleeping_;
   std::optional<Schedule> schedule_;
-  std::mt19937_64 random_{plan_.seed};
+  std::mt19937_64 random_{plan_.seed + plan_.first_match};
   Stage stage_ = Stage::kOpening;
   bool is_measuring_ = false;
   std::size_t in_game_ = 0;
@@ -294,14 +313,38 @@ class Run final : Table::Conductor {
   boost::asio::steady_timer alarm_{io_};
   boost::asio::steady_timer ticker_{io_};
   boost::asio::signal_set signals_{io_, SIGINT, SIGTERM};
-  bool shows_progress_ = isatty(STDERR_FILENO) != 0;
+  bool shows_progress_ = plan_.first_match == 0 && isatty(STDERR_FILENO) != 0;
   std::string progress_;
 };
+
+Plan share_of(const Plan& plan, std::uint32_t thread) {
+  const auto before = [&](std::uint64_t total, std::uint32_t index) {
+    return static_cast<std::uint32_t>(total * index / plan.threads);
+  };
+  Plan share = plan;
+  share.first_match = before(plan.matches, thread);
+  share.matches = before(plan.matches, thread + 1) - share.first_match;
+  share.connections = before(plan.connections, thread + 1) - before(plan.connections, thread);
+  if (plan.moves_per_second)
+    *share.moves_per_second *= static_cast<double>(share.matches) / plan.matches;
+  return share;
+}
 
 }  // namespace
 
 Results run(const Plan& plan, const client::Dialer& dialer) {
-  return Run(plan, dialer).run();
+  Crew crew{Referees(plan), plan.threads};
+  const auto run_share = [&](std::uint32_t thread) {
+    const Plan share = share_of(plan, thread);
+    return Run(share, dialer, crew).run();
+  };
+  std::vector<std::future<Results>> others;
+  for (std::uint32_t thread = 1; thread < plan.threads; ++thread) {
+    others.push_back(std::async(std::launch::async, run_share, thread));
+  }
+  Results results = run_share(0);
+  for (std::future<Results>& other : others) results.add(other.get());
+  return results;
 }
 
 }  // namespace ttt::load

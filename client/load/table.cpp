@@ -20,20 +20,21 @@ std::uint32_t scramble(std::uint64_t seed, std::uint64_t index) {
 Table::Table(const Shared& shared, std::size_t index)
     : shared_(shared),
       viewers_(shared.plan.viewers_per_match()),
-      random_(scramble(shared.plan.seed, index)) {
+      game_(shared.plan.game_of(shared.plan.first_match + index)),
+      random_(scramble(shared.plan.seed, shared.plan.first_match + index)) {
   for (std::size_t at = 0; at < viewers_.size(); ++at) {
     viewers_[at] = {.table = this, .line = (index * viewers_.size() + at) % shared.lines.size()};
   }
 }
 
 void Table::start_game() {
-  referee_ = {};
+  referee_.reset();
   phase_ = Phase::kWaiting;
   viewers_behind_ = static_cast<std::uint32_t>(viewers_.size());
   v1::ClientFrame request;
   request.mutable_host()->set_token(client::make_token());
   request.mutable_host()->set_name("load");
-  request.mutable_host()->set_game(shared_.plan.game);
+  request.mutable_host()->set_game(game_);
   open(viewers_[0], std::move(request));
 }
 
@@ -46,14 +47,19 @@ void Table::open(Viewer& viewer, v1::ClientFrame request) {
 }
 
 void Table::on_opened(Viewer& viewer, const v1::Opened& opened) {
+  viewer.seat = opened.seat();
   if (&viewer != viewers_.data() || phase_ != Phase::kWaiting) return;
-  v1::ClientFrame join;
-  join.mutable_join()->set_token(client::make_token());
-  join.mutable_join()->set_name("load");
-  join.mutable_join()->set_invite(opened.invite());
-  open(viewers_[1], std::move(join));
+  seed_ = opened.has_seed() ? std::optional(static_cast<lc2::Word>(opened.seed())) : std::nullopt;
+  const bool has_two_seats = !opened.invite().empty();
+  if (has_two_seats) {
+    v1::ClientFrame join;
+    join.mutable_join()->set_token(client::make_token());
+    join.mutable_join()->set_name("load");
+    join.mutable_join()->set_invite(opened.invite());
+    open(viewers_[1], std::move(join));
+  }
 
-  for (Viewer& spectator : std::span(viewers_).subspan(2)) {
+  for (Viewer& spectator : std::span(viewers_).subspan(has_two_seats ? 2 : 1)) {
     v1::ClientFrame watch;
     watch.mutable_watch()->set_match(opened.match());
     open(spectator, std::move(watch));
@@ -62,21 +68,25 @@ void Table::on_opened(Viewer& viewer, const v1::Opened& opened) {
 
 void Table::on_update(Viewer& viewer, std::string_view display, const v1::State* state) {
   if (viewer.is_done) return;
+  if (!referee_) {
+    referee_ = shared_.referees.choose(game_, seed_, display);
+    shared_.results.checked_against.emplace(referee_->basis());
+  }
   if (phase_ == Phase::kResigning) {
     if (state == nullptr || !state->has_outcome()) return;
     const bool has_resigned = state->outcome().reason() == v1::REASON_QUIT;
-    return end_game(has_resigned ? std::nullopt : referee_.check_state(viewer.seen, *state));
+    return end_game(has_resigned ? std::nullopt : referee_->check_state(viewer.seen, *state));
   }
-  if (const auto fault = referee_.check_display(viewer.seen, display)) return end_game(fault);
+  if (const auto fault = referee_->check_display(viewer.seen, display)) return end_game(fault);
   viewer.seen += static_cast<std::uint32_t>(display.size());
   if (state == nullptr) return;
   if (state->outcome().reason() == v1::REASON_ABANDONED) {
     shared_.results.limits_hit.insert(
         "the server ended a match as abandoned; raise its --idle-time or --grace");
   }
-  if (const auto fault = referee_.check_state(viewer.seen, *state)) return end_game(fault);
+  if (const auto fault = referee_->check_state(viewer.seen, *state)) return end_game(fault);
 
-  if (viewer.is_current || viewer.seen < referee_.display_size() ||
+  if (viewer.is_current || !referee_->has_seen_last_key(viewer.seen, *state) ||
       state->phase() == v1::PHASE_WAITING) {
     return;
   }
@@ -92,12 +102,17 @@ void Table::on_refused(Viewer& viewer, const Fault& fault) {
 }
 
 void Table::carry_on() {
-  if (referee_.is_over()) {
+  if (referee_->is_over()) {
     ++shared_.results.games;
     end_game(std::nullopt);
-  } else if (random_() % kKeysPerInvalidKey == 0) {
+  } else if (referee_->is_long_enough()) {
+    ++shared_.results.games;
+    give_up();
+  } else if (const auto invalid = random_() % kKeysPerInvalidKey == 0
+                                      ? referee_->pick_invalid_key(random_)
+                                      : std::nullopt) {
     ++shared_.results.invalid_keys;
-    press(referee_.pick_invalid_key(random_));  // Off the schedule, and not timed.
+    press(*invalid);  // Off the schedule, and not timed.
   } else {
     phase_ = Phase::kReady;
     shared_.conductor.on_ready(*this);
@@ -107,13 +122,13 @@ void Table::carry_on() {
 void Table::move(Clock::time_point intended_at) {
   intended_at_ = intended_at;
   client::Connection& connection = shared_.lines.of(mover());
-  press(referee_.pick_legal_key(random_));
+  press(referee_->pick_key(random_));
   if (std::bernoulli_distribution(shared_.plan.drop_rate)(random_)) connection.drop();
 }
 
 void Table::press(char key) {
   shared_.lines.of(mover()).session().press(mover().channel, key);
-  referee_.press(key);
+  referee_->press(key);
   phase_ = Phase::kWaiting;
   for (Viewer& viewer : viewers_) viewer.is_current = false;
   viewers_behind_ = static_cast<std::uint32_t>(viewers_.size());

@@ -30,6 +30,7 @@ class Table {
 
   struct Shared {
     const Plan& plan;
+    const Referees& referees;
     Lines& lines;
     Results& results;
     Conductor& conductor;
@@ -55,15 +56,17 @@ class Table {
  private:
   enum class Phase : std::uint8_t { kIdle, kWaiting, kReady, kResigning };
 
-  Viewer& mover() { return viewers_[referee_.mover() == v1::SEAT_X ? 0 : 1]; }
+  Viewer& mover() { return viewers_[referee_->mover() == viewers_[0].seat ? 0 : 1]; }
   void open(Viewer& viewer, v1::ClientFrame request);
   void press(char key);
   void carry_on();
   void end_game(const std::optional<Fault>& fault);
 
   const Shared& shared_;
-  std::vector<Viewer> viewers_;  // X, O, then the spectators.
-  Referee referee_;
+  std::vector<Viewer> viewers_;  // The host, the other player if there is one, then spectators.
+  const std::string& game_;
+  std::unique_ptr<Referee> referee_;  // Once the game has shown how it opens.
+  std::optional<lc2::Word> seed_;
   std::minstd_rand random_;
   std::optional<Clock::time_point> intended_at_;
   std::uint32_t viewers_behind_ = 0;

@@ -101,7 +101,7 @@ install_boost() {
 choose_llvm() {
   llvm=-19
   command -v clang-tidy$llvm >/dev/null && return
-  if command -v dpkg-query >/dev/null; then
+  if command -v dpkg-query >/dev/null && { ((EUID == 0)) || command -v sudo >/dev/null; }; then
     update_lists "LLVM's tools"
     is_offered clang-tidy$llvm && return
   fi

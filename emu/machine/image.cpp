@@ -11,6 +11,7 @@ Image::Image(std::span<const Program> programs) : words_(kMemoryWords) {
       throw std::invalid_argument("the program runs past the end of memory");
     }
     std::ranges::copy(program.words, words_.begin() + program.origin);
+    extents_.push_back({program.origin, program.words.size()});
     start_ = program.origin;
   }
 }

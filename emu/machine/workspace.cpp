@@ -6,24 +6,39 @@
 namespace lc2 {
 
 Workspace& Workspace::for_image(const std::shared_ptr<const Image>& image) {
-  constexpr std::size_t kMostKept = 64;                         // Of 1.2 MiB each.
+  constexpr std::size_t kMostKept = 16;                         // Of 1.2 MiB each.
   thread_local std::vector<std::unique_ptr<Workspace>> recent;  // The latest first.
 
   auto found =
       std::ranges::find(recent, image, [](const auto& kept) -> auto& { return kept->image_; });
   if (found == recent.end()) {
-    if (recent.size() == kMostKept) recent.pop_back();
-    found = recent.insert(recent.end(), std::make_unique<Workspace>(image));
+    if (recent.size() < kMostKept) recent.push_back(std::make_unique<Workspace>());
+    found = recent.end() - 1;
+    (*found)->load(image);
   }
   std::rotate(recent.begin(), found, found + 1);
   return *recent.front();
 }
 
-Workspace::Workspace(std::shared_ptr<const Image> image) : image_(std::move(image)) {
-  std::ranges::copy(image_->words(), words_.begin());
+Workspace::Workspace() {
   for (const Word device :
        {kDisplayStatus, kDisplayData, kKeyboardStatus, kKeyboardData, kMachineControl}) {
     marks_[device] = kDevice;
+  }
+}
+
+// Costs in proportion to the two programs, and what they share, such as the trap routines, stays
+// decoded.
+void Workspace::load(std::shared_ptr<const Image> image) {
+  const std::shared_ptr<const Image> last = std::exchange(image_, std::move(image));
+  const std::span<const Word> words = image_->words();
+  for (const Image* each : {last.get(), image_.get()}) {
+    if (each == nullptr) continue;
+    for (const auto [origin, size] : each->extents()) {
+      for (std::size_t address = origin; address < origin + size; ++address) {
+        if (words_[address] != words[address]) change(static_cast<Word>(address), words[address]);
+      }
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 // The flat memory that a machine runs in, with its decoded instructions. Each thread keeps one for
-// each image in use; a machine lays its changed words over it for the length of a run, and collects
-// them afterwards.
+// each of the images that it last used; a machine lays its changed words over it for the length of
+// a run, and collects them afterwards.
 #pragma once
 
 #include <array>
@@ -17,7 +17,7 @@ class Workspace {
  public:
   static Workspace& for_image(const std::shared_ptr<const Image>& image);
 
-  explicit Workspace(std::shared_ptr<const Image> image);
+  Workspace();
 
   // Starts from the image, whatever the last run left.
   void lay_over(std::span<const ChangedWord> changes);
@@ -46,6 +46,7 @@ class Workspace {
  private:
   enum Mark : std::uint8_t { kWritten = 1, kDecoded = 2, kDevice = 4 };
 
+  void load(std::shared_ptr<const Image> image);
   void change(Word address, Word value);
 
   std::array<Operation, kMemoryWords> operations_{};

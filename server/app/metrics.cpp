@@ -1,5 +1,9 @@
 #include "app/metrics.hpp"
 
+#include <unistd.h>
+
+#include <ctime>
+#include <fstream>
 #include <limits>
 
 #include <prometheus/metric_family.h>
@@ -15,12 +19,13 @@ using prometheus::MetricType;
 
 class Page {
  public:
-  Page& family(std::string name, MetricType type, std::string help) {
-    families_.push_back({"ttt_" + std::move(name), std::move(help), type, {}});
+  Page& family(const std::string& name, MetricType type, std::string help) {
+    families_.push_back(
+        {name.starts_with("process_") ? name : "ttt_" + name, std::move(help), type, {}});
     return *this;
   }
 
-  Page& value(std::uint64_t count, std::vector<ClientMetric::Label> labels = {}) {
+  Page& value(auto count, std::vector<ClientMetric::Label> labels = {}) {
     ClientMetric& metric = families_.back().metric.emplace_back();
     metric.label = std::move(labels);
     metric.counter.value = metric.gauge.value = static_cast<double>(count);
@@ -45,6 +50,12 @@ class Page {
   std::vector<prometheus::MetricFamily> families_;
 };
 
+long resident_bytes() {
+  long pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * getpagesize();
+}
+
 }  // namespace
 
 std::string render_metrics(const Counters& counters, const StoreStatus& store, bool is_ready) {
@@ -65,6 +76,10 @@ std::string render_metrics(const Counters& counters, const StoreStatus& store, b
   page.family("guest_instructions_total", Counter, "LC-2 instructions run")
       .value(counters.guest_instructions);
   page.family("store_failures_total", Counter, "Commits that failed").value(store.failures);
+
+  page.family("process_cpu_seconds_total", Counter, "User and system time, over all threads")
+      .value(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
+  page.family("process_resident_memory_bytes", Gauge, "Resident memory").value(resident_bytes());
 
   page.family("nodes", Gauge, "Nodes that hold a lease, as this one sees them")
       .value(counters.nodes);

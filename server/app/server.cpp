@@ -8,6 +8,7 @@
 #include "app/metrics.hpp"
 #include "games/game_folder.hpp"
 #include "lc2/files.hpp"
+#include "net/connection.hpp"
 #include "net/page.hpp"
 #include "net/tls.hpp"
 
@@ -44,7 +45,7 @@ Server::Server(const Options& options, Settings settings, std::unique_ptr<Store>
       tcp_(io(), parse_address(options.listen), "--listen",
            options.proxy_protocol ? Listener::Proxy::kRequired : Listener::Proxy::kOff, log_),
       http_([this](const HttpRequest& request, const HttpServer::Respond& respond) {
-        answer(request, respond);
+        asio::post(io(), [=, this] { answer(request, respond); });
       }) {
   if (options.http != "off") {
     // Probes and scrapers come straight to this port, with no proxy's header.
@@ -118,7 +119,7 @@ void Server::run() {
   tcp_.start([this](Socket socket, const IpAddress& source) { admit(std::move(socket), source); });
   if (http_listener_) {
     http_listener_->start([this](Socket socket, const IpAddress& source) {
-      http_.serve(std::move(socket), source, tls_);
+      http_.serve(next_worker(), std::move(socket), source, tls_);
     });
   }
   await_signal();
@@ -136,8 +137,12 @@ void Server::admit(Socket socket, const IpAddress& source) {
   const Peer peer{network_of(source), exempt_.contains(source)};
   const auto [is_admitted, over_limit] = admission_.admit(peer);
   if (is_admitted) {
-    return workers_[next_worker_++ % workers_.size()]->adopt(std::move(socket), tls_, peer,
-                                                             over_limit);
+    Worker& worker = next_worker();
+    return worker.adopt(
+        std::move(socket), [&worker, peer, over_limit = over_limit, tls = tls_](Socket own) {
+          worker.start(std::make_shared<Connection>(worker, Stream(std::move(own), tls)), peer,
+                       over_limit);
+        });
   }
 
   const std::string reason = workers_.front()->shard().gateway().turn_away(*over_limit);
@@ -174,9 +179,8 @@ void Server::open_web_socket(const HttpRequest& request, const HttpServer::Respo
   }
   const Peer peer{network_of(request.source), exempt_.contains(request.source)};
   const auto [is_admitted, over_limit] = admission_.admit(peer);
-  Worker& worker = *workers_.front();
-  if (is_admitted) return worker.start(request.upgrade(worker), peer, over_limit);
-  worker.shard().gateway().turn_away(*over_limit);
+  if (is_admitted) return request.upgrade(peer, over_limit);
+  workers_.front()->shard().gateway().turn_away(*over_limit);
   respond({503, "the server is at a limit of connections\n"});
 }
 

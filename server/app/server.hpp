@@ -1,5 +1,5 @@
 // The whole server, put together: listeners, workers and the store. The first worker runs on the
-// calling thread, which also accepts connections, answers HTTP and takes signals.
+// calling thread, which also accepts connections, decides what HTTP answers and takes signals.
 #pragma once
 
 #include <memory>
@@ -35,6 +35,7 @@ class Server {
   using Workers = std::vector<std::unique_ptr<Worker>>;
 
   asio::io_context& io() { return workers_.front()->io(); }
+  Worker& next_worker() { return *workers_[next_worker_++ % workers_.size()]; }
   Workers make_workers();
   void restore_from(Store& store);
   Address advertised_address() const;

@@ -68,25 +68,24 @@ void Session::carry_on() {
 }
 
 void Session::take_frame(std::string_view bytes) {
-  using Frame = v1::ClientFrame;
-  Frame& frame = context().request_frame;
+  v1::ClientFrame& frame = context().request_frame;
   if (!parse_frame(bytes, frame)) return close({v1::ERROR_CODE_MALFORMED_FRAME});
   if (!is_within_rate()) return close({v1::ERROR_CODE_TOO_MANY_FRAMES}, number_of(frame));
   if (speaker_ == Speaker::kUnknown) return greet(frame);
 
   switch (frame.body_case()) {
-    case Frame::kHello: return greet(frame);
-    case Frame::kPing: {
+    case v1::ClientFrame::kHello: return greet(frame);
+    case v1::ClientFrame::kPing: {
       v1::ServerFrame reply;
       reply.mutable_pong();
       return send(frame.channel(), reply.SerializeAsString(), number_of(frame));
     }
-    case Frame::kPlay:
-    case Frame::kHost:
-    case Frame::kJoin:
-    case Frame::kResume:
-    case Frame::kWatch: return open_channel(frame);
-    case Frame::kLeave:
+    case v1::ClientFrame::kPlay:
+    case v1::ClientFrame::kHost:
+    case v1::ClientFrame::kJoin:
+    case v1::ClientFrame::kResume:
+    case v1::ClientFrame::kWatch: return open_channel(frame);
+    case v1::ClientFrame::kLeave:
       if (Channel* channel = gateway_.find_channel(id_, frame.channel())) remove(*channel);
       return;
     default: return route(frame, bytes);

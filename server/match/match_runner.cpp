@@ -183,6 +183,7 @@ void MatchRunner::save_failed(bool has_clashed) {
 
 void MatchRunner::handle(Loaded& loaded) {
   TTT_ASSERT(activity_ == Activity::kLoading, "the store answers each read once");
+  if (loaded.record && loaded.record->id != id_) loaded = {.has_failed = true};  // It is damaged.
   if (!loaded.record) {
     if (match_) match_->restart_timers(context_.now);
     return give_up(loaded.has_failed ? v1::ERROR_CODE_STORE_UNAVAILABLE

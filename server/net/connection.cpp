@@ -11,6 +11,11 @@ namespace {
 constexpr std::size_t kSmallestBuffer = 120;
 constexpr std::size_t kLargestBuffer = 32 << 10;
 
+Refusal refusal_for(JsonSocket::Fault fault) {
+  if (fault == JsonSocket::Fault::kTooBig) return {v1::ERROR_CODE_FRAME_TOO_LARGE};
+  return {v1::ERROR_CODE_MALFORMED_FRAME, "the message is not a ttt.v1.ClientFrame in JSON"};
+}
+
 }  // namespace
 
 void Connection::start(Place place, Peer peer, std::optional<v1::ErrorCode> over_limit) {
@@ -116,7 +121,7 @@ void Connection::on_read(const ErrorCode& error, std::size_t size) {
 void Connection::read_web_socket(std::string_view bytes) {
   const JsonSocket::Input input = web_socket_->receive(bytes);
   if (!input.frames.empty()) endpoint_ = &endpoint().received(input.frames);
-  if (input.fault) endpoint().close(*input.fault);
+  if (input.fault != JsonSocket::Fault::kNone) endpoint().close(refusal_for(input.fault));
   has_peer_finished_ = input.has_peer_closed;
   if (has_peer_finished_ || !output().empty()) wake();
 }
@@ -133,8 +138,8 @@ void Connection::on_written(const ErrorCode& error, std::size_t size) {
 }
 
 void Connection::read_if_wanted() {
-  const bool is_backed_up = endpoint_->is_full() || (web_socket_ && web_socket_->is_backed_up());
-  if (is_reading_ || has_peer_finished_ || (is_backed_up && !endpoint_->is_closing())) return;
+  if (is_reading_ || has_peer_finished_ || (endpoint_->is_full() && !endpoint_->is_closing()))
+    return;
   is_reading_ = true;
   stream_.read(asio::buffer(buffer_), *this);
 }

@@ -8,8 +8,8 @@
 #include "gateway/session.hpp"
 #include "messages/endpoint.hpp"
 #include "model/prefetch.hpp"
-#include "net/json_socket.hpp"
 #include "net/stream.hpp"
+#include "ttt/json_socket.hpp"
 
 namespace ttt::server {
 

@@ -1,19 +1,23 @@
 #include "net/http.hpp"
 
 #include <array>
+#include <mutex>
 #include <set>
 
+#include <boost/asio/post.hpp>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <fmt/format.h>
 
 #include "net/connection.hpp"
+#include "net/worker.hpp"
 
 namespace ttt::server {
 
 // Exchanges can outlive the server, in the queue of a stopped io_context.
 struct HttpServer::Shared {
   Handler handler;
+  std::mutex mutex;
   std::multiset<std::uint64_t> connections;  // By network.
 };
 
@@ -58,27 +62,33 @@ std::string head_of(const HttpResponse& response) {
 // One request and its response, within one deadline.
 class Exchange final : public StreamUser {
  public:
-  Exchange(std::shared_ptr<HttpServer::Shared> server, Stream stream, const IpAddress& source)
+  Exchange(std::shared_ptr<HttpServer::Shared> server, Worker& worker, Stream stream,
+           const IpAddress& source)
       : server_(std::move(server)),
-        counted_(server_->connections.insert(network_of(source))),
+        worker_(worker),
         stream_(std::move(stream)),
-        deadline_(stream_.socket().get_executor(), kExchangeTime),
+        deadline_(worker.io(), kExchangeTime),
         source_(source) {}
 
-  ~Exchange() override { server_->connections.erase(counted_); }
+  ~Exchange() override {
+    const std::scoped_lock lock(server_->mutex);
+    server_->connections.erase(server_->connections.find(network_of(source_)));
+  }
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
 
+  // The deadline keeps it alive. Other threads hold it only weakly, so it ends on its own.
   void start() {
-    deadline_.async_wait([this, weak = weak_from_this()](ErrorCode error) {
-      if (const auto self = weak.lock()) stream_.socket().close(error);
+    deadline_.async_wait([this, self = shared_from_this()](ErrorCode error) {
+      if (!error) stream_.socket().close(error);
     });
     stream_.handshake(Stream::Role::kAccepted, *this);
   }
 
  private:
   void on_handshake(const ErrorCode& error) override {
-    if (!error) stream_.read(asio::buffer(chunk_), *this);
+    if (error) return finish();
+    stream_.read(asio::buffer(chunk_), *this);
   }
 
   void on_read(const ErrorCode& error, std::size_t size) override {
@@ -103,16 +113,32 @@ class Exchange final : public StreamUser {
                         .host = request[http::field::host],
                         .origin = request[http::field::origin],
                         .source = source_};
+    const std::weak_ptr weak = std::static_pointer_cast<Exchange>(shared_from_this());
     if (asks_for_web_socket(request)) {
-      summary.upgrade = [&](Worker& worker) {
-        return std::make_shared<Connection>(
-            worker, std::move(stream_),
-            std::make_unique<JsonSocket>(request[http::field::sec_websocket_key]));
+      summary.upgrade = [weak, &worker = worker_](Peer peer,
+                                                  std::optional<v1::ErrorCode> over_limit) {
+        asio::post(worker.io(), [=, &worker] {
+          const auto self = weak.lock();
+          self ? self->upgrade(peer, over_limit) : worker.release(peer);
+        });
       };
     }
-    server_->handler(summary, [this, self = shared_from_this()](const HttpResponse& response) {
-      respond(response);
+    server_->handler(summary, [weak, &worker = worker_](const HttpResponse& response) {
+      asio::post(worker.io(), [=] {
+        if (const auto self = weak.lock()) self->respond(response);
+      });
     });
+  }
+
+  void upgrade(Peer peer, std::optional<v1::ErrorCode> over_limit) {
+    auto socket = std::make_unique<JsonSocket>(
+        web_socket::Sender::kServer,
+        fmt::format("HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n"
+                    "Connection: Upgrade\r\nSec-WebSocket-Accept: {}\r\n\r\n",
+                    web_socket::accept_for(parser_.get()[http::field::sec_websocket_key])));
+    worker_.start(std::make_shared<Connection>(worker_, std::move(stream_), std::move(socket)),
+                  peer, over_limit);
+    finish();
   }
 
   void respond(const HttpResponse& response) {
@@ -122,11 +148,13 @@ class Exchange final : public StreamUser {
   }
 
   void on_written(const ErrorCode& error, std::size_t size) override {
-    if (!error && !bytes_.erase(0, size).empty()) stream_.write(bytes_, *this);
+    error || bytes_.erase(0, size).empty() ? finish() : stream_.write(bytes_, *this);
   }
 
+  void finish() { deadline_.cancel(); }
+
   std::shared_ptr<HttpServer::Shared> server_;
-  std::multiset<std::uint64_t>::iterator counted_;
+  Worker& worker_;
   Stream stream_;
   Timer deadline_;
   IpAddress source_;
@@ -138,15 +166,23 @@ class Exchange final : public StreamUser {
 
 }  // namespace
 
-HttpServer::HttpServer(Handler handler)
-    : shared_(std::make_shared<Shared>(Shared{std::move(handler)})) {}
+HttpServer::HttpServer(Handler handler) : shared_(std::make_shared<Shared>()) {
+  shared_->handler = std::move(handler);
+}
 
-void HttpServer::serve(Socket socket, const IpAddress& source, const TlsContext& tls) {
-  if (shared_->connections.size() >= kMostConnections ||
-      shared_->connections.count(network_of(source)) >= kMostConnectionsPerAddress) {
-    return;
+void HttpServer::serve(Worker& worker, Socket socket, const IpAddress& source,
+                       const TlsContext& tls) {
+  {
+    const std::scoped_lock lock(shared_->mutex);
+    if (shared_->connections.size() >= kMostConnections ||
+        shared_->connections.count(network_of(source)) >= kMostConnectionsPerAddress) {
+      return;
+    }
+    shared_->connections.insert(network_of(source));
   }
-  std::make_shared<Exchange>(shared_, Stream(std::move(socket), tls), source)->start();
+  worker.adopt(std::move(socket), [=, shared = shared_, &worker](Socket own) {
+    std::make_shared<Exchange>(shared, worker, Stream(std::move(own), tls), source)->start();
+  });
 }
 
 }  // namespace ttt::server

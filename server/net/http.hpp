@@ -1,16 +1,18 @@
-// A small HTTP/1.1 server: one request a connection, which may become a WebSocket.
+// A small HTTP/1.1 server: one request a connection, which may become a WebSocket. Connections
+// stay on the worker that they are dealt to.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <string>
 
+#include "model/refusal.hpp"
+#include "model/reply_to.hpp"
 #include "net/asio.hpp"
 #include "net/networks.hpp"
 
 namespace ttt::server {
 
-class Connection;
 class Worker;
 
 struct HttpRequest {
@@ -18,8 +20,8 @@ struct HttpRequest {
   std::string host;
   std::string origin;
   IpAddress source;
-  // Set if it asks for a WebSocket. Call it instead of responding, with this thread's worker.
-  std::function<std::shared_ptr<Connection>(Worker&)> upgrade;
+  // Set if it asks for a WebSocket. Call it instead of responding, once that is admitted.
+  std::function<void(Peer, std::optional<v1::ErrorCode> over_limit)> upgrade;
 };
 
 struct HttpResponse {
@@ -31,7 +33,8 @@ struct HttpResponse {
 class HttpServer {
  public:
   using Respond = std::function<void(const HttpResponse&)>;
-  // Gets only GET and HEAD requests. It may respond later, on the same thread.
+  // Gets only GET and HEAD requests. It is called on the connection's thread, and may answer later
+  // from any.
   using Handler = std::function<void(const HttpRequest&, Respond)>;
 
   static constexpr std::size_t kMostConnections = 1024;
@@ -40,7 +43,7 @@ class HttpServer {
 
   explicit HttpServer(Handler handler);
 
-  void serve(Socket socket, const IpAddress& source, const TlsContext& tls);
+  void serve(Worker& worker, Socket socket, const IpAddress& source, const TlsContext& tls);
 
   struct Shared;
 

@@ -37,7 +37,9 @@ std::string parse_public_url(std::string_view text) {
   const auto is_plain = [](char byte) {
     return byte > ' ' && byte <= '~' && byte != '?' && byte != '#' && byte != '@';
   };
-  if (!parse_url(text) || text.size() > kLongest || !std::ranges::all_of(text, is_plain)) {
+  const std::optional<Url> url = parse_url(text);
+  if (!url || url->is_web_socket || text.size() > kLongest ||
+      !std::ranges::all_of(text, is_plain)) {
     throw std::invalid_argument("it must be a URL such as https://play.example.org/");
   }
   return std::string(text) + (text.ends_with('/') ? "" : "/");
@@ -53,7 +55,7 @@ bool is_from_own_page(const HttpRequest& request, std::string_view public_url,
                       const Address& bound) {
   if (request.origin.empty()) return true;
   const std::optional<Url> origin = parse_url(request.origin);
-  if (!origin) return false;
+  if (!origin || origin->is_web_socket) return false;
   if (const auto page = parse_url(public_url); page && page->authority == origin->authority)
     return true;
   return origin->authority == lc2::to_lower(request.host) &&

@@ -1,6 +1,6 @@
 #include "net/proxy_header.hpp"
 
-#include <cstring>
+#include <algorithm>
 
 namespace ttt::server {
 namespace {
@@ -31,7 +31,7 @@ ProxyHeader parse_text(std::string_view line) {
 template <typename Kind>
 IpAddress address_at(std::string_view bytes) {
   typename Kind::bytes_type address{};
-  std::memcpy(address.data(), bytes.data(), address.size());
+  std::ranges::copy(bytes.substr(0, address.size()), address.begin());
   return to_ip(Kind(address));
 }
 

@@ -30,16 +30,15 @@ void Worker::post(std::vector<ShardMessage> messages) {
   asio::post(io_, [this, messages = std::move(messages)]() mutable { shard().deliver(messages); });
 }
 
-void Worker::adopt(Socket socket, TlsContext tls, Peer peer,
-                   std::optional<v1::ErrorCode> over_limit) {
+void Worker::adopt(Socket socket, std::function<void(Socket)> use) {
   ErrorCode error;
   const asio::ip::tcp protocol = socket.local_endpoint(error).protocol();
-  asio::post(io_, [=, this, descriptor = socket.release(error), tls = std::move(tls)] {
+  asio::post(io_, [=, this, descriptor = socket.release(error), use = std::move(use)] {
     Socket own(io_);
     ErrorCode failure;
     own.assign(protocol, descriptor, failure);
     if (failure) ::close(descriptor);  // Its start then fails, and it is closed like any other.
-    start(std::make_shared<Connection>(*this, Stream(std::move(own), tls)), peer, over_limit);
+    use(std::move(own));
   });
 }
 
@@ -80,7 +79,7 @@ void Worker::flush_soon(std::shared_ptr<Connection> connection) {
 }
 
 void Worker::forget(const Connection& connection) {
-  if (connection.peer()) routes_.connection_closed(*connection.peer());
+  if (connection.peer()) release(*connection.peer());
   connections_.erase(connection.place());
 }
 

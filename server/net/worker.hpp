@@ -35,7 +35,8 @@ class Worker {
   asio::io_context& io() { return io_; }
   void post(std::function<void(Shard&)> work);
   void post(std::vector<ShardMessage> messages);
-  void adopt(Socket socket, TlsContext tls, Peer peer, std::optional<v1::ErrorCode> over_limit);
+  // Calls `use` on this worker's thread, with the socket moved to it.
+  void adopt(Socket socket, std::function<void(Socket)> use);
 
   // On its own thread. `begin_turn` brings the time up to date, and sees that the turn is ended.
   // `shard` calls it.
@@ -47,6 +48,7 @@ class Worker {
 
   void flush_soon(std::shared_ptr<Connection> connection);
   void forget(const Connection& connection);
+  void release(Peer peer) const { routes_.connection_closed(peer); }
 
  private:
   void update_time();

@@ -7,7 +7,7 @@ foreach(baseline floor_server floor_driver)
   target_compile_options(${baseline} PRIVATE -O2 -Wno-conversion)
 endforeach()
 
-add_executable(bench build.cpp cluster.cpp lab.cpp main.cpp measures.cpp)
+add_executable(bench build.cpp cluster.cpp lab.cpp main.cpp measures.cpp web.cpp)
 target_link_libraries(bench PRIVATE nlohmann_json::nlohmann_json test_processes ttt_load_reports)
 ttt_use_precompiled(bench)
 target_compile_definitions(bench PRIVATE TTT_BENCH_DIR="${CMAKE_CURRENT_BINARY_DIR}")

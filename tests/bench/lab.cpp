@@ -8,6 +8,8 @@
 #include <ctime>
 #include <fstream>
 
+#include <fmt/format.h>
+
 #include "lc2/files.hpp"
 
 namespace ttt::bench {
@@ -29,9 +31,22 @@ void write_games(const test::TemporaryDirectory& directory) {
   std::string heavy = lc2::read_file(TTT_SOURCE_DIR "/emu/programs/classic.asm");
   std::string loop = lc2::read_file(TTT_SOURCE_DIR "/emu/programs/lib/mainloop.asm");
   heavy.replace(heavy.find(".BLKW #389"), 10, ".BLKW #380");
+  heavy.replace(heavy.find("lib/mainloop", heavy.find(".INCLUDE")), 12, "lib/busyloop");
   directory.write("games/heavy.asm", heavy);
-  directory.write("games/lib/mainloop.asm", loop.replace(loop.find("\nTURN") + 1, 4, kBusyLoop));
+  directory.write("games/lib/busyloop.asm", loop.replace(loop.find("\nTURN") + 1, 4, kBusyLoop));
   directory.write("games/runaway.asm", ".ORIG x3000\nSPIN BR SPIN\n.END");
+}
+
+// Returns its name.
+std::string write_copy(const test::TemporaryDirectory& directory, int number) {
+  constexpr int kPlaces = 47;
+  std::string source = lc2::read_file(TTT_SOURCE_DIR "/emu/programs/classic.asm");
+  source.replace(source.find(".ORIG x3000"), 11,
+                 fmt::format(".ORIG x{:X}", 0x3000 + 0x400 * (number % kPlaces)));
+  source.replace(source.find(".BLKW #12 "), 9, fmt::format(".FILL #{}\n .BLKW #11", number));
+  std::string name = fmt::format("copy{}", number);
+  directory.write("games/" + name + ".asm", source);
+  return name;
 }
 
 std::vector<int> usable_cores() {
@@ -64,21 +79,77 @@ std::string program(const std::string& name) {
   return (folder != nullptr ? folder : TTT_BIN_DIR) + ('/' + name);
 }
 
-Server::Server(bool has_store, int threads, Core core)
-    : driver_core_(core == Core::kAny ? core : Core::kDriver) {
+Server::Server(const Setup& setup)
+    : driver_core_(setup.core == Core::kAny ? Core::kAny : Core::kDriver) {
   write_games(directory_);
-  process_.emplace(on_core(
-      core,
-      {"sh", "-c", R"(exec "$@" 2>"$0")", directory_.path("log"), program("ttt-server"), "--listen",
-       "127.0.0.1:0", "--http", "off", "--threads", std::to_string(threads), "--games",
-       directory_.path("games"), "--store", has_store ? directory_.path("store.db") : "none"}));
+  Words words{"sh",
+              "-c",
+              R"(exec "$@" 2>"$0")",
+              directory_.path("log"),
+              program("ttt-server"),
+              "--listen",
+              "127.0.0.1:0",
+              "--http",
+              "127.0.0.1:0",
+              "--threads",
+              std::to_string(setup.threads),
+              "--games",
+              directory_.path("games"),
+              "--store",
+              setup.has_store ? directory_.path("store.db") : "none"};
+  for (int number = 0; number < setup.programs; ++number) {
+    way_in_.insert(way_in_.end(), {"--game", write_copy(directory_, number)});
+  }
+  if (setup.has_tls) {
+    const std::string certificate = directory_.path("cert.pem");
+    test::Process openssl({{"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj",
+                            "/CN=bench", "-addext", "subjectAltName=IP:127.0.0.1", "-out",
+                            certificate, "-keyout", certificate + ".key"}});
+    output_of(openssl);
+    words.insert(words.end(), {"--tls-cert", certificate, "--tls-key", certificate + ".key"});
+    way_in_.insert(way_in_.end(), {"--ca", certificate});
+  }
+  process_.emplace(on_core(setup.core, words));
   address_ = process_->await_out_line("listening tcp ");
+  http_address_ = process_->await_out_line("listening http ");
+  way_in_.insert(way_in_.end(),
+                 {"--server", setup.is_web_socket ? "http://" + http_address_ : address_});
 }
 
 test::Process::Command Server::load(const Words& flags) const {
-  Words words{program("ttt-load"), "--json", "--server", address_};
+  Words words{program("ttt-load"), "--json"};
+  words.insert(words.end(), way_in_.begin(), way_in_.end());
   words.insert(words.end(), flags.begin(), flags.end());
   return on_core(driver_core_, words);
+}
+
+// Each thread has an epoll descriptor, for which the kernel lists what it watches.
+std::vector<int> Server::sockets_by_thread() const {
+  std::vector<int> counts;
+  for (const auto& file :
+       std::filesystem::directory_iterator(fmt::format("/proc/{}/fdinfo", process_->pid()))) {
+    std::ifstream lines(file.path());
+    int count = 0;
+    for (std::string line; std::getline(lines, line);) count += line.starts_with("tfd:") ? 1 : 0;
+    if (count > 0) counts.push_back(count);
+  }
+  return counts;
+}
+
+double us_a_move(const Setup& setup) {
+  const Server server(setup);
+  const double before = server.cpu_seconds();
+  const nlohmann::json results = server.run_load({"--matches", "1000", "--duration", "4"});
+  return (server.cpu_seconds() - before) * 1e6 / results["moves"].get<double>();
+}
+
+double us_a_delivery(const Setup& setup, int spectators) {
+  const Server server(setup);
+  const nlohmann::json results = server.run_load(
+      {"--matches", "1", "--spectators", std::to_string(spectators), "--duration", "4"});
+  const double steps = results["moves"].get<double>() + results["invalid_keys"].get<double>() +
+                       results["games"].get<double>();
+  return server.cpu_seconds() * 1e6 / (steps * (spectators + 2));
 }
 
 nlohmann::json Server::run_load(const Words& flags) const {

@@ -28,10 +28,19 @@ std::string program(const std::string& name);
 double cpu_seconds_of(pid_t process);  // User and system, over all its threads.
 double cpu_seconds_of_children();      // Those that have been waited for.
 
+struct Setup {
+  bool has_store = false;
+  bool is_web_socket = false;
+  bool has_tls = false;
+  int programs = 0;  // Copies of classic, each at another address and with a word of its own.
+  int threads = 1;
+  Core core = Core::kServer;
+};
+
 class Server {
  public:
   // It logs at the usual level, to a file, and also hosts `heavy` and `runaway`.
-  explicit Server(bool has_store, int threads = 1, Core core = Core::kServer);
+  explicit Server(const Setup& setup = {});
 
   test::Process::Command load(const Words& flags) const;
   nlohmann::json run_load(const Words& flags) const;
@@ -39,15 +48,24 @@ class Server {
   const std::string& address() const { return address_; }
   double cpu_seconds() const { return cpu_seconds_of(process_->pid()); }
   double resident_kib() const;
+  std::vector<int> sockets_by_thread() const;
+  const std::string& http_address() const { return http_address_; }
 
  private:
   test::TemporaryDirectory directory_;
   std::optional<test::Process> process_;
   std::string address_;
+  std::string http_address_;
+  Words way_in_;
   Core driver_core_;
 };
 
 nlohmann::json results_of(test::Process& load);
+
+// Microseconds of the server's CPU: for a move with 1,000 matches, and for one update to one
+// viewer.
+double us_a_move(const Setup& setup);
+double us_a_delivery(const Setup& setup, int spectators);
 
 // Microseconds of server CPU for a move that does nothing but cross its sockets.
 double floor_us();

@@ -17,33 +17,34 @@ namespace {
 using fmt::format;
 using test::Process;
 
-double us_a_move(double cpu_seconds, const nlohmann::json& results) {
-  return cpu_seconds * 1e6 / results["moves"].get<double>();
-}
-
 std::vector<Row> moves() {
-  const auto cost = [](bool has_store) {
-    const Server server(has_store);
-    const nlohmann::json results = server.run_load({"--matches", "1000", "--duration", "4"});
-    return us_a_move(server.cpu_seconds(), results);
-  };
   const auto m = medians([&]() -> std::vector<double> {
     const double floor = floor_us();
-    const double plain = cost(false);
-    const double stored = cost(true);
+    const double plain = us_a_move({});
+    const double stored = us_a_move({.has_store = true});
     return {floor, plain, plain / floor, stored, stored / floor};
   });
   return {{"The epoll floor: CPU a move", format("{:.1f} \u00B5s", m[0])},
           {"CPU a move, 1,000 matches, no store",
-           format("{:.2f} x the floor ({:.1f} \u00B5s)", m[2], m[1]), "2 x", m[2] <= 2},
+           format("{:.2f} x the floor ({:.1f} \u00B5s)", m[2], m[1]), "1.6 x", m[2] <= 1.6},
           {"The same with SQLite, synced",
-           format("{:.2f} x the floor ({:.1f} \u00B5s)", m[4], m[3]), "3.5 x", m[4] <= 3.5}};
+           format("{:.2f} x the floor ({:.1f} \u00B5s)", m[4], m[3]), "2.25 x", m[4] <= 2.25}};
+}
+
+std::vector<Row> programs() {
+  const auto m = medians([]() -> std::vector<double> {
+    const double one = us_a_move({.programs = 1});
+    const double many = us_a_move({.programs = 500});
+    return {many / one, many};
+  });
+  return {{"CPU a move with 500 different programs in play, against one",
+           format("{:.2f} x ({:.1f} \u00B5s)", m[0], m[1]), "1.3 x", m[0] <= 1.3}};
 }
 
 std::vector<Row> idle() {
   static constexpr int kWatchedSeconds = 20;  // Two heartbeats.
   const auto m = medians([]() -> std::vector<double> {
-    const Server server(false);
+    const Server server;
     const double empty_kib = server.resident_kib();
     Process load(server.load({"--matches", "8000", "--hold", std::to_string(kWatchedSeconds + 1)}));
     load.await_err_line("holding ");
@@ -68,7 +69,7 @@ struct Held {
 
 // Throws unless all are live at once, and then are played out with no error.
 Held hold(int matches, bool has_store) {
-  const Server server(has_store);
+  const Server server({.has_store = has_store});
   const double empty_kib = server.resident_kib();
   const double cpu_before = server.cpu_seconds();
   Process load(
@@ -77,7 +78,8 @@ Held hold(int matches, bool has_store) {
   const double kib = (server.resident_kib() - empty_kib) / matches;
   const nlohmann::json results = results_of(load);
   if (held != matches || results["games"] != matches) throw std::runtime_error(load.out);
-  return {kib, us_a_move(server.cpu_seconds() - cpu_before, results), results["seconds"]};
+  return {kib, (server.cpu_seconds() - cpu_before) * 1e6 / results["moves"].get<double>(),
+          results["seconds"]};
 }
 
 std::vector<Row> million() {
@@ -109,12 +111,7 @@ std::vector<Row> scale() {
 std::vector<Row> spectators() {
   const auto m = medians([]() -> std::vector<double> {
     const double floor = floor_us();
-    const Server server(false);
-    const nlohmann::json results =
-        server.run_load({"--matches", "1", "--spectators", "5000", "--duration", "4"});
-    const double steps = results["moves"].get<double>() + results["invalid_keys"].get<double>() +
-                         results["games"].get<double>();
-    const double us = server.cpu_seconds() * 1e6 / (steps * 5002);
+    const double us = us_a_delivery({}, 5000);
     return {us / floor, us};
   });
   return {{"CPU a delivery, one match with 5,000 spectators",
@@ -134,7 +131,7 @@ void keep_running_away(const std::stop_token& stop, const std::string& address) 
 }
 
 nlohmann::json results_at(double rate, bool has_runaway) {
-  const Server server(false);
+  const Server server;
   std::jthread runaway;
   if (has_runaway) runaway = std::jthread(keep_running_away, server.address());
   return server.run_load(
@@ -142,7 +139,7 @@ nlohmann::json results_at(double rate, bool has_runaway) {
 }
 
 double saturating_rate() {
-  return Server(false).run_load({"--matches", "1000", "--duration", "3"})["moves_per_second"];
+  return Server().run_load({"--matches", "1000", "--duration", "3"})["moves_per_second"];
 }
 
 std::vector<Row> latency() {
@@ -205,7 +202,7 @@ std::vector<Row> emulator() {
 
 std::vector<Row> threads() {
   const auto rate = [](int count) -> double {
-    return Server(false, count, Core::kAny)
+    return Server({.threads = count, .core = Core::kAny})
         .run_load({"--matches", "200", "--duration", "4", "--game", "heavy"})["moves_per_second"];
   };
   const auto m = medians([&]() -> std::vector<double> { return {rate(2) / rate(1)}; });
@@ -223,11 +220,16 @@ std::vector<Row> peers() {
                            results["cpu_us_per_move_no_setup"].dump(),
                            results["rss_kib_per_idle_match"].dump())});
   }
+  rows.push_back({"Ours on WebSocket, with setting up (one run)",
+                  format("{:.0f} \u00B5s a move", us_a_move({.is_web_socket = true}))});
   return rows;
 }
 
 constexpr auto kMeasures = std::to_array<Measure>({{"build", build},
                                                    {"moves", moves},
+                                                   {"web", web},
+                                                   {"tls", tls},
+                                                   {"programs", programs},
                                                    {"idle", idle},
                                                    {"million", million},
                                                    {"scale", scale},
@@ -237,7 +239,8 @@ constexpr auto kMeasures = std::to_array<Measure>({{"build", build},
                                                    {"threads", threads},
                                                    {"cluster", cluster},
                                                    {"plot", plot},
-                                                   {"peers", peers, false}});
+                                                   {"peers", peers, false},
+                                                   {"k6", k6, false}});
 
 }  // namespace
 

@@ -24,5 +24,8 @@ std::span<const Measure> measures();
 
 std::vector<Row> build();
 std::vector<Row> cluster();
+std::vector<Row> k6();
+std::vector<Row> tls();
+std::vector<Row> web();
 
 }  // namespace ttt::bench

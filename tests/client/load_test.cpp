@@ -1,8 +1,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "load/referee.hpp"
-#include "load/results.hpp"
+#include "load/condition.hpp"
+#include "load/find_rate.hpp"
+#include "load/model_referee.hpp"
+#include "load/plain_referee.hpp"
 #include "load/schedule.hpp"
 #include "support/frames.hpp"
 
@@ -35,8 +37,8 @@ TEST(Schedules, RampUpToTheRate) {
   EXPECT_THAT(in_second, ElementsAre(25, 75, 100));
 }
 
-TEST(Referees, CatchAnyOneWrongByte) {
-  Referee referee;
+TEST(ModelReferees, CatchAnyOneWrongByte) {
+  ModelReferee referee;
   for (const char key : std::string_view("5z54")) referee.press(key);
   const std::string display = test::classic_display("5z54");
   EXPECT_FALSE(referee.check_display(0, display));
@@ -49,25 +51,84 @@ TEST(Referees, CatchAnyOneWrongByte) {
   }
 }
 
-TEST(Referees, CatchAWrongTurnOrResult) {
-  Referee referee;
+TEST(ModelReferees, CatchAWrongTurnOrResult) {
+  ModelReferee referee;
   v1::State state;
   state.set_turn(v1::SEAT_O);
-  EXPECT_EQ(referee.check_state(referee.display_size(), state).value().cause, "wrong_turn");
+  EXPECT_EQ(referee.check_state(test::classic_display("").size(), state).value().cause,
+            "wrong_turn");
+  const std::size_t at_end = test::classic_display("54317").size();
   for (const char key : std::string_view("54317")) referee.press(key);
-  EXPECT_EQ(referee.check_state(referee.display_size(), state).value().cause, "wrong_result");
+  EXPECT_EQ(referee.check_state(at_end, state).value().cause, "wrong_result");
   state.mutable_outcome()->set_reason(v1::REASON_PLAYED);
   state.mutable_outcome()->set_result(v1::RESULT_O);
-  EXPECT_EQ(referee.check_state(referee.display_size(), state).value().cause, "wrong_result");
+  EXPECT_EQ(referee.check_state(at_end, state).value().cause, "wrong_result");
   state.mutable_outcome()->set_result(v1::RESULT_X);
-  EXPECT_FALSE(referee.check_state(referee.display_size(), state));
+  EXPECT_FALSE(referee.check_state(at_end, state));
+}
+
+TEST(PlainReferees, CatchViewersWhoDisagree) {
+  PlainReferee referee("1", std::nullopt);
+  v1::State state;
+  state.set_turn(v1::SEAT_X);
+  EXPECT_FALSE(referee.check_display(0, "ab"));
+  EXPECT_FALSE(referee.check_display(0, "abc"));
+  EXPECT_EQ(referee.check_display(1, "x").value().cause, "wrong_byte");
+  EXPECT_FALSE(referee.check_state(3, state));
+  EXPECT_EQ(referee.check_state(2, state).value().cause, "wrong_byte");
+  state.set_turn(v1::SEAT_O);
+  EXPECT_EQ(referee.check_state(3, state).value().cause, "wrong_turn");
+  state.mutable_outcome()->set_reason(v1::REASON_FAULT);
+  EXPECT_EQ(referee.check_state(3, state).value().cause, "wrong_result");
+}
+
+TEST(Conditions, AreReadAsPeopleWriteThem) {
+  for (const char* text :
+       {"p99<5ms", " P99 < 5 ms", "p99<5000us", "p99<0.005s", "p99<5000\u00B5s"}) {
+    EXPECT_TRUE(Condition(text).holds_for(4999)) << text;
+    EXPECT_FALSE(Condition(text).holds_for(5000)) << text;
+  }
+  EXPECT_TRUE(Condition("moves_per_second>=1e4").holds_for(10'000));
+  EXPECT_FALSE(Condition("errors=0").holds_for(1));
+  for (const char* text :
+       {"p99", "p99<", "p99<5", "p95<5ms", "moves>5ms", "moves=>5", "<5", "moves>nan"}) {
+    EXPECT_THROW(Condition{text}, std::invalid_argument) << text;
+  }
+}
+
+// A server that takes 10,000 moves a second, but is slow above `quick_up_to`; in a long run, above
+// less.
+Report search(double quick_up_to, double own_cpu) {
+  return find_rate({}, [&](const Plan& plan) {
+    const double rate = plan.moves_per_second.value_or(10'000);
+    Report report{
+        .plan = plan,
+        .results = {.moves = static_cast<std::uint64_t>(rate), .seconds = 1, .own_cpu = own_cpu},
+        .conditions = {"p99<5ms", "moves_per_second>=5500"}};
+    report.results.latencies.add(rate > quick_up_to * (plan.duration_seconds > 10 ? 0.9 : 1) ? 9ms
+                                                                                             : 1ms);
+    return report;
+  });
+}
+
+TEST(Searches, ConfirmTheirRateWithALongerRun) {
+  const Report found = search(7000, 0.5);
+  EXPECT_THAT(found.max_rate.value(), testing::AllOf(testing::Gt(5500), testing::Le(6300)));
+  EXPECT_EQ(found.plan.duration_seconds, 30);
+  EXPECT_FALSE(failure_of(found));
+  EXPECT_THAT(warnings_for(found.results), testing::IsEmpty());
+
+  EXPECT_THAT(failure_of(search(3000, 0.5)).value(), HasSubstr("moves_per_second>=5500"));
+  EXPECT_FALSE(search(0, 0.5).max_rate);
+  EXPECT_THAT(warnings_for(search(7000, 0.95).results),
+              testing::Contains(HasSubstr("gave out before")));
 }
 
 TEST(Reports, OwnUpToBeingTheBottleneckAndKeepTextText) {
   Results results{.own_cpu = 0.95};
   results.add_error("refused", "<script>\x1B");
   EXPECT_THAT(warnings_for(results), ElementsAre(HasSubstr("itself the bottleneck")));
-  EXPECT_THAT(to_html({}, results),
+  EXPECT_THAT(to_html({.results = results}),
               testing::AllOf(HasSubstr("&#60;script&#62;?"), Not(HasSubstr("nan"))));
 }
 

@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "ttt/json_socket.hpp"
+
 namespace ttt::web_socket {
 namespace {
 
@@ -50,6 +52,14 @@ TEST(WebSockets, CarryEverySizeFromEitherEnd) {
       EXPECT_THAT(read_bytewise(reader, bytes), ElementsAre(Pair(Opcode::kText, payload)));
     }
   }
+}
+
+TEST(WebSockets, PingsFromAPeerThatNeverReadsTakeBoundedMemory) {
+  JsonSocket socket(Sender::kServer, "");
+  std::string ping;
+  append_message(ping, Sender::kClient, Opcode::kPing, std::string(125, 'a'));
+  for (int count = 0; count < 1000; ++count) socket.receive(ping);
+  EXPECT_THAT(socket.output().size(), testing::AllOf(testing::Gt(0), testing::Lt(17 << 10)));
 }
 
 TEST(WebSockets, FailAsSoonAsAHeaderIsWrong) {

@@ -21,7 +21,7 @@ kube() {
 }
 await kube get --raw /readyz
 kube apply --validate=strict -f deploy/kubernetes/namespace.yaml
-kube apply --validate=strict --dry-run=server -f deploy/kubernetes
+kube apply --validate=strict --dry-run=server -f deploy/kubernetes --recursive
 
 # So that a pass means something.
 for mistake in s/periodSeconds/periodSecond/ s/runAsNonRoot:.true/runAsGroup:\ 0/; do

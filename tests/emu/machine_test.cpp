@@ -209,5 +209,24 @@ RC_GTEST_PROP(Slicing, ChangesNothingWithInterrupts, ()) {
   check_slicing_changes_nothing(start, kInstructionsBeforeInterrupt + 1000);
 }
 
+TEST(Machines, OfMoreProgramsThanAThreadKeepsReadyDoNotMix) {
+  std::vector<Machine> machines;
+  for (Word number = 0; number < 100; ++number) {
+    // LD R0, LD R1 and a branch to itself, then a number, and in every other one a second.
+    Program program{.origin = 0x3000, .words = {0x2003, 0x2204, 0x0E02, number}};
+    if (number % 2 == 0) program.words.push_back(number);
+    machines.emplace_back(std::make_shared<const Image>(std::span(&program, 1)));
+  }
+  for (int round = 0; round < 2; ++round) {
+    for (Word number = 0; number < 100; ++number) {
+      std::string display;
+      machines[number].jump(0x3000);
+      machines[number].run({.instructions = 2000}, display);
+      ASSERT_EQ(machines[number].registers().r[0], number);
+      ASSERT_EQ(machines[number].registers().r[1], number % 2 == 0 ? number : 0);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace lc2

@@ -89,6 +89,92 @@ TEST_F(Load, OneWrongByteIsAnError) {
   EXPECT_EQ(results["errors_by_cause"], nlohmann::json({{"wrong_byte", 3}}));
 }
 
+TEST_F(Load, GoesThroughThePagesAddressOnSeveralThreads) {
+  start_server();
+  Process& load = start_load({"--server", "http://" + http_address, "--matches", "21", "--threads",
+                              "2", "--hold", "1ms", "--spectators", "1", "--drop-rate", "0.02",
+                              "--metrics", "http://" + http_address + "/metrics"});
+  const auto results = results_of(load);
+  EXPECT_THAT(load.err, StartsWith("holding 21\n"));
+  EXPECT_EQ(results["games"], 21);
+  EXPECT_EQ(results["moves"].get<int>() + results["invalid_keys"].get<int>(),
+            metric("ttt_moves_total"));
+  for (const char* figure : {"server_cpu_us_per_move", "server_memory_bytes", "server_commit_us"}) {
+    EXPECT_GT(results[figure].get<double>(), 0) << figure;
+  }
+  expect_failure({"ttt-load", "--matches", "1", "--metrics", "http://" + http_address + "/"},
+                 "has no metrics");
+}
+
+TEST_F(Load, AnUnmetConditionOrNoMoveAtAllFails) {
+  start_server({"--store", "none"});
+  const auto results = results_of(start_load({"--matches", "2", "--hold", "0", "--require",
+                                              "games>=2", "--require", "p99<1us"}),
+                                  1);
+  EXPECT_EQ(results["requirements"][0],
+            nlohmann::json({{"condition", "games>=2"}, {"actual", 2}, {"met", true}}));
+  EXPECT_EQ(results["requirements"][1]["met"], false);
+
+  const auto idle =
+      results_of(start_load({"--matches", "2", "--duration", "10ms", "--think", "1m"}), 1);
+  EXPECT_TRUE(idle["latency_us"]["p99"].is_null());
+  expect_failure({"ttt-load", "--matches", "1", "--require", "p98<5ms"}, "did you mean 'p99'?", 2);
+}
+
+TEST_F(Load, PlaysAnyGameAndSaysHowItWasChecked) {
+  const std::string examples = TTT_SOURCE_DIR "/docs/examples";
+  start_server({"--store", "none", "--games", examples});
+  const auto play = [&](Words flags, int exit_code = 0) {
+    flags.insert(flags.end(), {"--matches", "3", "--hold", "0", "--spectators", "1"});
+    return results_of(start_load(flags), exit_code);
+  };
+  for (const auto& [flags, basis] :
+       {std::pair{Words{"--game", "solo"}, "program"},
+        {Words{"--game", "nim"}, "viewers"},
+        {Words{"--game", "nim", "--keys", "123", "--program", examples + "/nim.asm"}, "program"}}) {
+    const auto results = play(flags);
+    EXPECT_EQ(results["games"], 3);
+    EXPECT_EQ(results["checked_against"], nlohmann::json::array({basis}));
+  }
+  EXPECT_EQ(play({"--program", examples + "/nim.asm"}, 1)["errors_by_cause"]["wrong_byte"], 3);
+}
+
+TEST_F(Load, GeneratorsThatRanTogetherMergeAndOthersCompare) {
+  start_server({"--store", "none"});
+  const std::string now = std::to_string(std::time(nullptr));
+  Process& first =
+      start_load({"--matches", "2", "--duration", "10m", "--start-at", now, "--seed", "1"});
+  Process& second =
+      start_load({"--matches", "3", "--duration", "10m", "--start-at", now, "--seed", "2"});
+  await_true([&] { return metric("ttt_connections") == 10 && metric("ttt_matches") == 5; });
+  await_moves(2000);
+  for (Process* each : {&first, &second}) each->signal(SIGINT);
+  const auto one = results_of(first);
+  const auto two = results_of(second);
+  const std::string a = directory.write("a.json", first.out);
+  const std::string b = directory.write("b.json", second.out);
+
+  EXPECT_EQ(nlohmann::json::parse(output_of({"ttt-load", "merge", a, "--json"}))["histogram"],
+            one["histogram"]);
+  const auto both = nlohmann::json::parse(output_of({"ttt-load", "merge", a, b, "--json"}));
+  EXPECT_EQ(both["moves"], one["moves"].get<int>() + two["moves"].get<int>());
+  EXPECT_EQ(both["settings"]["matches"], 5);
+  EXPECT_EQ(both["latency_us"]["max"],
+            std::max(one["latency_us"]["max"], two["latency_us"]["max"]));
+
+  const std::string later =
+      directory.write("c.json", output_of({"ttt-load", "--json", "--matches", "2", "--hold", "0"}));
+  expect_failure({"ttt-load", "merge", a, later}, "did not run at the same time");
+  expect_failure({"ttt-load", "merge", a, a}, "the same run");
+  expect_failure({"ttt-load", "compare", a, directory.write("d.json", "{}")},
+                 "d.json is not a report");
+  Process& compared = start({"ttt-load", "compare", a, b, "--report", directory.path("both.html")});
+  EXPECT_EQ(compared.await_exit(), 0);
+  EXPECT_THAT(compared.err, HasSubstr("matches was 2, and is 3"));
+  EXPECT_THAT(lc2::read_file(directory.path("both.html")),
+              AllOf(HasSubstr(">old<"), HasSubstr(">new<")));
+}
+
 TEST_F(Load, MatchesLostWhileItStopsAreStillErrors) {
   start_server({"--store", "none"});
   Process& load = start_load({"--matches", "2", "--think", "600000", "--duration", "600"});

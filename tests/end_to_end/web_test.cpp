@@ -78,6 +78,16 @@ TEST_F(Web, APageOnLoopbackIsNotOfferedToAnotherMachine) {
   EXPECT_THAT(host.err, Not(HasSubstr("http://")));
 }
 
+TEST_F(Web, TheTerminalClientPlaysThroughThePagesAddress) {
+  start_server();
+  play_a_game({"--server", "http://" + http_address, "--name", "Jos\u00E9 \"<b>\""});
+  EXPECT_THAT(output_of({"ttt", "list", "--server", "WS://" + http_address + "/ws"}),
+              HasSubstr("Jos\u00E9 \"<b>\""));
+  expect_failure({"ttt", "list", "--server", "http://" + http_address + "/other"}, "404 Not Found");
+  expect_failure({"ttt", "list", "--server", "http://" + address}, "did not answer in HTTP");
+  expect_failure({"ttt", "list", "--server", "https://localhost:1,localhost:1"}, "all must be", 2);
+}
+
 TEST_F(Web, PingsAndClosesAreAnsweredInKind) {
   start_server();
   EXPECT_EQ(answer_to(message("hi", 9) + message("", 8), "\x03\xE8"), "\x8A\x02hi\x88\x02\x03\xE8");

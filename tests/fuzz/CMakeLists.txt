@@ -20,5 +20,6 @@ endfunction()
 
 ttt_add_fuzzer(assembler LINK lc2_assembler SAMPLES ${PROJECT_SOURCE_DIR}/emu/programs/system)
 ttt_add_fuzzer(framing LINK server_net)
+ttt_add_fuzzer(json SAMPLES ${CMAKE_CURRENT_SOURCE_DIR}/json_samples)
 ttt_add_fuzzer(lobby LINK fake_server)
 ttt_add_fuzzer(program_file LINK lc2_assembler)

@@ -63,6 +63,16 @@ TEST_F(Requests, ABrokenInvariantStopsTheServerAndSaysWhich) {
   EXPECT_DEATH(settle(), "match_runner.cpp:[0-9]+: .* the store answers each write once");
 }
 
+TEST_F(Requests, ARecordUnderAnotherIdIsDamageAndNoBrokenInvariant) {
+  auto [ann, bob] = start_match();
+  ann.ask("resign {}");
+  server.disk = Disk::kStalls;
+  Client& viewer = watch("000000000007");
+  server.shard(0).outbox().to_match(MatchId{7}, Loaded{.record = server.store.records().front()});
+  settle();
+  EXPECT_THAT(viewer.take_errors(), ElementsAre(v1::ERROR_CODE_STORE_UNAVAILABLE));
+}
+
 TEST_F(Requests, StoredFieldsOfALaterReleaseAreKept) {
   const std::string later = "\xEA\x05\x05later";
   const Client& ann = host("ann");

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <google/protobuf/message_lite.h>
 
@@ -19,6 +20,9 @@ void append_frame(std::string& out, const google::protobuf::MessageLite& frame);
 
 // `body` is a frame serialised with no channel, so that one serialisation serves many viewers.
 void append_frame(std::string& out, std::uint32_t channel, std::string_view body);
+
+// The reverse: a serialised frame as its channel and the rest.
+std::pair<std::uint32_t, std::string_view> split_channel(std::string_view frame);
 
 // Gathers frames from bytes however they were split. It holds no memory between frames.
 class FrameReader {

@@ -12,9 +12,12 @@ namespace ttt {
 struct Url {
   Address address;
   std::string authority;  // As a Host header gives it: in lower case, and without a usual port.
+  std::string path;
+  bool is_secure;
+  bool is_web_socket;
 };
 
-// Nothing, unless it is an http or https URL.
+// Nothing, unless it is an http, https, ws or wss URL.
 std::optional<Url> parse_url(std::string_view text);
 
 // `host` is a name or an address, with no port.

@@ -16,6 +16,8 @@ enum class Opcode : std::uint8_t { kMore, kText, kBinary, kClose = 8, kPing, kPo
 
 enum class CloseCode : std::uint16_t { kNormal = 1000, kProtocolError = 1002, kTooBig = 1009 };
 
+// A Sec-WebSocket-Key, from 16 random bytes.
+std::string to_key(std::string_view random);
 // The Sec-WebSocket-Accept that answers a Sec-WebSocket-Key.
 std::string accept_for(std::string_view key);
 

@@ -4,13 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <cstring>
 
 #include <fmt/format.h>
 
 #include "lc2/command_line.hpp"
+#include "lc2/times.hpp"
 #include "net/networks.hpp"
 #include "net/page.hpp"
 #include "postgres/postgres.hpp"
@@ -22,37 +21,12 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kUnits = std::to_array<std::pair<std::string_view, Duration>>(
-    {{"d", 24h}, {"h", 1h}, {"m", 1min}, {"s", 1s}, {"ms", 1ms}});
-
 constexpr int kMostThreads = kMostShards;
 
 std::uint32_t usable_cores() {
   cpu_set_t cores{};
   sched_getaffinity(0, sizeof cores, &cores);
   return std::clamp(CPU_COUNT(&cores), 1, kMostThreads);
-}
-
-std::string format_duration(Duration duration) {
-  if (duration == 0s) return "0";
-  const auto& [name, unit] =
-      *std::ranges::find_if(kUnits, [&](const auto& each) { return duration % each.second == 0s; });
-  return fmt::format("{}{}", duration / unit, name);
-}
-
-Duration parse_duration(std::string_view text, Duration min, Duration max) {
-  double count = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
-  const std::string name =
-      end == text.end() ? "s" : lc2::to_lower({end + (*end == ' ' ? 1 : 0), text.end()});
-  const auto* unit = std::ranges::find(kUnits, name, [](const auto& each) { return each.first; });
-  if (error == std::errc() && unit != kUnits.end() && unit->second * count >= min &&
-      unit->second * count <= max && std::isfinite(count)) {
-    return std::chrono::round<Duration>(unit->second * count);
-  }
-  throw std::invalid_argument(
-      fmt::format("'{}' is not a time from {} to {}, written like 500ms, 30s, 10m, 24h or 7d", text,
-                  format_duration(min), format_duration(max)));
 }
 
 class Flags {
@@ -89,11 +63,13 @@ class Flags {
 
   void time(const std::string& name, Duration& value, const char* help, Duration min = 10ms,
             Duration max = 7 * 24h) {
-    const auto parse = [=](const std::string& each) { return parse_duration(each, min, max); };
+    const auto parse = [=](const std::string& each) {
+      return std::chrono::round<Duration>(lc2::parse_time(each, min, max));
+    };
     const auto store = [parse, &value](const std::string& each) { value = parse(each); };
     finish(app_.add_option_function<std::string>("--" + name, store, help), name)
         ->type_name("TIME")
-        ->default_str(format_duration(value))
+        ->default_str(lc2::format_time(value))
         ->check(lc2::parsed_by(parse));
   }
 

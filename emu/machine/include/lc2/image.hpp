@@ -31,9 +31,17 @@ class Image {
   Word start() const { return start_; }
   std::span<const Word> words() const { return words_; }
 
+  // Where the programs lie. Every other word is zero.
+  struct Extent {
+    Word origin;
+    std::size_t size;
+  };
+  std::span<const Extent> extents() const { return extents_; }
+
  private:
   Word start_ = 0;
   std::vector<Word> words_;
+  std::vector<Extent> extents_;
 };
 
 }  // namespace lc2

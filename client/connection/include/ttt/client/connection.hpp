@@ -1,4 +1,4 @@
-// Keeps a Session connected to a server, over TCP or TLS.
+// Keeps a Session connected to a server, over TCP or a WebSocket, with or without TLS.
 //
 //   Connection connection(io, dialer, observer);
 //   ChannelId channel = connection.session().open(request);
@@ -41,6 +41,8 @@ class Connection {
   Session& session() { return session_; }
   const Session& session() const { return session_; }
   const Address& server() const { return dialer_.addresses[server_ % dialer_.addresses.size()]; }
+  // Null unless that server is reached through its page.
+  const Page* page() const;
 
   // Closes the link as a fault would.
   void drop();
@@ -53,7 +55,10 @@ class Connection {
   void dial();
   void connect(const LinkPtr& link);
   void shake_hands(const LinkPtr& link);
+  void greet(const LinkPtr& link);
+  void upgrade(const LinkPtr& link, const Page& page);
   void begin(const LinkPtr& link);
+  std::optional<Hangup> receive(Link& link, std::string_view bytes);
   void read(const LinkPtr& link);
   void on_read(const LinkPtr& link, ErrorCode error, std::size_t size);
   void flush();

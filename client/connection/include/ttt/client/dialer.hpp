@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -15,7 +16,14 @@ class context;
 
 namespace ttt::client {
 
+// The way to a server through its page's address: a WebSocket, which passes through web proxies.
+struct Page {
+  std::string authority;  // For the Host header.
+  std::string path;       // Of the page, ending in a slash.
+};
+
 struct Dialer {
+  Dialer() = default;
   // `servers` is HOST[:PORT][,HOST[:PORT]...]. Throws std::invalid_argument.
   explicit Dialer(std::string_view servers);
 
@@ -26,6 +34,7 @@ struct Dialer {
   std::vector<Address> addresses;
   std::shared_ptr<boost::asio::ssl::context> tls;
   std::chrono::seconds give_up_after{600};  // Of trying to reconnect.
+  std::map<std::size_t, Page> pages;        // For those addresses, by index, that are of a page.
 };
 
 // A secret that names a seat. Save it before asking for one.
