@@ -6,6 +6,8 @@
 #include <mutex>
 #include <stdexcept>
 
+#include <fmt/format.h>
+
 #include "json_shape.hpp"
 #include "ttt/json.hpp"
 #include "ttt/v1/ttt.pb.h"
@@ -22,7 +24,7 @@ Shape::Field field_of(const FieldDescriptor& field) {
   using enum Shape::Type;
   constexpr std::array kKnown{TYPE_BOOL,    TYPE_BYTES,  TYPE_ENUM,   TYPE_FIXED32, TYPE_INT64,
                               TYPE_MESSAGE, TYPE_STRING, TYPE_UINT32, TYPE_UINT64};
-  const std::string name(field.name());
+  const std::string name = fmt::to_string(std::string_view(field.name()));
   if (std::ranges::count(kKnown, field.type()) == 0 || field.is_map()) {
     throw std::logic_error("JsonFrames does not know the type of " + name);
   }

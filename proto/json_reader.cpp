@@ -118,20 +118,20 @@ class PlainReader {
 
   bool read_delimited(const Shape::Field& field, bool keeps_zero) {
     const std::size_t start = out_.size();
-    if (field.type == TYPE_MESSAGE) {
-      if (!read_object(*field.message)) return false;
-    } else if (const std::optional<std::string_view> text = take_string(); !text) {
+    if (!(field.type == TYPE_MESSAGE ? read_object(*field.message) : read_text(field)))
       return false;
-    } else if (field.type == TYPE_STRING) {
-      out_ += *text;
-    } else if (!append_from_base64(*text)) {
-      return false;
-    }
     if (out_.size() == start && !keeps_zero) return true;
     std::string head;
     append_varint(head, field.number << 3 | kDelimited);
     append_varint(head, out_.size() - start);
     out_.insert(start, head);
+    return true;
+  }
+
+  bool read_text(const Shape::Field& field) {
+    const std::optional<std::string_view> text = take_string();
+    if (!text || field.type == TYPE_BYTES) return text && append_from_base64(*text);
+    out_ += *text;
     return true;
   }
 

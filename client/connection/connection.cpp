@@ -124,7 +124,8 @@ void Connection::shake_hands(const LinkPtr& link) {
     lose({verdict != X509_V_OK
               ? fmt::format("its certificate was refused: {}; check the host name and --ca",
                             X509_verify_cert_error_string(verdict))
-              : fmt::format("TLS failed: {}; if the server does not use TLS, leave out --tls",
+              : fmt::format("TLS failed: {}; if the server does not use TLS, leave out --tls, and "
+                            "use no https URL",
                             error.message())});
   });
 }
@@ -150,6 +151,10 @@ void Connection::upgrade(const LinkPtr& link, const Page& page) {
     const std::string head = link->response.substr(0, size);
     if (error || !head.starts_with("HTTP/")) {
       return lose({"it did not answer in HTTP; check the port, and http against https"});
+    }
+    if (head.starts_with("HTTP/1.1 503")) {
+      return lose({.reason = "the server is unavailable, or at a limit of connections",
+                   .code = v1::ERROR_CODE_TOO_MANY_CONNECTIONS});
     }
     if (!head.starts_with("HTTP/1.1 101") ||
         head.find(web_socket::accept_for(key)) == std::string::npos) {

@@ -24,6 +24,7 @@ Dialer dialer_for(std::string_view servers) {
       throw std::invalid_argument(
           "a URL must be like https://play.example.org/, with no user name");
     if (url->is_web_socket && url->path.ends_with("/ws")) url->path.resize(url->path.size() - 2);
+    if (url->path.ends_with("/index.html")) url->path.resize(url->path.rfind('/'));
     if (!url->path.ends_with('/')) url->path += '/';
     dialer.pages[dialer.addresses.size()] = {url->authority, url->path};
     dialer.addresses.push_back(url->address);

@@ -100,6 +100,7 @@ void add_questions(CLI::App& app, Arguments& arguments) {
   app.add_flag("--find-rate", arguments.finds_rate,
                "Find the highest --rate at which every --require holds")
       ->excludes("--rate")
+      ->excludes("--ramp")
       ->excludes("--hold");
   app.add_option("--metrics", arguments.metrics_url,
                  "Add the server's CPU a move, memory and commit time")
@@ -127,7 +128,16 @@ void add_outputs(CLI::App& command, Arguments& arguments) {
       ->check(lc2::parsed_by([](const std::string& text) { return Condition(text); }));
 }
 
-const char* conflict_in(const Plan& plan) {
+const char* conflict_in(const Arguments& arguments) {
+  const Plan& plan = arguments.plan;
+  if (!plan.program_file.empty() && plan.games.size() > 1) return "--program is for one --game";
+  for (const std::string& text : arguments.conditions) {
+    const std::string name = Condition(text).name;
+    if (name.starts_with("server_") && arguments.metrics_url.empty())
+      return "a condition on the server needs --metrics";
+    if (name == "max_rate" && !arguments.finds_rate)
+      return "a condition on max_rate needs --find-rate";
+  }
   if (!plan.hold_seconds && plan.ramp_seconds > plan.duration_seconds) {
     return "--ramp is part of --duration, so it cannot be longer";
   }
@@ -170,7 +180,7 @@ Examples:
   if (const auto exit_code = lc2::parse_command_line(app, argc, argv)) return *exit_code;
   if (*merge) arguments.command = Arguments::Command::kMerge;
   if (*compare) arguments.command = Arguments::Command::kCompare;
-  if (const char* conflict = is_run ? conflict_in(arguments.plan) : nullptr) {
+  if (const char* conflict = is_run ? conflict_in(arguments) : nullptr) {
     fmt::print(stderr, "ttt-load: {}\n", conflict);
     return lc2::kExitUsage;
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "load/condition.hpp"
 
 namespace ttt::load {
@@ -34,9 +36,11 @@ Report find_rate(Plan plan, const std::function<Report(const Plan&)>& try_plan) 
   double lowest = 0;
   double highest = last.results.moves_per_second();
   bool has_generator_given_out = last.results.was_bottleneck();
+  bool has_any_failed = false;
   const auto try_rate = [&](double rate) {
     plan.moves_per_second = std::max(1.0, std::round(rate));
     last = try_plan(plan);
+    has_any_failed |= !holds(last);
     if (!holds(last)) has_generator_given_out = last.results.was_bottleneck();
     return holds(last) && !is_cut_short(last);
   };
@@ -53,6 +57,14 @@ Report find_rate(Plan plan, const std::function<Report(const Plan&)>& try_plan) 
     if (try_rate(lowest * std::pow(kStepBack, step))) last.max_rate = plan.moves_per_second;
   }
   last.has_sought_rate = true;
+  if (!last.max_rate && lowest > 0) {
+    last.results.limits_hit.insert(
+        fmt::format("{:.0f} moves a second held in a short run, but was not confirmed", lowest));
+  }
+  if (last.max_rate && !has_any_failed && !has_generator_given_out) {
+    last.results.limits_hit.insert(
+        "every rate that was tried held, so more --matches or less --think may find a higher one");
+  }
   if (has_generator_given_out) {
     last.results.limits_hit.insert(
         "ttt-load gave out before the server did, so the server may take more; raise --threads, or "

@@ -63,10 +63,12 @@ class Lines::Line final : public client::ConnectionObserver {
   }
 
   void on_refused(client::ChannelId channel, const v1::Error& error) override {
+    const auto found = viewers.find(channel);
+    if (found != viewers.end() && found->second->is_done) return;  // Its game has failed already.
     note_limit(remedy_for(error.code()));
     if (error.retry()) {
       ++all_.results_.retries;
-    } else if (const auto found = viewers.find(channel); found != viewers.end()) {
+    } else if (found != viewers.end()) {
       found->second->table->on_refused(*found->second, {name_of(error.code()), error.message()});
     }
   }

@@ -68,8 +68,9 @@ void Meter::stop_clock(Clock::time_point now) {
   results_.seconds += seconds;
   results_.ended_at = unix_seconds();
   results_.own_cpu_seconds += cpu_seconds() - cpu_seconds_at_start_;
-  if (seconds < 0.5) return;  // Too short to judge.
+  if (seconds < 0.1) return;  // Too short to judge.
   results_.own_cpu = (cpu_seconds() - cpu_seconds_at_start_) / seconds;
+  if (seconds < 0.5) return;  // The kernel counts the next only in hundredths of a second.
   results_.stolen_cpu = (stolen_seconds() - stolen_seconds_at_start_) / seconds;
 }
 

@@ -10,11 +10,13 @@ namespace ttt::load {
 // What the command line asks for.
 struct Plan {
   std::string servers;
-  std::vector<std::string> games{""};  // The matches take these in turn.
+  std::vector<std::string> games{"classic"};  // The matches take these in turn.
   std::string keys;
   std::string program_file;
   std::uint32_t threads = 1;
-  std::uint32_t first_match = 0;  // For one thread's share.
+  // For one thread's share.
+  std::uint32_t thread = 0;
+  std::uint32_t first_match = 0;
   std::uint32_t matches = 0;
   std::uint32_t spectators = 0;   // For each match.
   std::uint32_t connections = 0;  // 0 for one to each player and spectator.

@@ -30,8 +30,7 @@ Referees::Referees(const Plan& plan) : keys_(plan.keys) {
     copies_.emplace(game.name, copy_of(game.program));
   if (plan.program_file.empty()) return;
   const Copy given = copy_of(lc2::load_program(plan.program_file, lc2::bundled_library()).program);
-  for (const std::string& game : plan.games)
-    copies_.insert_or_assign(game.empty() ? "classic" : game, given);
+  copies_.insert_or_assign(plan.games.front(), given);
   if (keys_.empty()) keys_ = "123456789";
 }
 

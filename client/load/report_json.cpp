@@ -101,6 +101,11 @@ Report from_json(const Json& json) {
   Results& results = report.results;
   visit_settings(report.plan, Reader{json.at("settings")});
   visit_results(results, Reader{json});
+  for (const std::string& basis : results.checked_against) {
+    if (basis != "model" && basis != "program" && basis != "viewers") {
+      throw std::invalid_argument("checked_against has an unknown value");
+    }
+  }
   if (json.contains("server_memory_bytes")) visit_server(report.server.emplace(), Reader{json});
   report.has_sought_rate = json.contains("max_rate");
   if (report.has_sought_rate) Reader{json}("max_rate", report.max_rate);
@@ -178,7 +183,8 @@ Report read_report(const std::string& file) {
     if (json.contains("latency_us") && !json.contains("format")) {
       throw std::invalid_argument("it is from version 0.1, which kept no histogram");
     }
-    if (json.at("format") > kFormat) throw std::invalid_argument("it is from a newer ttt-load");
+    if (json.at("format").get<int>() > kFormat)
+      throw std::invalid_argument("it is from a newer ttt-load");
     return from_json(json);
   } catch (const std::exception& error) {
     const std::string_view cause = error.what();

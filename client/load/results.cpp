@@ -22,6 +22,10 @@ void add_samples(std::vector<Sample>& samples, const std::vector<Sample>& other,
       sample.*latency = std::max(sample.*latency, *same.*latency);
     }
   }
+  for (Sample later : other) {
+    later.seconds += offset;
+    if (samples.empty() || later.seconds > samples.back().seconds + 0.1) samples.push_back(later);
+  }
 }
 
 }  // namespace

@@ -186,7 +186,8 @@ class Run final : Table::Conductor {
     meter_.start(now);
     if (plan_.moves_per_second) {
       schedule_.emplace(now, *plan_.moves_per_second,
-                        stage == Stage::kPlaying ? plan_.ramp_seconds : 0);
+                        stage == Stage::kPlaying ? plan_.ramp_seconds : 0,
+                        (plan_.thread + 0.5) / plan_.threads);
     }
     if (stage == Stage::kPlaying && plan_.think_ms > 0) {
       for (Table* table : std::exchange(ready_, {})) think(*table);
@@ -313,7 +314,7 @@ class Run final : Table::Conductor {
   boost::asio::steady_timer alarm_{io_};
   boost::asio::steady_timer ticker_{io_};
   boost::asio::signal_set signals_{io_, SIGINT, SIGTERM};
-  bool shows_progress_ = plan_.first_match == 0 && isatty(STDERR_FILENO) != 0;
+  bool shows_progress_ = plan_.thread == 0 && isatty(STDERR_FILENO) != 0;
   std::string progress_;
 };
 
@@ -322,6 +323,7 @@ Plan share_of(const Plan& plan, std::uint32_t thread) {
     return static_cast<std::uint32_t>(total * index / plan.threads);
   };
   Plan share = plan;
+  share.thread = thread;
   share.first_match = before(plan.matches, thread);
   share.matches = before(plan.matches, thread + 1) - share.first_match;
   share.connections = before(plan.connections, thread + 1) - before(plan.connections, thread);

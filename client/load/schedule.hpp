@@ -11,13 +11,14 @@ class Schedule {
  public:
   using Clock = std::chrono::steady_clock;
 
-  // The rate rises evenly from nothing over the ramp.
-  Schedule(Clock::time_point start, double moves_per_second, double ramp_seconds)
-      : start_(start), rate_(moves_per_second), ramp_(ramp_seconds) {}
+  // The rate rises evenly from nothing over the ramp. The first move is `phase` of a move late, so
+  // that none is due before a match is open, and several schedules take turns.
+  Schedule(Clock::time_point start, double moves_per_second, double ramp_seconds,
+           double phase = 0.5)
+      : start_(start), rate_(moves_per_second), ramp_(ramp_seconds), phase_(phase) {}
 
   Clock::time_point next() const {
-    // Half a move late, so that none is due at the very start of a ramp, before a match is open.
-    const double at_full_rate = (static_cast<double>(taken_) + 0.5) / rate_;
+    const double at_full_rate = (static_cast<double>(taken_) + phase_) / rate_;
     const double seconds =
         at_full_rate < ramp_ / 2 ? std::sqrt(2 * ramp_ * at_full_rate) : at_full_rate + ramp_ / 2;
     return start_ +
@@ -34,6 +35,7 @@ class Schedule {
   Clock::time_point start_;
   double rate_;
   double ramp_;
+  double phase_;
   std::uint64_t taken_ = 0;
 };
 

@@ -13,7 +13,7 @@
 namespace ttt::load {
 namespace {
 
-constexpr int kPatienceSeconds = 10;
+constexpr int kPatienceSeconds = 3;
 constexpr std::size_t kMostMetricsBytes = 1 << 20;
 
 struct Tls {
@@ -48,8 +48,8 @@ std::string http_get(const std::string& text, const std::string& ca_file) {
     const char* detail = "";
     const char* reason = ERR_reason_error_string(ERR_peek_error_data(&detail, nullptr));
     throw std::runtime_error(
-        fmt::format("cannot read {}: {} {}; check the address, and the server's --metrics-from",
-                    text, reason == nullptr ? "" : reason, detail));
+        fmt::format("cannot read {}: {}{}{}; check the address, and the server's --metrics-from",
+                    text, reason == nullptr ? "" : reason, *detail == '\0' ? "" : ", ", detail));
   }
   std::string page(kMostMetricsBytes, '\0');
   std::size_t size = 0;

@@ -45,6 +45,7 @@ Report merge(const std::vector<std::string>& files) {
   std::ranges::transform(files, reports.begin(), read_report);
   const double together = check_overlap(files, reports);
 
+  std::ranges::sort(reports, {}, [](const Report& each) { return each.results.started_at; });
   Report all = reports.front();
   all.has_sought_rate = false;
   for (const Report& each : std::span(reports).subspan(1)) {
@@ -54,6 +55,11 @@ Report merge(const std::vector<std::string>& files) {
     const auto rate = std::exchange(all.plan.moves_per_second, std::nullopt);
     if (rate && each.plan.moves_per_second)
       all.plan.moves_per_second = *rate + *each.plan.moves_per_second;
+    if (each.plan.games != all.plan.games ||
+        each.plan.duration_seconds != all.plan.duration_seconds) {
+      all.results.limits_hit.insert(
+          "the runs differ in --game or --duration; the settings given are the earliest's");
+    }
     all.results.add(each.results);
     if (!all.server) all.server = each.server;
     for (const std::string& condition : each.conditions) {

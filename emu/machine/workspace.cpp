@@ -28,7 +28,7 @@ Workspace::Workspace() {
 }
 
 // Costs in proportion to the two programs, and what they share, such as the trap routines, stays
-// decoded.
+// decoded. The last run's other writes are still listed, for `lay_over` to undo.
 void Workspace::load(std::shared_ptr<const Image> image) {
   const std::shared_ptr<const Image> last = std::exchange(image_, std::move(image));
   const std::span<const Word> words = image_->words();

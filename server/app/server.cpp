@@ -138,11 +138,10 @@ void Server::admit(Socket socket, const IpAddress& source) {
   const auto [is_admitted, over_limit] = admission_.admit(peer);
   if (is_admitted) {
     Worker& worker = next_worker();
-    return worker.adopt(
-        std::move(socket), [&worker, peer, over_limit = over_limit, tls = tls_](Socket own) {
-          worker.start(std::make_shared<Connection>(worker, Stream(std::move(own), tls)), peer,
-                       over_limit);
-        });
+    return worker.adopt(std::move(socket), [&worker, peer, limit = over_limit,
+                                            tls = tls_](Socket own) {
+      worker.start(std::make_shared<Connection>(worker, Stream(std::move(own), tls)), peer, limit);
+    });
   }
 
   const std::string reason = workers_.front()->shard().gateway().turn_away(*over_limit);

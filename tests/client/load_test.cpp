@@ -82,6 +82,19 @@ TEST(PlainReferees, CatchViewersWhoDisagree) {
   EXPECT_EQ(referee.check_state(3, state).value().cause, "wrong_result");
 }
 
+TEST(Schedules, OfSeveralThreadsTakeTurns) {
+  EXPECT_EQ(Schedule({}, 1, 0, 0.25).next().time_since_epoch(), 250ms);
+  EXPECT_EQ(Schedule({}, 1, 0, 0.75).next().time_since_epoch(), 750ms);
+}
+
+TEST(MergedResults, CoverTheWholeTimeOfBoth) {
+  Results all{.moves = 10, .seconds = 1, .started_at = 100, .samples = {{1, 10}}};
+  all.add({.moves = 40, .seconds = 2, .started_at = 100, .samples = {{1, 20}, {2, 20}}});
+  EXPECT_EQ(all.moves_per_second(), 25);
+  EXPECT_THAT(all.samples, ElementsAre(testing::Field(&Sample::moves_per_second, 30),
+                                       testing::Field(&Sample::moves_per_second, 20)));
+}
+
 TEST(Conditions, AreReadAsPeopleWriteThem) {
   for (const char* text :
        {"p99<5ms", " P99 < 5 ms", "p99<5000us", "p99<0.005s", "p99<5000\u00B5s"}) {
@@ -119,6 +132,8 @@ TEST(Searches, ConfirmTheirRateWithALongerRun) {
   EXPECT_THAT(warnings_for(found.results), testing::IsEmpty());
 
   EXPECT_THAT(failure_of(search(3000, 0.5)).value(), HasSubstr("moves_per_second>=5500"));
+  EXPECT_THAT(warnings_for(search(1e6, 0.5).results),
+              ElementsAre(HasSubstr("every rate that was tried held")));
   EXPECT_FALSE(search(0, 0.5).max_rate);
   EXPECT_THAT(warnings_for(search(7000, 0.95).results),
               testing::Contains(HasSubstr("gave out before")));

@@ -21,7 +21,8 @@ kube() {
 }
 await kube get --raw /readyz
 kube apply --validate=strict -f deploy/kubernetes/namespace.yaml
-kube apply --validate=strict --dry-run=server -f deploy/kubernetes --recursive
+kube apply --validate=strict --dry-run=server -f deploy/kubernetes
+sed "s/START_AT/'$(date +%s)'/" deploy/kubernetes/load/job.yaml | kube apply --validate=strict --dry-run=server -f -
 
 # So that a pass means something.
 for mistake in s/periodSeconds/periodSecond/ s/runAsNonRoot:.true/runAsGroup:\ 0/; do

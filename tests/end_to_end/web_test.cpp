@@ -88,6 +88,13 @@ TEST_F(Web, TheTerminalClientPlaysThroughThePagesAddress) {
   expect_failure({"ttt", "list", "--server", "https://localhost:1,localhost:1"}, "all must be", 2);
 }
 
+TEST_F(Web, ALoadThatFillsTheServerIsToldWhichLimitToRaise) {
+  start_server({"--max-connections", "2"});
+  Process& load = start({"ttt-load", "--server", "http://" + http_address, "--matches", "20"});
+  EXPECT_EQ(load.await_exit(), 1);
+  EXPECT_THAT(load.err, HasSubstr("raise its --max-connections"));
+}
+
 TEST_F(Web, PingsAndClosesAreAnsweredInKind) {
   start_server();
   EXPECT_EQ(answer_to(message("hi", 9) + message("", 8), "\x03\xE8"), "\x8A\x02hi\x88\x02\x03\xE8");

@@ -12,6 +12,6 @@ std::chrono::duration<double> parse_time(std::string_view text, std::chrono::mil
                                          std::chrono::milliseconds max,
                                          std::string_view bare_unit = "s");
 
-std::string format_time(std::chrono::milliseconds time);
+std::string format_time(std::chrono::milliseconds duration);
 
 }  // namespace lc2
