@@ -1,6 +1,7 @@
 #include "workspace.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace lc2 {
@@ -11,13 +12,15 @@ Workspace& Workspace::for_image(const std::shared_ptr<const Image>& image) {
 
   auto found =
       std::ranges::find(recent, image, [](const auto& kept) -> auto& { return kept->image_; });
-  if (found == recent.end()) {
-    if (recent.size() < kMostKept) recent.push_back(std::make_unique<Workspace>());
-    found = recent.end() - 1;
-    (*found)->load(image);
+  if (found != recent.end()) {
+    std::rotate(recent.begin(), found, found + 1);
+    return *recent.front();
   }
-  std::rotate(recent.begin(), found, found + 1);
-  return *recent.front();
+  // It stays last until it is used again. So very many programs all take turns in one workspace,
+  // which stays in the processor's cache.
+  if (recent.size() < kMostKept) recent.push_back(std::make_unique<Workspace>());
+  recent.back()->load(image);
+  return *recent.back();
 }
 
 Workspace::Workspace() {
@@ -30,16 +33,35 @@ Workspace::Workspace() {
 // Costs in proportion to the two programs, and what they share, such as the trap routines, stays
 // decoded. The last run's other writes are still listed, for `lay_over` to undo.
 void Workspace::load(std::shared_ptr<const Image> image) {
-  const std::shared_ptr<const Image> last = std::exchange(image_, std::move(image));
-  const std::span<const Word> words = image_->words();
-  for (const Image* each : {last.get(), image_.get()}) {
-    if (each == nullptr) continue;
-    for (const auto [origin, size] : each->extents()) {
-      for (std::size_t address = origin; address < origin + size; ++address) {
-        if (words_[address] != words[address]) change(static_cast<Word>(address), words[address]);
-      }
+  static const std::vector<Word> zeros(kMemoryWords);
+  // The image has left the cache. Asking for all of it first lets those misses overlap.
+  constexpr std::size_t kWordsALine = 32;
+  for (const auto [origin, size] : image->extents()) {
+    for (std::size_t at = 0; at < size; at += kWordsALine)
+      __builtin_prefetch(&image->words()[origin + at]);
+  }
+  for (const Image::Extent& extent :
+       image_ ? image_->extents() : std::span<const Image::Extent>()) {
+    if (std::ranges::count(image->extents(), extent) == 0)
+      copy_in(extent.origin, std::span(zeros).first(extent.size));
+  }
+  image_ = std::move(image);
+  for (const auto [origin, size] : image_->extents())
+    copy_in(origin, image_->words().subspan(origin, size));
+}
+
+void Workspace::copy_in(Word origin, std::span<const Word> words) {
+  // Only a decoded word needs care, and most are not, so marks are looked at eight at a time.
+  constexpr std::uint64_t kAnyDecoded = 0x0101010101010101 * kDecoded;
+  for (std::size_t start = 0; start < words.size(); start += sizeof kAnyDecoded) {
+    const std::size_t end = std::min(start + sizeof kAnyDecoded, words.size());
+    std::uint64_t marks = kAnyDecoded;
+    if (end - start == sizeof marks) std::memcpy(&marks, &marks_[origin + start], sizeof marks);
+    for (std::size_t at = start; (marks & kAnyDecoded) != 0 && at < end; ++at) {
+      if (words_[origin + at] != words[at]) change(static_cast<Word>(origin + at), words[at]);
     }
   }
+  std::memcpy(&words_[origin], words.data(), words.size_bytes());
 }
 
 void Workspace::change(Word address, Word value) {

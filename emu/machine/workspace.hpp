@@ -47,6 +47,7 @@ class Workspace {
   enum Mark : std::uint8_t { kWritten = 1, kDecoded = 2, kDevice = 4 };
 
   void load(std::shared_ptr<const Image> image);
+  void copy_in(Word origin, std::span<const Word> words);
   void change(Word address, Word value);
 
   std::array<Operation, kMemoryWords> operations_{};

@@ -35,6 +35,8 @@ class Image {
   struct Extent {
     Word origin;
     std::size_t size;
+
+    bool operator==(const Extent&) const = default;
   };
   std::span<const Extent> extents() const { return extents_; }
 
