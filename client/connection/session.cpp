@@ -291,6 +291,10 @@ std::optional<Hangup> Session::take_frame(const v1::ServerFrame& frame) {
 void Session::take_opened(ChannelId id, const v1::Opened& opened) {
   Channel* channel = find(id);
   if (channel == nullptr) return;
+  // A repeated request to watch any match may have found another.
+  channel->is_astray =
+      channel->token.empty() && !channel->match.empty() && channel->match != opened.match();
+  if (channel->is_astray) return send_opening(id, *channel);
   channel->is_open = true;
   if (channel->request && !channel->request->has_play()) channel->request.reset();
   if (channel->match == opened.match()) return;
@@ -301,7 +305,7 @@ void Session::take_opened(ChannelId id, const v1::Opened& opened) {
 
 std::optional<Hangup> Session::take_update(ChannelId id, const v1::Update& update) {
   Channel* channel = find(id);
-  if (channel == nullptr) return std::nullopt;
+  if (channel == nullptr || channel->is_astray) return std::nullopt;
   if (channel->request && channel->request->has_play() &&
       opens_differently(channel->shown_in_queue, update)) {
     channel->offset = 0;

@@ -5,7 +5,7 @@
 namespace ttt::server {
 namespace {
 
-// Traced instructions are slower, so this takes about as long as a guest's own slice.
+// Traced instructions are slower, so this takes about as long as a match's own slice.
 constexpr std::uint64_t kSliceInstructions = 5'000;
 
 constexpr std::size_t kMostRequestsWaiting = 64;

@@ -145,6 +145,19 @@ TEST_F(Sessions, StartAfreshIfPairedIntoAMatchThatOpensDifferently) {
   EXPECT_EQ(display, "seed 1\fseed 22");
 }
 
+TEST_F(Sessions, StayWithTheirMatchIfARepeatedWatchFindsAnother) {
+  v1::ClientFrame request;
+  request.mutable_watch();
+  session.open(request);
+  sent();
+  for (const std::string match : {"A", "B"}) {
+    hear("channel: 2 opened { match: '" + match + "' }");
+    hear("channel: 2 update { display: '" + std::string(match == "A" ? 2 : 3, match[0]) + "' }");
+  }
+  EXPECT_EQ(display, "AA");
+  EXPECT_THAT(sent(), ElementsAre(R"(channel: 2 watch { match: "A" offset: 2 } request: 2)"));
+}
+
 TEST_F(Sessions, NeverRepeatOrSkipAByte) {
   hear_opened_on_turn(1, "display: 'abc'");
   hear_opened_on_turn(1, "display: 'abcde'");

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "games/catalogue.hpp"
 #include "model/record.hpp"
 
 namespace ttt::server {

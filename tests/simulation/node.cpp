@@ -33,17 +33,24 @@ void Node::set_time(Time now) {
   now_ = now;
   if (!is_running()) return;
   server_.set_time(now);
-  if (server_.settings.is_cluster) keep_lease();
+  if (server_.settings.is_cluster) {
+    keep_lease();
+    check_lease();
+  }
   server_.tick();
 }
 
-void Node::keep_lease() {
+// As each worker does before anything else.
+void Node::check_lease() {
   for (ShardIndex index = 0; index < server_.settings.shard_count; ++index) {
     Shard& shard = server_.shard(index);
     if (!shard.is_suspended() && !keeper_->holds_lease(now_)) {
       shard.suspend({v1::ERROR_CODE_STORE_UNAVAILABLE});
     }
   }
+}
+
+void Node::keep_lease() {
   if (!action_ && now_ >= action_due_)
     action_ = keeper_->on_wake(now_, store_ && store_->is_spent());
   while (action_ && !shared_.dice.is_delayed()) {

@@ -48,6 +48,7 @@ class Node {
  private:
   using Action = server::LeaseKeeper::Action;
 
+  void check_lease();
   void keep_lease();
   std::optional<Action> carry_out(Action action);
   Action renew();

@@ -92,6 +92,7 @@ class Session {
     bool is_open = false;     // On this link.
     bool is_current = false;  // It has had the state on this link, so requests can go out.
     bool holds_keyboard = false;
+    bool is_astray = false;  // The server has it at another match, until it is opened again.
     // What has been asked for and not yet answered.
     std::optional<char> key;
     std::optional<std::uint32_t> first_step;
