@@ -16,7 +16,6 @@
 namespace ttt::bench {
 namespace {
 
-using fmt::format;
 using test::Node;
 using test::Process;
 using Clock = std::chrono::steady_clock;
@@ -46,7 +45,7 @@ struct Cluster {
 
   double database_cpu_seconds() const {
     double seconds = 0;
-    std::ifstream children(format("/proc/{0}/task/{0}/children", database.pid()));
+    std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", database.pid()));
     for (pid_t child = 0; children >> child;) seconds += cpu_seconds_of(child);
     return seconds;
   }
@@ -81,12 +80,13 @@ double failover_seconds(int signal_number) {
 
 double median_round_trip_us(const std::string& address) {
   test::Socket socket(address);
-  socket.send(test::kHello).send(format("channel: 1 resume {{ token: '{:~<16}' }}", "bench"));
+  socket.send(test::kHello).send(fmt::format("channel: 1 resume {{ token: '{:~<16}' }}", "bench"));
   socket.await([&] { return socket.inbox.view().state.players_size() > 0; });
   std::vector<double> times(500);
   for (double& time : times) {
     const std::uint32_t number = socket.inbox.player(v1::SEAT_O).next_key();
-    const std::string key = test::frame(format("channel: 1 key {{ number: {} key: 101 }}", number));
+    const std::string key =
+        test::frame(fmt::format("channel: 1 key {{ number: {} key: 101 }}", number));
     const Clock::time_point start = Clock::now();
     socket.send_bytes(key).await(
         [&] { return socket.inbox.player(v1::SEAT_O).next_key() > number; });
@@ -99,7 +99,8 @@ double median_round_trip_us(const std::string& address) {
 std::vector<double> relaying() {
   Cluster cluster;
   test::Socket host(cluster.nodes[0].address);
-  host.send(test::kHello).send(format("channel: 1 host {{ {} game: 'solo' }}", test::as("bench")));
+  host.send(test::kHello)
+      .send(fmt::format("channel: 1 host {{ {} game: 'solo' }}", test::as("bench")));
   host.await([&] { return !host.inbox.view().display.empty(); });
   const auto [owner, second, third] = cluster.from_owner();
   const double local = median_round_trip_us(owner->address);
@@ -113,10 +114,11 @@ std::vector<double> under_load() {
     return std::stod(cluster.database.sql("SELECT pg_current_wal_lsn() - '0/0'"));
   };
   const std::array before{wal_bytes(), cluster.database_cpu_seconds(), cluster.node_cpu_seconds()};
-  Process load(on_core(Core::kAny, {program("ttt-load"), "--json", "--matches", "1000",
-                                    "--duration", "6", "--server",
-                                    format("{},{},{}", cluster.nodes[0].address,
-                                           cluster.nodes[1].address, cluster.nodes[2].address)}));
+  Process load(
+      on_core(Core::kAny,
+              {program("ttt-load"), "--json", "--matches", "1000", "--duration", "6", "--server",
+               fmt::format("{},{},{}", cluster.nodes[0].address, cluster.nodes[1].address,
+                           cluster.nodes[2].address)}));
   const nlohmann::json results = results_of(load);
   const double moves = results["moves"];
   const double database_cpu = cluster.database_cpu_seconds() - before[1];
@@ -132,17 +134,18 @@ std::vector<Row> cluster() {
   });
   const auto relay = medians(relaying);
   const auto cost = medians(under_load);
-  return {{"Failover, from killing a match's node to a move accepted", format("{:.2f} s", over[0]),
-           "10 s", over[0] <= 10},
-          {"The same when it drains", format("{:.2f} s", over[1])},
-          {"The same when it falls silent", format("{:.2f} s", over[2]), "10 s", over[2] <= 10},
-          {"A relayed move against a local one, one at a time",
-           format("{:.2f} x ({} against {})", relay[0], load::format_latency(relay[1]),
-                  load::format_latency(relay[2]))},
-          {"Three nodes, 1,000 matches: the database a move",
-           format("{:.0f} \u00B5s of CPU, {:.0f} bytes of WAL", cost[0], cost[1])},
-          {"The nodes a move, together",
-           format("{:.0f} \u00B5s of CPU, at {:.0f} moves a second", cost[2], cost[3])}};
+  return {
+      {"Failover, from killing a match's node to a move accepted", fmt::format("{:.2f} s", over[0]),
+       "10 s", over[0] <= 10},
+      {"The same when it drains", fmt::format("{:.2f} s", over[1])},
+      {"The same when it falls silent", fmt::format("{:.2f} s", over[2]), "10 s", over[2] <= 10},
+      {"A relayed move against a local one, one at a time",
+       fmt::format("{:.2f} x ({} against {})", relay[0], load::format_latency(relay[1]),
+                   load::format_latency(relay[2]))},
+      {"Three nodes, 1,000 matches: the database a move",
+       fmt::format("{:.0f} \u00B5s of CPU, {:.0f} bytes of WAL", cost[0], cost[1])},
+      {"The nodes a move, together",
+       fmt::format("{:.0f} \u00B5s of CPU, at {:.0f} moves a second", cost[2], cost[3])}};
 }
 
 }  // namespace ttt::bench

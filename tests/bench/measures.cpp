@@ -14,7 +14,6 @@
 namespace ttt::bench {
 namespace {
 
-using fmt::format;
 using test::Process;
 
 std::vector<Row> moves() {
@@ -24,11 +23,11 @@ std::vector<Row> moves() {
     const double stored = us_a_move({.has_store = true});
     return {floor, plain, plain / floor, stored, stored / floor};
   });
-  return {{"The epoll floor: CPU a move", format("{:.1f} \u00B5s", m[0])},
+  return {{"The epoll floor: CPU a move", fmt::format("{:.1f} \u00B5s", m[0])},
           {"CPU a move, 1,000 matches, no store",
-           format("{:.2f} x the floor ({:.1f} \u00B5s)", m[2], m[1]), "1.6 x", m[2] <= 1.6},
+           fmt::format("{:.2f} x the floor ({:.1f} \u00B5s)", m[2], m[1]), "1.6 x", m[2] <= 1.6},
           {"The same with SQLite, synced",
-           format("{:.2f} x the floor ({:.1f} \u00B5s)", m[4], m[3]), "2.25 x", m[4] <= 2.25}};
+           fmt::format("{:.2f} x the floor ({:.1f} \u00B5s)", m[4], m[3]), "2.25 x", m[4] <= 2.25}};
 }
 
 std::vector<Row> programs() {
@@ -38,7 +37,7 @@ std::vector<Row> programs() {
     return {many / one, many};
   });
   return {{"CPU a move with 500 different programs in play, against one",
-           format("{:.2f} x ({:.1f} \u00B5s)", m[0], m[1]), "1.3 x", m[0] <= 1.3}};
+           fmt::format("{:.2f} x ({:.1f} \u00B5s)", m[0], m[1]), "1.3 x", m[0] <= 1.3}};
 }
 
 std::vector<Row> idle() {
@@ -55,9 +54,9 @@ std::vector<Row> idle() {
     results_of(load);
     return figures;
   });
-  return {{"Memory a waiting match with its two connections, at 8,000", format("{:.2f} KiB", m[0]),
-           "8 KiB", m[0] <= 8},
-          {"CPU with those waiting, heartbeats on", format("{:.2f}% of a core", m[1]), "5%",
+  return {{"Memory a waiting match with its two connections, at 8,000",
+           fmt::format("{:.2f} KiB", m[0]), "8 KiB", m[0] <= 8},
+          {"CPU with those waiting, heartbeats on", fmt::format("{:.2f}% of a core", m[1]), "5%",
            m[1] <= 5}};
 }
 
@@ -88,8 +87,8 @@ std::vector<Row> million() {
     const Held held = hold(1'000'000, has_store);
     rows.push_back({has_store ? "The same with SQLite"
                               : "1,000,000 live matches, then all played out (one run)",
-                    format("no error; {:.2f} GiB, {:.0f} s of play",
-                           held.kib_a_match * 1e6 / (1 << 20), held.seconds),
+                    fmt::format("no error; {:.2f} GiB, {:.0f} s of play",
+                                held.kib_a_match * 1e6 / (1 << 20), held.seconds),
                     has_store ? "" : "no error"});
   }
   return rows;
@@ -103,8 +102,8 @@ std::vector<Row> scale() {
             many.kib_a_match};
   });
   return {{"CPU a move, 100,000 matches against 10,000",
-           format("{:.2f} x ({:.1f} \u00B5s)", m[0], m[1]), "1.3 x", m[0] <= 1.3},
-          {"Memory a match, the same", format("{:.2f} x ({:.2f} KiB)", m[2], m[3]), "1.3 x",
+           fmt::format("{:.2f} x ({:.1f} \u00B5s)", m[0], m[1]), "1.3 x", m[0] <= 1.3},
+          {"Memory a match, the same", fmt::format("{:.2f} x ({:.2f} KiB)", m[2], m[3]), "1.3 x",
            m[2] <= 1.3}};
 }
 
@@ -115,7 +114,8 @@ std::vector<Row> spectators() {
     return {us / floor, us};
   });
   return {{"CPU a delivery, one match with 5,000 spectators",
-           format("{:.2f} x the floor's move ({:.1f} \u00B5s)", m[0], m[1]), "1 x", m[0] <= 1}};
+           fmt::format("{:.2f} x the floor's move ({:.1f} \u00B5s)", m[0], m[1]), "1 x",
+           m[0] <= 1}};
 }
 
 // Starts the runaway again each time that its budget ends it.
@@ -124,7 +124,7 @@ void keep_running_away(const std::stop_token& stop, const std::string& address) 
   socket.send(test::kHello);
   for (int count = 0; !stop.stop_requested(); ++count) {
     socket.send(
-        format("channel: 1 host {{ {} game: 'runaway' }}", test::as(std::to_string(count))));
+        fmt::format("channel: 1 host {{ {} game: 'runaway' }}", test::as(std::to_string(count))));
     while (!socket.next_frame().update().state().has_outcome()) {
     }
   }
@@ -135,7 +135,7 @@ nlohmann::json results_at(double rate, bool has_runaway) {
   std::jthread runaway;
   if (has_runaway) runaway = std::jthread(keep_running_away, server.address());
   return server.run_load(
-      {"--matches", "1000", "--duration", "4", "--rate", format("{:.0f}", rate)});
+      {"--matches", "1000", "--duration", "4", "--rate", fmt::format("{:.0f}", rate)});
 }
 
 double saturating_rate() {
@@ -149,10 +149,11 @@ std::vector<Row> latency() {
     const nlohmann::json beside = results_at(rate / 2, true);
     return {rate, alone["latency_us"]["p99"], beside["latency_us"]["p99"], alone["stolen_cpu"]};
   });
-  return {{"The saturating rate, 1,000 matches, no store", format("{:.0f} moves a second", m[0])},
-          {"p99 at half that rate", load::format_latency(m[1]), "5 ms", m[1] <= 5000},
-          {"The same beside a runaway guest", load::format_latency(m[2]), "5 ms", m[2] <= 5000},
-          {"Time that the host took from this machine meanwhile", format("{:.1f}%", 100 * m[3])}};
+  return {
+      {"The saturating rate, 1,000 matches, no store", fmt::format("{:.0f} moves a second", m[0])},
+      {"p99 at half that rate", load::format_latency(m[1]), "5 ms", m[1] <= 5000},
+      {"The same beside a runaway guest", load::format_latency(m[2]), "5 ms", m[2] <= 5000},
+      {"Time that the host took from this machine meanwhile", fmt::format("{:.1f}%", 100 * m[3])}};
 }
 
 std::vector<Row> plot() {
@@ -186,16 +187,16 @@ std::vector<Row> emulator() {
   std::vector<Row> rows;
   for (const auto& [name, target] : {std::pair{"sieve", 1.5}, {"calls", 1.25}}) {
     Process assembler(
-        {{program("lc2"), "asm", format(TTT_SOURCE_DIR "/tests/bench/programs/{}.asm", name), "-o",
-          object}});
+        {{program("lc2"), "asm", fmt::format(TTT_SOURCE_DIR "/tests/bench/programs/{}.asm", name),
+          "-o", object}});
     output_of(assembler);
     const auto m = medians([&]() -> std::vector<double> {
       return {cpu_seconds_to_run({TTT_BENCH_DIR "/plain_switch", object}) /
               cpu_seconds_to_run({program("lc2"), "run", object})};
     });
-    rows.push_back({format("`lc2 run` on `{}.asm`", name),
-                    format("{:.2f} x the plain interpreter", m[0]), format("{} x", target),
-                    m[0] >= target});
+    rows.push_back({fmt::format("`lc2 run` on `{}.asm`", name),
+                    fmt::format("{:.2f} x the plain interpreter", m[0]),
+                    fmt::format("{} x", target), m[0] >= target});
   }
   return rows;
 }
@@ -206,8 +207,8 @@ std::vector<Row> threads() {
         .run_load({"--matches", "200", "--duration", "4", "--game", "heavy"})["moves_per_second"];
   };
   const auto m = medians([&]() -> std::vector<double> { return {rate(2) / rate(1)}; });
-  return {
-      {"Two threads against one, heavy guests", format("{:.2f} x", m[0]), "1.6 x", m[0] >= 1.6}};
+  return {{"Two threads against one, heavy guests", fmt::format("{:.2f} x", m[0]), "1.6 x",
+           m[0] >= 1.6}};
 }
 
 std::vector<Row> peers() {
@@ -215,13 +216,13 @@ std::vector<Row> peers() {
   for (const char* peer : {"colyseus-flush", "boardgame.io"}) {
     Process driver(on_core(Core::kAny, {TTT_SOURCE_DIR "/tests/bench/peers/run.sh", peer}));
     const auto results = nlohmann::json::parse(output_of(driver));
-    rows.push_back({format("{} {} (one run)", peer, results["version"].get<std::string>()),
-                    format("{} \u00B5s a move in an open match, {} KiB a match",
-                           results["cpu_us_per_move_no_setup"].dump(),
-                           results["rss_kib_per_idle_match"].dump())});
+    rows.push_back({fmt::format("{} {} (one run)", peer, results["version"].get<std::string>()),
+                    fmt::format("{} \u00B5s a move in an open match, {} KiB a match",
+                                results["cpu_us_per_move_no_setup"].dump(),
+                                results["rss_kib_per_idle_match"].dump())});
   }
   rows.push_back({"Ours on WebSocket, with setting up (one run)",
-                  format("{:.0f} \u00B5s a move", us_a_move({.is_web_socket = true}))});
+                  fmt::format("{:.0f} \u00B5s a move", us_a_move({.is_web_socket = true}))});
   return rows;
 }
 
