@@ -21,7 +21,7 @@ ttt_add_schemas(ttt_cli cli/saved_seat.proto)
 target_link_libraries(ttt_cli PUBLIC ttt_view)
 ttt_leave_unoptimised(ttt_cli)
 
-ttt_add_program(ttt cli/filter.cpp cli/input.cpp cli/list.cpp cli/main.cpp cli/replay.cpp
+ttt_add_program(ttt cli/admin.cpp cli/filter.cpp cli/input.cpp cli/list.cpp cli/main.cpp cli/replay.cpp
                 cli/resume.cpp cli/screen.cpp cli/terminal.cpp cli/visit.cpp)
 target_link_libraries(ttt PRIVATE lc2_command_line ttt_cli ttt_servers)
 ttt_leave_unoptimised(ttt)

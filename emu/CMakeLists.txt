@@ -5,7 +5,7 @@ function(lc2_add_library part)
   target_link_libraries(lc2_${part} PRIVATE ${TTT_FMT})
 endfunction()
 
-lc2_add_library(support files.cpp key_decoder.cpp raw_terminal.cpp text.cpp times.cpp)
+lc2_add_library(support files.cpp key_decoder.cpp local_socket.cpp raw_terminal.cpp text.cpp times.cpp)
 target_link_libraries(lc2_support PRIVATE Boost::headers)
 # Every step of every match is lowered for searching, which only -O3 vectorises.
 target_compile_options(lc2_support PRIVATE $<$<CONFIG:Release>:-O3>)

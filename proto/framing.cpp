@@ -64,6 +64,10 @@ std::optional<std::string_view> FrameReader::next() {
   return frame;
 }
 
+void FrameReader::put_back(std::string_view frame) {
+  consumed_ -= static_cast<std::uint32_t>(kLengthBytes + frame.size());
+}
+
 bool FrameReader::is_overlong() const {
   return next_length().value_or(0) > max_frame_bytes_;
 }

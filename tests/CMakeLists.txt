@@ -41,8 +41,9 @@ ttt_add_tests(emu
   LINK lc2_grader lc2_programs lc2_rules nlohmann_json::nlohmann_json rapidcheck)
 
 ttt_add_tests(server
-  SOURCES gateway_test.cpp inspector_test.cpp lobby_test.cpp match_test.cpp net_test.cpp
-          recovery_test.cpp cluster_test.cpp rig.cpp requests_test.cpp shared_store_test.cpp store_test.cpp
+  SOURCES fairness_test.cpp gateway_test.cpp inspector_test.cpp lobby_test.cpp match_test.cpp net_test.cpp
+          recovery_test.cpp cluster_test.cpp rig.cpp requests_test.cpp rulings_test.cpp
+          shared_store_test.cpp store_test.cpp
   LINK fake_server test_processes server_net server_postgres server_sqlite)
 
 ttt_add_library(simulator . simulation/bot.cpp simulation/node.cpp simulation/servers.cpp
@@ -65,10 +66,10 @@ ttt_add_tests(client SOURCES json_frames_test.cpp load_test.cpp screen_test.cpp 
               LINK nlohmann_json::nlohmann_json ttt_cli ttt_load_reports)
 
 ttt_add_tests(end_to_end
-  SOURCES chaos_test.cpp cluster_test.cpp crash_test.cpp fixture.cpp lc2_test.cpp load_test.cpp
-          network_test.cpp operating_test.cpp own_games_test.cpp play_test.cpp
-          released_stores_test.cpp terminal_test.cpp web_test.cpp
-  LINK nlohmann_json::nlohmann_json test_processes ttt_client)
+  SOURCES admin_test.cpp chaos_test.cpp cluster_test.cpp crash_test.cpp damage_test.cpp fixture.cpp
+          lc2_test.cpp load_test.cpp network_test.cpp operating_test.cpp own_games_test.cpp play_test.cpp
+          public_test.cpp released_stores_test.cpp terminal_test.cpp web_test.cpp
+  LINK nlohmann_json::nlohmann_json server_postgres server_sqlite test_processes ttt_client)
 add_dependencies(end_to_end_tests programs)
 
 # These need Node, Chromium and `npm ci` in this folder, which `./dev test` sees to.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cli/saved_seats.hpp"
 #include "ttt/v1/ttt.pb.h"
@@ -51,6 +52,7 @@ struct ListOptions {
 int run_list(const Common& common, const ListOptions& options);
 int run_games(const Common& common, bool as_json);
 int run_replay(const Common& common, const std::string& match, const std::string& cast_file);
+int run_admin(const std::string& socket, const std::vector<std::string>& words);
 
 // Both stdin and stdout are a terminal.
 bool is_interactive();

@@ -28,6 +28,9 @@ struct Arguments {
   std::string seat;
   std::string cast_file;
   bool is_private = false;
+  std::string socket;
+  std::string subject;  // The match or network of an operator's command.
+  std::string ban_time;
 };
 
 std::string from_environment(const char* name) {
@@ -174,6 +177,35 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   for (CLI::App* each : app.get_subcommands({})) add_common(*each, arguments);
 }
 
+void add_admin(CLI::App& app, Arguments& arguments) {
+  CLI::App* admin = app.add_subcommand("admin", "Operate a server that runs with --admin")
+                        ->require_subcommand(1)
+                        ->fallthrough();
+  admin->footer(
+      "Examples:\n  ttt admin --socket admin.sock status --json\n  ttt admin --socket admin.sock "
+      "ban 203.0.113.0/24 --for 7d");
+  admin->add_option("--socket", arguments.socket, "The path that the server's --admin names")
+      ->type_name("SOCKET")
+      ->required();
+  admin
+      ->add_subcommand("status",
+                       "Show the store, nodes, counts, busiest addresses and damaged matches")
+      ->add_flag("--json", arguments.list.json, "Print it as JSON");
+  const auto command = [&](const char* name, const char* subject, const char* help) {
+    CLI::App* each = admin->add_subcommand(name, help);
+    each->add_option(subject, arguments.subject)->required()->check(identifier());
+    return each;
+  };
+  command("end", "MATCH", "End a match with no result, and tell its viewers why");
+  command("hide", "MATCH", "Take a match out of lists, and blank its names");
+  command("ban", "CIDR", "Close and refuse the connections of an address or network")
+      ->add_option("--for", arguments.ban_time, "Only this long, such as 10m or 7d")
+      ->type_name("TIME")
+      ->check(identifier());
+  command("unban", "CIDR", "Lift a ban");
+  admin->add_subcommand("bans", "List the bans");
+}
+
 Entry ask_for_seat(const std::string& command, const Arguments& arguments) {
   saved::Seat saved;
   saved.set_token(client::make_token());
@@ -241,8 +273,13 @@ Examples:
   ttt join K7QX2M --server example.org
   ttt watch)");
   add_commands(app, arguments);
+  add_admin(app, arguments);
   if (const auto exit_code = lc2::parse_command_line(app, argc, argv)) return *exit_code;
-  return run(app.get_subcommands().front()->get_name(), arguments);
+  const CLI::App& command = *app.get_subcommands().front();
+  if (command.get_name() != "admin") return run(command.get_name(), arguments);
+  return run_admin(arguments.socket,
+                   {command.get_subcommands().front()->get_name(),
+                    arguments.list.json ? "json" : arguments.subject, arguments.ban_time});
 }
 
 }  // namespace

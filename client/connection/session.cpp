@@ -12,6 +12,7 @@ using Frame = v1::ClientFrame;
 
 constexpr auto kWelcomeTime = 5s;
 constexpr auto kRetryDelay = 500ms;
+constexpr auto kMovingDelay = 100ms;  // Another node takes a match over in about that time.
 
 const std::string& token_in(const Frame& request) {
   if (request.has_play()) return request.play().token();
@@ -350,7 +351,8 @@ void Session::take_refusal(const v1::ServerFrame& frame) {
   const bool ends_channel = channel != nullptr && error.scope() == v1::SCOPE_CHANNEL;
   if (error.retry()) {
     if (ends_channel) channel->is_open = channel->is_current = false;
-    if (to_retry_.empty()) retry_at_ = heard_at_ + kRetryDelay;
+    const bool is_moving = error.code() == v1::ERROR_CODE_MATCH_MOVING;
+    if (to_retry_.empty()) retry_at_ = heard_at_ + (is_moving ? kMovingDelay : kRetryDelay);
     to_retry_.push_back(id);
   } else if (ends_channel) {
     channels_.erase(id);

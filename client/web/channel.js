@@ -14,6 +14,7 @@ import { playerAt } from './protocol.js';
  */
 
 const RETRY_MS = 500;
+const MOVING_MS = 100; // Another node takes a match over in about that time.
 const MOST_KEYS_TYPED_AHEAD = 64;
 
 export class Channel {
@@ -204,7 +205,8 @@ export class Channel {
     if (refusal.retry) {
       clearTimeout(this.#retryTimer);
       const retry = () => (this.#isOpen ? this.#sendUnanswered() : this.#open());
-      this.#retryTimer = setTimeout(retry, RETRY_MS);
+      const isMoving = refusal.code === 'ERROR_CODE_MATCH_MOVING';
+      this.#retryTimer = setTimeout(retry, isMoving ? MOVING_MS : RETRY_MS);
     } else if (!this.#isOpen) {
       this.close();
     } else if (this.#keyNumber !== 0 && request === this.#keyRequest) {

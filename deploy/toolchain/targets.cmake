@@ -6,7 +6,7 @@
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
 endif()
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
 
 # A header can be shared only by targets with the same flags, which linking `name` gives them.
 function(ttt_add_precompiled name header)

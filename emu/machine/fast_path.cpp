@@ -8,6 +8,8 @@
 #include <bit>
 #include <utility>
 
+#include <climits>
+
 #include "bus.hpp"
 
 namespace lc2 {
@@ -17,6 +19,8 @@ struct FastCore {
   Workspace& memory;
   char* printed;  // Where the next byte goes.
   const char* printed_enough;
+  CallStack* calls;  // May be null.
+  int fuel_after_call = INT_MAX;
   // Where it stopped.
   const Operation* next = nullptr;
   Word last = 0;
@@ -75,6 +79,17 @@ void stop_before(FastCore& core, const Operation* operation, Word last, int fuel
   return next->run(core, next, last, fuel);
 }
 
+[[gnu::noinline]] void follow_call(FastCore& core, Word target, Word last, int fuel) {
+  core.calls->call(target, static_cast<Word>(core.r[7]));
+  core.fuel_after_call = fuel;
+  return jump(core, target, last, fuel);
+}
+
+[[gnu::noinline]] void follow_return(FastCore& core, Word target, Word last, int fuel) {
+  core.calls->jump_through_register(target);
+  return jump(core, target, last, fuel);
+}
+
 // Fails at a device that the plain interpreter must see to.
 [[gnu::always_inline]] inline bool load(const FastCore& core, Word address, Word& value) {
   if (address == kDisplayStatus) {
@@ -125,6 +140,9 @@ template <Kind kKind, Kind... kRest>
   }
 
   if constexpr (kKind > kBranch) {
+    if (kKind != kJump && core.calls != nullptr) [[unlikely]] {
+      return (kKind == kJmpr ? follow_return : follow_call)(core, value, last, fuel - 1);
+    }
     return jump(core, value, last, fuel - 1);
   } else if constexpr (kKind == kBranch) {
     if (static_cast<Word>(last - operation->lowest) <= operation->span) {
@@ -245,7 +263,7 @@ void decode_and_run(FastCore& core, const Operation* operation, Word last, int f
 }
 
 void run_fast(Processor& processor, Workspace& memory, std::uint64_t instructions,
-              std::string& display, std::size_t last_byte) {
+              std::string& display, std::size_t last_byte, CallStack* calls) {
   Registers& registers = processor.registers;
   // RTI can set any mix of conditions, which no value stands for.
   if (instructions <= kOvershoot || !std::has_single_bit(registers.condition)) return;
@@ -255,13 +273,18 @@ void run_fast(Processor& processor, Workspace& memory, std::uint64_t instruction
   std::array<char, kMostPrinted + 1> printed;  // One write can print two bytes.
   FastCore core{.memory = memory,
                 .printed = printed.data(),
-                .printed_enough = &printed[std::min(last_byte - display.size(), kMostPrinted)]};
+                .printed_enough = &printed[std::min(last_byte - display.size(), kMostPrinted)],
+                .calls = calls};
   std::ranges::copy(registers.r, core.r.begin());
+  if (calls != nullptr) calls->begin_run(registers.pc);
   jump(core, registers.pc, last, fuel);
   std::ranges::transform(core.r, registers.r.begin(),
                          [](std::uint32_t value) { return static_cast<Word>(value); });
   registers.pc = memory.address_of(core.next);
   registers.condition = condition_of(core.last);
+  if (calls != nullptr && core.fuel != fuel) {
+    calls->end_run(registers.pc, core.fuel == core.fuel_after_call);
+  }
   processor.instructions += fuel - core.fuel;
   display.append(printed.data(), core.printed - printed.data());
 }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "lc2/machine.hpp"
+#include "lc2/call_stack.hpp"
 #include "workspace.hpp"
 
 namespace lc2 {
@@ -10,6 +10,6 @@ namespace lc2 {
 // Runs at most `instructions`, and may run none. It stops before anything that involves the
 // keyboard, MCR or RTI, and as soon as `display` has `last_byte` bytes.
 void run_fast(Processor& processor, Workspace& memory, std::uint64_t instructions,
-              std::string& display, std::size_t last_byte);
+              std::string& display, std::size_t last_byte, CallStack* calls);
 
 }  // namespace lc2

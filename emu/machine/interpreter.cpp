@@ -76,7 +76,7 @@ void interrupt(Processor& processor, Bus& bus) {
 }  // namespace
 
 Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::string& display,
-               const Tracer& tracer) {
+               const Tracer& tracer, CallStack* calls) {
   Bus bus(processor, memory, display);
   Keyboard& keyboard = processor.keyboard;
   const std::uint64_t last_instruction =
@@ -103,9 +103,10 @@ Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::stri
       const Instruction instruction{memory.read(address)};
       ++processor.instructions;
       execute(instruction, processor, bus);
+      if (calls != nullptr) calls->follow({address, instruction, processor.registers});
       if (tracer) tracer({address, instruction, processor.registers});
     } else {
-      run_fast(processor, memory, pause_at - processor.instructions, display, last_byte);
+      run_fast(processor, memory, pause_at - processor.instructions, display, last_byte, calls);
     }
   }
   return Stop::kHalted;

@@ -8,6 +8,6 @@
 namespace lc2 {
 
 Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::string& display,
-               const Tracer& tracer);
+               const Tracer& tracer, CallStack* calls);
 
 }  // namespace lc2

@@ -14,9 +14,17 @@ Machine::Machine(std::shared_ptr<const Image> image) : image_(std::move(image)) 
 }
 
 Stop Machine::run(Budget budget, std::string& display, const Tracer& tracer) {
+  return run(budget, display, tracer, nullptr);
+}
+
+Stop Machine::run(Budget budget, std::string& display, CallStack& calls) {
+  return run(budget, display, {}, &calls);
+}
+
+Stop Machine::run(Budget budget, std::string& display, const Tracer& tracer, CallStack* calls) {
   Workspace& memory = Workspace::for_image(image_);
   memory.lay_over(changes_);
-  const Stop stop = interpret(processor_, memory, budget, display, tracer);
+  const Stop stop = interpret(processor_, memory, budget, display, tracer, calls);
   memory.collect(changes_);
   return stop;
 }

@@ -107,7 +107,7 @@ fs::path state_directory() {
   const char* state = std::getenv("XDG_STATE_HOME");
   const char* home = std::getenv("HOME");
   fs::path directory;
-  if (state != nullptr && *state != '\0') {
+  if (state != nullptr && *state == '/') {  // Its specification says to ignore a relative one.
     directory = fs::path(state) / "ttt";
   } else if (home != nullptr && *home != '\0') {
     directory = fs::path(home) / ".local/state/ttt";

@@ -45,16 +45,19 @@ Imported import_sqlite(const std::filesystem::path& file, const postgres::Url& u
     imported.already_there += matches - counts.integer(0, 0);
     matches = rows = 0;
   };
-  for_each_sqlite_match(file, [&](const Loaded& match, Serial ended_at) {
-    batch.add(*match.record, ended_at, games);
-    for (std::uint32_t at = 0; at < match.keys.size(); ++at) {
-      batch.add(match.record->serial, at, match.keys[at]);
-    }
-    ++matches;
-    rows += 1 + match.keys.size();
-    if (rows >= kRowsABatch) flush();
-  });
+  const Rulings rulings =
+      for_each_sqlite_match(file, [&](const Loaded& match, MatchId id, Serial ended_at) {
+        if (!match.record) return imported.left_behind.push_back({id, match.damage});
+        batch.add(*match.record, ended_at, games);
+        for (std::uint32_t at = 0; at < match.keys.size(); ++at) {
+          batch.add(match.record->serial, at, match.keys[at]);
+        }
+        ++matches;
+        rows += 1 + match.keys.size();
+        if (rows >= kRowsABatch) flush();
+      });
   flush();
+  for (const Ruling& ruling : rulings.all()) write_ruling(database, ruling, 0);
   database.execute("COMMIT");
   return imported;
 }

@@ -1,4 +1,6 @@
 // ttt-server: hosts tic-tac-toe matches, each on an emulated LC-2 computer.
+#include <sys/resource.h>
+
 #include <array>
 #include <csignal>
 #include <cstdio>
@@ -13,6 +15,7 @@
 #include "games/game_folder.hpp"
 #include "lc2/files.hpp"
 #include "lc2/text.hpp"
+#include "postgres/postgres_store.hpp"
 #include "sqlite/sqlite_file.hpp"
 #include "sqlite/sqlite_store.hpp"
 #include "ttt/protobuf.hpp"
@@ -63,29 +66,45 @@ void serve(const Options& options, const std::string& path) {
     settings.games =
         load_games(options.games, options.limits.budgets, settings.games, settings.log);
   }
-  auto store = settings.has_store && !settings.is_cluster ? open_sqlite_store(path, settings.games)
-                                                          : nullptr;
-  Server server(options, std::move(settings), std::move(store));
+  std::unique_ptr<Store> store;
+  ReadThread::Open open_reader;
+  if (settings.is_cluster) {
+    open_reader = [url = postgres::Url(path), games = settings.games] {
+      return open_postgres_reader(url, games);
+    };
+  } else if (settings.has_store) {
+    store = open_sqlite_store(path, settings.games,
+                              options.retention > Duration() ? &settings.log : nullptr);
+    open_reader = [path, games = settings.games] { return open_sqlite_reader(path, games); };
+  }
+  Server server(options, std::move(settings), std::move(store), std::move(open_reader));
   announce(server);
   server.run();
 }
 
-void run(const Options& options) {
+void run(Options options) {
   // A closed log or a file at its size limit is an error to handle, not a reason to die.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   silence_protobuf();
 
-  const std::string path = store_path(options);
+  options.store = store_path(options);
+  const std::string& path = options.store;
   const std::string store = options.is_cluster() ? "the PostgreSQL store" : "the store " + path;
   std::string task = "open " + store;
   try {
     if (!options.import.empty()) {
       task = fmt::format("copy {} into {}", options.import, store);
-      const auto [copied, already_there] = import_sqlite(options.import, postgres::Url(path));
+      const auto [copied, already_there, left_behind] =
+          import_sqlite(options.import, postgres::Url(path));
       fmt::print("copied {} matches; {} were there already\n", copied, already_there);
+      for (const auto& [match, why] : left_behind) {
+        fmt::print(stderr, "ttt-server: left match {} behind: {}\n", to_string(match),
+                   lc2::printable(why));
+      }
     } else if (!options.backup.empty()) {
       task = "back up " + store;
+      setpriority(PRIO_PROCESS, 0, PRIO_MAX);  // A running server's moves go first.
       back_up_sqlite(path, options.backup);
     } else {
       serve(options, path);

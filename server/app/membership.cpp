@@ -46,7 +46,7 @@ void Membership::carry_out(LeaseKeeper::Action action) {
   switch (action) {
     case kTakeLease:
       lease_.emplace(url_, address_, settings_.limits.lease);
-      store_.replace(open_postgres_store(url_, lease_->term().node, settings_.games));
+      store_.replace(open_postgres_store(*lease_, settings_.games));
       return carry_out(keeper_.on_lease_taken(Time::clock::now()));
     case kRenew: members_ = lease_->renew(); return carry_out(keeper_.on_renewed());
     case kBeginTerm: return begin_term();

@@ -68,6 +68,14 @@ std::string render_metrics(const Counters& counters, const StoreStatus& store, b
   page.family("matches", Gauge, "Matches waiting or in play").value(counters.live_matches);
   page.family("matches_in_memory", Gauge, "Live and recently finished matches")
       .value(counters.matches_in_memory);
+  page.family("match_bytes", Gauge, "Memory in matches' machines, displays and logs")
+      .value(counters.match_bytes);
+  page.family("matches_damaged", Gauge, "Stored matches that were found damaged, and set aside")
+      .value(counters.damaged_matches);
+  page.family("addresses_slowed", Gauge, "Addresses waiting for their budget, on each thread")
+      .value(counters.addresses_slowed);
+  page.family("work_seconds_total", Counter, "Work charged to addresses")
+      .value(static_cast<double>(counters.nanoseconds_charged) / 1e9);
   page.family("timers", Gauge, "Matches with a deadline set").value(counters.timers);
   page.family("connections_total", Counter, "Connections accepted")
       .value(counters.connections_accepted);
@@ -76,6 +84,7 @@ std::string render_metrics(const Counters& counters, const StoreStatus& store, b
   page.family("guest_instructions_total", Counter, "LC-2 instructions run")
       .value(counters.guest_instructions);
   page.family("store_failures_total", Counter, "Commits that failed").value(store.failures);
+  page.family("store_read_failures_total", Counter, "Reads that failed").value(store.read_failures);
 
   page.family("process_cpu_seconds_total", Counter, "User and system time, over all threads")
       .value(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);

@@ -17,12 +17,6 @@ namespace {
 
 constexpr std::uint16_t kDefaultHttpPort = 7380;
 
-// Keeps some back for the store, HTTP and the threads.
-std::size_t descriptors_for_connections(std::size_t threads) {
-  const std::size_t limit = lc2::raise_descriptor_limit();
-  return limit - std::min(limit / 2, 64 + 3 * threads);
-}
-
 TlsContext load_tls(const Options& options) {
   return options.tls_cert.empty() ? nullptr : load_tls_context(options.tls_cert, options.tls_key);
 }
@@ -37,31 +31,46 @@ void exit_after(Duration time) {
 
 }  // namespace
 
-Server::Server(const Options& options, Settings settings, std::unique_ptr<Store> store)
+Server::Server(const Options& options, Settings settings, std::unique_ptr<Store> store,
+               ReadThread::Open open_reader)
     : options_(options),
       settings_(std::move(settings)),
+      descriptors_(lc2::raise_descriptor_limit(), options.threads, options.http != "off",
+                   options.proxy_protocol),
       tls_(load_tls(options)),
-      admission_(options.limits, descriptors_for_connections(options.threads)),
+      admission_(options.limits, descriptors_.connections),
       tcp_(io(), parse_address(options.listen), "--listen",
-           options.proxy_protocol ? Listener::Proxy::kRequired : Listener::Proxy::kOff, log_),
-      http_([this](const HttpRequest& request, const HttpServer::Respond& respond) {
-        asio::post(io(), [=, this] { answer(request, respond); });
-      }) {
+           options.proxy_protocol ? Listener::Proxy::kRequired : Listener::Proxy::kOff,
+           descriptors_.proxy_headers, log_),
+      http_(trust_, descriptors_.http,
+            [this](const HttpRequest& request, const HttpServer::Respond& respond) {
+              asio::post(io(), [=, this] { answer(request, respond); });
+            }) {
   if (options.http != "off") {
     // Probes and scrapers come straight to this port, with no proxy's header.
     http_listener_.emplace(
         io(), parse_address(options.http, kDefaultHttpPort), "--http (or --http off)",
-        options.proxy_protocol ? Listener::Proxy::kOptional : Listener::Proxy::kOff, log_);
+        options.proxy_protocol ? Listener::Proxy::kOptional : Listener::Proxy::kOff,
+        descriptors_.proxy_headers, log_);
     settings_.page = page_address(options.public_url, http_listener_->address(), tls_ != nullptr);
   }
   if (store) restore_from(*store);
   if (settings_.has_store) {
     store_.emplace(
-        std::move(store), settings_,
+        settings_,
         options_.retention > Duration() ? std::optional(options_.retention) : std::nullopt,
-        [this](ShardIndex shard, std::vector<ShardMessage> messages) {
-          workers_[shard]->post(std::move(messages));
-        });
+        StoreThread::Routes{.deliver =
+                                [this](ShardIndex shard, std::vector<ShardMessage> messages) {
+                                  workers_[shard]->post(std::move(messages));
+                                },
+                            .publish = [this](const RulingsPtr& rulings) { publish(rulings); },
+                            .open_reader = std::move(open_reader)});
+    store_->replace(std::move(store));
+  }
+  if (!options.admin.empty()) {
+    admin_.emplace(options.admin,
+                   Admin::Reach{settings_, options.is_cluster() ? "postgresql" : options.store,
+                                workers_, store_ ? &*store_ : nullptr});
   }
   if (settings_.is_cluster) {
     membership_.emplace(postgres::Url(options.store), advertised_address(), settings_, workers_,
@@ -101,10 +110,15 @@ Server::Workers Server::make_workers() {
   return workers;
 }
 
+void Server::publish(const RulingsPtr& rulings) {
+  for (const auto& worker : workers_)
+    worker->post([rulings](Shard& shard) { shard.obey(rulings); });
+}
+
 void Server::restore_from(Store& store) {
   const Store::Index index = store.read_index();
   // The turn that hands these to their shards is queued ahead of the first accept.
-  workers_[kLobbyShard]->shard().lobby().restore(index.live, index.last_serial);
+  workers_[kLobbyShard]->shard().lobby().restore(index.live, index.damaged, index.last_serial);
   if (!index.live.empty()) log_.info("restored {} live matches", index.live.size());
 }
 
@@ -124,6 +138,7 @@ void Server::run() {
   }
   await_signal();
   if (membership_) membership_->start();
+  if (admin_) admin_->start();
 
   std::vector<std::jthread> threads;
   threads.reserve(workers_.size());
@@ -134,7 +149,7 @@ void Server::run() {
 }
 
 void Server::admit(Socket socket, const IpAddress& source) {
-  const Peer peer{network_of(source), exempt_.contains(source)};
+  const Peer peer = trust_.identify(source).peer;
   const auto [is_admitted, over_limit] = admission_.admit(peer);
   if (is_admitted) {
     Worker& worker = next_worker();
@@ -161,7 +176,7 @@ void Server::answer(const HttpRequest& request, const HttpServer::Respond& respo
         find_page_file(request.path)
             .value_or(HttpResponse{404, "not found; try /, /healthz, /readyz or /metrics\n"}));
   }
-  if (!metrics_readers_.contains(request.source)) {
+  if (!request.visitor.may_read_metrics) {
     return respond({403, "your address is not in --metrics-from\n"});
   }
   gather_counters([this, respond](const Counters& counters) {
@@ -176,11 +191,11 @@ void Server::open_web_socket(const HttpRequest& request, const HttpServer::Respo
     return respond(
         {403, "that origin is not this server's page; behind a proxy, set --public-url\n"});
   }
-  const Peer peer{network_of(request.source), exempt_.contains(request.source)};
+  const Peer peer = request.visitor.peer;
   const auto [is_admitted, over_limit] = admission_.admit(peer);
   if (is_admitted) return request.upgrade(peer, over_limit);
   workers_.front()->shard().gateway().turn_away(*over_limit);
-  respond({503, "the server is at a limit of connections\n"});
+  respond({503, std::string(usual_sentence(*over_limit)) + '\n'});
 }
 
 std::optional<std::string> Server::why_not_ready() {

@@ -9,6 +9,7 @@
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/thread_pool.hpp>
 
+#include "admin/admin.hpp"
 #include "app/membership.hpp"
 #include "net/admission.hpp"
 #include "net/http.hpp"
@@ -23,7 +24,8 @@ class Server {
  public:
   // Throws std::runtime_error if it cannot listen, or StoreError. `store` is null with no store,
   // and in a cluster.
-  Server(const Options& options, Settings settings, std::unique_ptr<Store> store);
+  Server(const Options& options, Settings settings, std::unique_ptr<Store> store,
+         ReadThread::Open open_reader);
 
   Address tcp_address() const { return tcp_.address(); }
   std::optional<Address> http_address() const;
@@ -37,6 +39,7 @@ class Server {
   asio::io_context& io() { return workers_.front()->io(); }
   Worker& next_worker() { return *workers_[next_worker_++ % workers_.size()]; }
   Workers make_workers();
+  void publish(const RulingsPtr& rulings);
   void restore_from(Store& store);
   Address advertised_address() const;
   void admit(Socket socket, const IpAddress& source);
@@ -54,8 +57,9 @@ class Server {
   const Options& options_;
   Settings settings_;  // Constant once the threads run.
   const Log& log_ = settings_.log;
-  const Networks exempt_{options_.exempt};
-  const Networks metrics_readers_{options_.metrics_from};
+  const Trust trust_{Networks(options_.exempt), Networks(options_.metrics_from),
+                     Networks(options_.trusted_proxies)};
+  const Descriptors descriptors_;
   TlsContext tls_;
   Admission admission_;
   Workers workers_ = make_workers();
@@ -68,6 +72,7 @@ class Server {
   Time drain_ends_at_ = kNever;
   std::optional<StoreThread> store_;
   std::optional<Membership> membership_;
+  std::optional<Admin> admin_;
   Catalogue games_ = settings_.games;  // As last loaded. Only `background_` uses it.
   asio::thread_pool background_{1};
 };

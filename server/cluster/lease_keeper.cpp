@@ -43,7 +43,7 @@ LeaseKeeper::Action LeaseKeeper::on_failure(std::string_view why) {
 
 // The first is also how soon a node that has gone is noticed.
 Duration LeaseKeeper::pause() const {
-  return Duration(standing_ == Standing::kMember ? 200 : 500);
+  return Duration(standing_ == Standing::kMember ? 100 : 500);
 }
 
 bool LeaseKeeper::holds_lease(Time now) {

@@ -128,7 +128,7 @@ void PeerLink::send(const cluster::Frame& frame) {
 }
 
 void PeerLink::tick() {
-  if (is_ready() ? context_.now - heard_at_ >= context_.limits.heartbeat_deadline()
+  if (is_ready() ? context_.now - heard_at_ >= context_.limits.longest_silence()
                  : context_.now - opened_at_ >= kHandshakeTime) {
     kill();
   }

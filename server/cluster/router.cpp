@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/mix.hpp"
+
 namespace ttt::server {
 namespace {
 
@@ -15,13 +17,6 @@ constexpr std::size_t kMostWaitingForLink = 20'000;
 
 // Players who ask to be paired within one such period are sent to the same node.
 constexpr std::chrono::microseconds kPairingPeriod = 250ms;
-
-// The finaliser of SplitMix64. Every node must get the same, whatever it was built with.
-std::uint64_t mix(std::uint64_t bits) {
-  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-  return bits ^ bits >> 31;
-}
 
 }  // namespace
 

@@ -6,6 +6,7 @@ namespace ttt::server {
 namespace {
 
 constexpr Duration kSweepPeriod{500};  // One that takes longer shows that the store is stalled.
+constexpr std::uint32_t kSweepsBetweenSearches = 20;
 
 }  // namespace
 
@@ -28,19 +29,16 @@ void Sweeper::sweep() {
   sweep_at_ = context_.now + kSweepPeriod;
   context_.outbox.to_store(Sweep{static_cast<std::uint32_t>(own - members_.begin()),
                                  static_cast<std::uint32_t>(members_.size()),
-                                 lobby_.take_spectator_news()});
+                                 lobby_.take_crowd_news(),
+                                 sweeps_++ % kSweepsBetweenSearches == 0});
 }
 
 void Sweeper::handle(const Swept& swept) {
   is_sweeping_ = false;
+  lobby_.restore(swept.adopted, swept.damaged, 0);
   if (!swept.adopted.empty()) {
-    lobby_.restore(swept.adopted, 0);
     context_.counters.matches_adopted += swept.adopted.size();
     context_.settings.log.info("took over {} live matches", swept.adopted.size());
-  }
-  if (swept.unreadable > 0) {
-    context_.settings.log.error("{} live matches are damaged in the store, and cannot be played",
-                                swept.unreadable);
   }
   for (const MatchId match : swept.misplaced) {
     if (lobby_.knows(match)) context_.outbox.to_match(match, Misplaced{});

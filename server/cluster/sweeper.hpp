@@ -12,6 +12,7 @@ class Sweeper {
 
   // In the order of their IDs, which gives each its share.
   void set_members(const std::vector<Member>& members);
+  const std::vector<Member>& members() const { return members_; }
   void handle(const Swept& swept);
   void tick();
 
@@ -23,6 +24,7 @@ class Sweeper {
   NodeId own_;
   std::vector<Member> members_;
   Time sweep_at_;
+  std::uint32_t sweeps_ = 0;
   bool is_sweeping_ = false;
 };
 

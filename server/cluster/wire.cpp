@@ -30,6 +30,7 @@ void put(const ReplyTo& reply_to, cluster::Caller& out) {
   out.set_reserved_bytes(reply_to.reserved_bytes);
   out.set_client(reply_to.attempt.client);
   out.set_attempt(reply_to.attempt.number);
+  out.set_payer(static_cast<std::uint32_t>(reply_to.payer));
   if (reply_to.request) out.set_request(*reply_to.request);
 }
 
@@ -41,7 +42,8 @@ ReplyTo take(const cluster::Caller& in, LinkId link) {
           static_cast<std::uint16_t>(in.reserved_bytes()),
           link,
           {in.client(), in.attempt()},
-          in.has_request() ? RequestNumber(in.request()) : std::nullopt};
+          in.has_request() ? RequestNumber(in.request()) : std::nullopt,
+          Payer{in.payer()}};
 }
 
 void put(const SeatRequest& request, WireRequest::Seat& out) {
@@ -184,6 +186,7 @@ cluster::Frame encode(const Return& reply) {
                         [&](const Repeated& /*repeated*/) { out.mutable_repeated(); },
                         [&](const Answer& answer) { out.set_answer(answer.body); },
                         [&](const Refused& refused) { put(refused, *out.mutable_refused()); },
+                        [&](const Charged& charged) { out.set_charged_ns(charged.cost.count()); },
                         [](const auto& /*never_from_a_match*/) {}},
              reply.message);
   return frame;
@@ -209,6 +212,7 @@ std::optional<Return> decode(const Reply& reply, LinkId link) {
     case Reply::kRepeated: return to_asker(Repeated{reply_to});
     case Reply::kAnswer: return to_asker(Answer{reply_to, reply.answer()});
     case Reply::kRefused: return to_asker(take(reply.refused(), reply_to));
+    case Reply::kChargedNs: return to_asker(Charged{reply_to, Cost(reply.charged_ns())});
     case Reply::BODY_NOT_SET: break;
   }
   return std::nullopt;

@@ -27,7 +27,7 @@ void add_cue(std::vector<Cue<Meaning>>& cues, const std::string& text, Meaning m
 
 Game read_game(GameSource source) {
   Game game{.source = std::move(source)};
-  game.image = std::make_shared<const lc2::Image>(game.source.programs);
+  game.image = std::make_shared<const lc2::Image>(game.source.programs, game.source.semantics);
   v1::Manifest manifest;
   if (const auto error = parse_text(game.source.manifest, manifest, UnknownFields::kRefuse)) {
     throw ManifestError(*error);

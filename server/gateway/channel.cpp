@@ -26,18 +26,18 @@ void Channel::open(const v1::ClientFrame& frame, Peer peer) {
 }
 
 void Channel::ask(const v1::ClientFrame& frame, std::string_view bytes) {
-  const bool is_move = frame.has_key() || frame.has_resign() || frame.has_rematch();
-  if (is_move) {
+  if (is_move(frame)) {
     if (std::optional<Refusal> objection = objection_to_move(frame)) {
       objection->key_number = frame.key().number();
       return session_.refuse(frame, v1::SCOPE_REQUEST, *objection);
     }
     if (!is_new_move(frame)) return;
+    session_.charge(price::kMove);
   }
   Context& context = session_.context();
   context.outbox.to_match(match_,
                           Request{session_.expect_answer(reply_to_, number_of(frame),
-                                                         is_move ? 0 : kLargestAnswerBytes),
+                                                         is_move(frame) ? 0 : kLargestAnswerBytes),
                                   std::string(bytes), context.settings.stopwatch()},
                           via_);
 }
@@ -70,6 +70,7 @@ void Channel::mark_answered() {
 
 void Channel::fetch_missed() {
   phase_ = Phase::kFetching;
+  session_.charge(price::kFetch);
   session_.context().outbox.to_match(
       match_, Fetch{session_.expect_answer(reply_to_, {}, kFetchReservation), offset_}, via_);
 }
@@ -78,7 +79,7 @@ void Channel::leave() {
   stop_following();
   if (!is_open()) return;
   session_.context().outbox.to_match(match_, Detach{reply_to_, is_spectator_}, via_);
-  if (is_spectator_) --session_.context().counters.spectators;
+  if (is_spectator_) session_.count_spectators(-1);
 }
 
 void Channel::stop_following() {
@@ -95,14 +96,15 @@ void Channel::attach(const Attached& attached) {
   match_ = attached.match;
   is_spectator_ = attached.is_spectator;
   offset_ = attached.piece.offset;
-  if (is_spectator_) ++session_.context().counters.spectators;
+  if (is_spectator_) session_.count_spectators(+1);
   session_.send(reply_to_.channel, attached.opened, attached.reply_to.request);
   show(attached.piece);
 }
 
 void Channel::show_live(const Piece& piece) {
   mark_answered();
-  if (phase_ == Phase::kLive) show(piece);
+  if (phase_ != Phase::kLive || session_.is_closing()) return;
+  is_spectator_&& session_.is_overdrawn() && session_.must_wait() ? fall_behind() : show(piece);
 }
 
 void Channel::show(const Piece& piece) {

@@ -2,20 +2,16 @@
 // the client's queue is full it is skipped, and later catches up from its offset.
 #pragma once
 
-#include <boost/intrusive/list.hpp>
-
-#include "messages/context.hpp"
+#include "gateway/accounts.hpp"
 
 namespace ttt::server {
 
 class Session;
 
-template <typename Tag>
-using ListHook =
-    boost::intrusive::list_base_hook<boost::intrusive::tag<Tag>,
-                                     boost::intrusive::link_mode<boost::intrusive::auto_unlink>>;
+inline bool is_move(const v1::ClientFrame& frame) {
+  return frame.has_key() || frame.has_resign() || frame.has_rematch();
+}
 
-// It leaves its lists by itself when destroyed.
 class Channel : public ListHook<struct OfSession>,
                 public ListHook<struct OfMatch>,
                 public ListHook<struct Behind> {
@@ -66,7 +62,6 @@ class Channel : public ListHook<struct OfSession>,
 };
 
 template <typename Tag>
-using ChannelList = boost::intrusive::list<Channel, boost::intrusive::base_hook<ListHook<Tag>>,
-                                           boost::intrusive::constant_time_size<false>>;
+using ChannelList = ListOf<Channel, Tag>;
 
 }  // namespace ttt::server

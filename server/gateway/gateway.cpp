@@ -80,6 +80,7 @@ void Gateway::handle(const Repeated& repeated) {
 void Gateway::handle(const Answer& answer) {
   const ReplyTo& to = answer.reply_to;
   deliver(to, [&](Session& session, Channel* channel) {
+    session.charge(price::of(answer.body.size(), price::kByteOfAnswer));
     if (channel != nullptr || to.opening == 0) session.send(to.channel, answer.body, to.request);
   });
 }
@@ -112,7 +113,29 @@ void Gateway::prefetch(MatchId match) const {
   }
 }
 
+void Gateway::do_some_chores() {
+  constexpr std::uint32_t kMostLeaving = 32;
+  accounts_.serve_some();
+  if (!leaving_.empty()) let_leave(kMostLeaving);
+}
+
+void Gateway::finish_leaving() {
+  while (!leaving_.empty()) let_leave(UINT32_MAX);
+}
+
+void Gateway::let_leave(std::uint32_t most_channels) {
+  Session& session = *sessions_.at(leaving_.front());
+  if (!session.remove_some_channels(most_channels)) return;
+  leaving_.pop_front();
+  if (session.phase() == Endpoint::Phase::kGone) forget(session);
+}
+
+void Gateway::enforce_bans() {
+  for (const auto& [id, session] : sessions_) session->check_ban();
+}
+
 void Gateway::tick() {
+  accounts_.tick();
   if (context_.now < next_sweep_) return;
   const Limits& limits = context_.limits;
   next_sweep_ =
@@ -128,6 +151,12 @@ void Gateway::shut(const Refusal& why) {
 void Gateway::count(Counters& counters) const {
   counters.connections += sessions_.size();
   counters.channels = channels_.size();
+  counters.addresses_slowed = accounts_.count_slowed();
+}
+
+void Gateway::count(std::map<std::uint64_t, Usage>& by_network) const {
+  for (const auto& [id, session] : sessions_) ++by_network[session->peer().network].connections;
+  accounts_.for_each([&](const Account& each) { by_network[each.network()].work += each.spent(); });
 }
 
 Channel* Gateway::find_channel(std::uint32_t session, std::uint32_t number) {
@@ -141,7 +170,8 @@ Channel& Gateway::add_channel(Session& session, std::uint32_t number, Attempt at
                          .channel = number,
                          .opening = last_opening_,
                          .shard = context_.shard,
-                         .attempt = attempt};
+                         .attempt = attempt,
+                         .payer = payer_of(session.peer())};
   return *(channels_[channel_key(session.id(), number)] =
                std::make_unique<Channel>(session, reply_to));
 }

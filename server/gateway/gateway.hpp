@@ -2,7 +2,9 @@
 // match or the lobby to the right ones. An update arrives once, however many viewers are here.
 #pragma once
 
+#include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -10,6 +12,11 @@
 #include "gateway/session.hpp"
 
 namespace ttt::server {
+
+struct Usage {
+  std::uint32_t connections = 0;
+  Cost work{};  // Since it was last quiet for a minute or two.
+};
 
 class Gateway {
  public:
@@ -29,32 +36,47 @@ class Gateway {
   void handle(const Repeated& repeated);
   void handle(const Answer& answer);
   void handle(const Refused& refused);
+  void handle(const Charged& charged) { accounts_.charge(charged.reply_to.payer, charged.cost); }
   void handle(const LinkLost& lost);
   void prefetch(MatchId match) const;
 
   // Enforces the handshake and heartbeat deadlines.
   void tick();
 
+  // What was put off so that moves could go first.
+  bool has_chores() const { return accounts_.has_customers() || !leaving_.empty(); }
+  void do_some_chores();
+  void finish_leaving();
+
+  void enforce_bans();
+
   // Closes every connection with this reason, and each new one too until it is reopened.
   void shut(const Refusal& why);
   void reopen() { why_shut_.reset(); }
   const std::optional<Refusal>& why_shut() const { return why_shut_; }
 
+  Accounts& accounts() { return accounts_; }
   void count(Counters& counters) const;
+  // Adds what each network is using.
+  void count(std::map<std::uint64_t, Usage>& by_network) const;
 
   // For its sessions. The last three destroy what they are given.
   Context& context() const { return context_; }
   Channel* find_channel(std::uint32_t session, std::uint32_t number);
   Channel& add_channel(Session& session, std::uint32_t number, Attempt attempt);
+  void empty_later(const Session& session) { leaving_.push_back(session.id()); }
   void forget(Channel& channel);
   void forget(Session& session);
   Endpoint& hand_over(Session& session);
 
  private:
+  void let_leave(std::uint32_t most_channels);
   void deliver(const ReplyTo& reply_to, const auto& use);
 
   Context& context_;
   AdoptNode adopt_node_;
+  Accounts accounts_{context_};
+  std::deque<std::uint32_t> leaving_;  // Sessions that have closed, and still have channels.
   boost::unordered_flat_map<std::uint32_t, std::unique_ptr<Session>> sessions_;
   boost::unordered_flat_map<std::uint64_t, std::unique_ptr<Channel>> channels_;
   boost::unordered_flat_map<MatchId, ChannelList<OfMatch>> viewers_;

@@ -12,6 +12,16 @@ namespace {
 // Long enough for a reason to reach a client that is still sending.
 constexpr Duration kClosingTime = std::chrono::seconds(2);
 
+bool is_opening(const v1::ClientFrame& frame) {
+  return frame.has_play() || frame.has_host() || frame.has_join() || frame.has_resume() ||
+         frame.has_watch();
+}
+
+// The first two lists may be asked for on any channel.
+bool is_for_lobby(const v1::ClientFrame& frame) {
+  return frame.channel() == 0 || frame.has_list() || frame.has_list_games();
+}
+
 }  // namespace
 
 Session::Session(Gateway& gateway, Transport& transport, std::uint32_t id, Peer peer,
@@ -19,6 +29,7 @@ Session::Session(Gateway& gateway, Transport& transport, std::uint32_t id, Peer 
     : Endpoint(transport, gateway.context().limits.queued_bytes),
       id_(id),
       gateway_(gateway),
+      account_(gateway.accounts().open(peer)),
       peer_(peer),
       opened_at_(context().now),
       progress_at_(context().now),
@@ -40,23 +51,42 @@ void Session::sent(std::size_t bytes) {
   TTT_ASSERT(bytes <= output_.size(), "no more is sent than was queued");
   // While it is not read from, its heartbeats cannot be heard; that it reads is the sign of life.
   if (is_full() && !is_closing()) progress_at_ = context().now;
+  charge(price::kWrite + price::of(bytes, price::kByteWritten));
   output_.erase(0, bytes);
   if (output_.empty()) output_.shrink_to_fit();
   carry_on();
 }
 
 void Session::closed() {
-  remove_channels();
-  gateway_.forget(*this);
+  const bool was_closing = std::exchange(phase_, Phase::kGone) != Phase::kOpen;
+  unlink();
+  if (account_) account_->answered(questions_);
+  if (!was_closing) remove_channels();
+  if (channels_.empty()) gateway_.forget(*this);
+}
+
+void Session::charge(Cost cost) {
+  if (account_) account_->charge(cost);
+}
+
+void Session::count_spectators(int more) {
+  spectators_ += more;
+  context().counters.spectators += more;
+}
+
+void Session::serve() {
+  carry_on();
+  if (!is_waiting()) transport_.resume();
 }
 
 void Session::carry_on() {
-  while (!is_closing() && speaker_ != Speaker::kNode && !is_full()) {
+  while (!is_closing() && speaker_ != Speaker::kNode && !is_full() && !is_waiting()) {
     if (const auto frame = reader_.next()) {
       take_frame(*frame);
     } else if (reader_.is_overlong()) {
       close({v1::ERROR_CODE_FRAME_TOO_LARGE});
     } else if (!behind_.empty() && output_.size() + reserved_bytes_ < max_queued_bytes_ / 2) {
+      if (must_wait()) return;
       // History takes only half the queue, so that the connection is still read meanwhile.
       Channel& channel = behind_.front();
       behind_.pop_front();
@@ -69,33 +99,43 @@ void Session::carry_on() {
 
 void Session::take_frame(std::string_view bytes) {
   v1::ClientFrame& frame = context().request_frame;
+  if (speaker_ == Speaker::kClient && must_wait()) return reader_.put_back(bytes);
   if (!parse_frame(bytes, frame)) return close({v1::ERROR_CODE_MALFORMED_FRAME});
-  if (!is_within_rate()) return close({v1::ERROR_CODE_TOO_MANY_FRAMES}, number_of(frame));
-  if (speaker_ == Speaker::kUnknown) return greet(frame);
-
-  switch (frame.body_case()) {
-    case v1::ClientFrame::kHello: return greet(frame);
-    case v1::ClientFrame::kPing: {
-      v1::ServerFrame reply;
-      reply.mutable_pong();
-      return send(frame.channel(), reply.SerializeAsString(), number_of(frame));
-    }
-    case v1::ClientFrame::kPlay:
-    case v1::ClientFrame::kHost:
-    case v1::ClientFrame::kJoin:
-    case v1::ClientFrame::kResume:
-    case v1::ClientFrame::kWatch: return open_channel(frame);
-    case v1::ClientFrame::kLeave:
-      if (Channel* channel = gateway_.find_channel(id_, frame.channel())) remove(*channel);
-      return;
-    default: return route(frame, bytes);
+  charge(price::kFrame);
+  const bool is_a_question = account_ && speaker_ == Speaker::kClient && is_question(frame);
+  if (is_a_question && account_->must_wait_to_ask(*this)) return reader_.put_back(bytes);
+  if (is_a_question) {
+    ++questions_;
+    charge(price::kQuestion);
   }
+  if (!is_within_rate()) return close({v1::ERROR_CODE_TOO_MANY_FRAMES}, number_of(frame));
+  if (speaker_ == Speaker::kUnknown || frame.has_hello()) return greet(frame);
+  if (frame.has_ping()) return send_pong(frame.channel(), number_of(frame));
+  if (is_opening(frame)) return open_channel(frame);
+  if (!frame.has_leave()) return route(frame, bytes);
+  if (Channel* channel = gateway_.find_channel(id_, frame.channel())) remove(*channel);
 }
 
-// Channel 0 is the lobby's. The first two lists may be asked for on any channel.
+// Any request that `route` holds room for, so that a new kind is paid for with no more code.
+bool Session::is_question(const v1::ClientFrame& frame) const {
+  if (frame.has_hello() || frame.has_ping() || frame.has_leave() || is_opening(frame)) return false;
+  if (is_for_lobby(frame)) return true;
+  const Channel* channel = gateway_.find_channel(id_, frame.channel());
+  return !is_move(frame) && channel != nullptr && channel->is_open();
+}
+
+void Session::send_pong(std::uint32_t channel, RequestNumber request) {
+  v1::ServerFrame reply;
+  reply.mutable_pong();
+  send(channel, reply.SerializeAsString(), request);
+}
+
 void Session::route(const v1::ClientFrame& frame, std::string_view bytes) {
-  if (frame.channel() == 0 || frame.has_list() || frame.has_list_games()) {
-    const ReplyTo reply_to{.session = id_, .channel = frame.channel(), .shard = context().shard};
+  if (is_for_lobby(frame)) {
+    const ReplyTo reply_to{.session = id_,
+                           .channel = frame.channel(),
+                           .shard = context().shard,
+                           .payer = payer_of(peer_)};
     return context().outbox.to_lobby(Request{
         expect_answer(reply_to, number_of(frame), kLargestAnswerBytes), std::string(bytes)});
   }
@@ -127,6 +167,7 @@ void Session::greet(const v1::ClientFrame& frame) {
              "this server speaks version {} of the protocol, not {}; use a client that matches",
              kProtocolVersion, hello.version())});
   }
+  if (!hello.node() && is_banned()) return turn_away({v1::ERROR_CODE_BANNED});
   if (gateway_.why_shut()) return turn_away(*gateway_.why_shut());
   if (hello.node() && (!settings.is_cluster || speaker_ != Speaker::kUnknown)) {
     return turn_away({v1::ERROR_CODE_BAD_REQUEST, "this server is not a node of a cluster"});
@@ -148,6 +189,7 @@ void Session::greet(const v1::ClientFrame& frame) {
 
 void Session::open_channel(const v1::ClientFrame& frame) {
   if (over_limit_ && !frame.has_resume()) return close({*over_limit_}, number_of(frame));
+  charge(price::kOpening);
   if (Channel* old = gateway_.find_channel(id_, frame.channel())) remove(*old);
 
   std::optional<Refusal> objection = objection_to_opening(frame, context().limits);
@@ -167,8 +209,15 @@ void Session::remove(Channel& channel) {
   gateway_.forget(channel);
 }
 
+bool Session::remove_some_channels(std::uint32_t most) {
+  for (; most > 0 && !channels_.empty(); --most) remove(channels_.front());
+  return channels_.empty();
+}
+
+// Each is work for its match and the lobby, so when there are many the rest go in later turns.
 void Session::remove_channels() {
-  while (!channels_.empty()) remove(channels_.front());
+  constexpr std::uint32_t kMostAtOnce = 4;
+  if (!remove_some_channels(kMostAtOnce)) gateway_.empty_later(*this);
 }
 
 ReplyTo Session::expect_answer(ReplyTo reply_to, RequestNumber request, std::uint16_t bytes) {
@@ -186,9 +235,14 @@ void Session::answered(const ReplyTo& reply_to) {
     progress_at_ = context().now;  // It was the server that kept it waiting.
   }
   reserved_bytes_ -= reply_to.reserved_bytes;
+  if (account_ && reply_to.reserved_bytes == kLargestAnswerBytes) {
+    --questions_;
+    account_->answered(1);
+  }
 }
 
 void Session::send(std::uint32_t channel, std::string_view body, RequestNumber request) {
+  charge(price::kDelivery);
   if (!request) return append_frame(queue(), channel, body);
   v1::ServerFrame number;
   number.set_request(*request);
@@ -220,16 +274,30 @@ void Session::close(const Refusal& why, RequestNumber request) {
           error_frame(why, v1::SCOPE_CONNECTION)});
 }
 
+bool Session::is_banned() const {
+  return !context().rulings->all().empty() &&
+         context().rulings->bans(peer_.network, context().settings.unix_microseconds());
+}
+
+void Session::check_ban() {
+  if (speaker_ == Speaker::kClient && is_banned()) close({v1::ERROR_CODE_BANNED});
+}
+
 void Session::check_deadlines() {
   const auto quiet_for = context().now - progress_at_;
   const bool is_handshake_late = context().now - opened_at_ >= context().limits.handshake_time;
   if (is_closing()) {
-    if (quiet_for >= kClosingTime) kill();
+    if (phase_ != Phase::kGone && quiet_for >= kClosingTime) kill();
+  } else if (is_waiting()) {
+    // It is not read from, so neither end would hear the other's heartbeats.
+    if (quiet_for < context().limits.heartbeat) return;
+    progress_at_ = context().now;
+    if (speaker_ == Speaker::kClient && output_.empty()) send_pong(0, std::nullopt);
   } else if (speaker_ == Speaker::kUnknown) {
     if (is_handshake_late) close({v1::ERROR_CODE_TIMED_OUT, "no Hello came in time"});
   } else if (over_limit_ && channels_.empty() && is_handshake_late) {
     close({*over_limit_});
-  } else if (quiet_for >= context().limits.heartbeat_deadline()) {
+  } else if (quiet_for >= context().limits.longest_silence()) {
     close({v1::ERROR_CODE_TIMED_OUT, "the connection made no progress for a heartbeat deadline"});
   }
 }

@@ -16,7 +16,7 @@ inline RequestNumber number_of(const v1::ClientFrame& frame) {
   return frame.has_request() ? RequestNumber(frame.request()) : std::nullopt;
 }
 
-class Session final : public Endpoint {
+class Session final : public Endpoint, private Customer {
  public:
   Session(Gateway& gateway, Transport& transport, std::uint32_t id, Peer peer,
           std::optional<v1::ErrorCode> over_limit);
@@ -25,6 +25,16 @@ class Session final : public Endpoint {
   void sent(std::size_t bytes) override;
   void close(const Refusal& why) override { close(why, std::nullopt); }
   void closed() override;
+  bool is_charged() const override { return account_ != nullptr; }
+  bool must_wait() override { return account_ && account_->must_wait(*this); }
+  bool is_waiting() const override { return is_linked(); }
+  void charge(Cost cost) override;
+  bool is_only_watching() const override {
+    return spectators_ > 0 && spectators_ == channel_count_;
+  }
+
+  bool is_overdrawn() const { return account_ && account_->is_overdrawn(); }
+  void count_spectators(int more);
 
   // Holds room in the queue, until `answered`.
   ReplyTo expect_answer(ReplyTo reply_to, RequestNumber request, std::uint16_t bytes);
@@ -34,18 +44,25 @@ class Session final : public Endpoint {
   void refuse(const Refused& refused);
 
   void remove(Channel& channel);
+  bool remove_some_channels(std::uint32_t most);  // Returns whether that was all.
   void catch_up_later(Channel& channel) { behind_.push_back(channel); }
   // Uses whatever room the queue has: for requests first, and then for catching up.
   void carry_on();
   void check_deadlines();
+  void check_ban();
 
   Context& context() const;
   std::uint32_t id() const { return id_; }
+  Peer peer() const { return peer_; }
 
  private:
   enum class Speaker : std::uint8_t { kUnknown, kClient, kNode };
 
+  void serve() override;
   void take_frame(std::string_view bytes);
+  bool is_question(const v1::ClientFrame& frame) const;
+  bool is_banned() const;
+  void send_pong(std::uint32_t channel, RequestNumber request);
   bool is_within_rate();
   void greet(const v1::ClientFrame& frame);
   void open_channel(const v1::ClientFrame& frame);
@@ -54,8 +71,10 @@ class Session final : public Endpoint {
   void remove_channels();
 
   Speaker speaker_ = Speaker::kUnknown;
+  std::uint16_t questions_ = 0;  // Unanswered, and counted by its account.
   std::uint32_t id_;
   Gateway& gateway_;
+  AccountPtr account_;
   Peer peer_;
   Attempt attempt_;
   FrameReader reader_{kMaxClientFrameBytes};
@@ -65,6 +84,7 @@ class Session final : public Endpoint {
   Time progress_at_;
   Time second_ends_at_;
   std::uint32_t channel_count_ = 0;
+  std::uint32_t spectators_ = 0;
   std::uint32_t frames_this_second_ = 0;
   // Set if it came over a limit of connections, and so is let in only to resume a seat.
   std::optional<v1::ErrorCode> over_limit_;

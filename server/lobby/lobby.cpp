@@ -11,15 +11,50 @@ namespace {
 
 constexpr std::size_t kMostFollowersWaiting = 10'000;
 
+auto follower_key(const ReplyTo& reply_to) {
+  return std::tuple(reply_to.link, reply_to.shard, reply_to.opening);
+}
+
 }  // namespace
 
-void Lobby::restore(std::span<const RecordPtr> live, Serial last_serial) {
+void Lobby::restore(std::span<const RecordPtr> live, std::span<const Damage> damaged,
+                    Serial last_serial) {
   last_serial_ = std::max(last_serial_, last_serial);
   for (const RecordPtr& record : live) {
     index_.add(record, std::nullopt);
     index_.update({.record = record});
     context_.outbox.to_match(record->id, Restore{record});
   }
+  for (Damage damage : damaged) {
+    if (index_.find(damage.match) != nullptr) continue;  // A damaged ID may be another's.
+    context_.outbox.to_match(damage.match, SetAside{});
+    handle(damage);
+  }
+}
+
+void Lobby::handle(Damage& damage) {
+  const auto* entry = index_.find(damage.match);
+  if (entry != nullptr && entry->record().outcome) index_.remove(damage.match);
+  index_.set_aside(damage.match);
+  const auto [known, is_new] = damaged_.try_emplace(damage.match, std::move(damage.why));
+  if (is_new) {
+    context_.settings.log.error("match {} is damaged, and set aside untouched: {}",
+                                to_string(known->first), known->second);
+  }
+}
+
+RecordPtr Lobby::find(MatchId match) const {
+  const auto* entry = index_.find(match);
+  return entry != nullptr ? entry->report.record : nullptr;
+}
+
+// The store's write holds up commits, so a great deal of news takes several.
+CrowdNews Lobby::take_crowd_news() {
+  constexpr std::size_t kMostAtOnce = 500;
+  CrowdNews news;
+  while (!crowd_news_.empty() && news.size() < kMostAtOnce)
+    news.insert(crowd_news_.extract(crowd_news_.begin()));
+  return news;
 }
 
 // The handlers of the requests on channel 0.
@@ -79,19 +114,16 @@ const MatchIndex::Entry* Lobby::partner_for_returning(const MatchIndex::Entry& o
   return was_away_from_queue ? index_.find_waiting(*record.game, record.clock) : nullptr;
 }
 
-std::optional<v1::ErrorCode> Lobby::objection_to_another(
-    std::optional<std::uint64_t> network) const {
+// For one more match. An address that is at its limit gives up one that it has abandoned.
+std::optional<v1::ErrorCode> Lobby::make_room(std::optional<std::uint64_t> network) {
   if (index_.live_count() >= context_.limits.matches) return v1::ERROR_CODE_TOO_MANY_MATCHES;
-  if (network && index_.live_count(*network) >= context_.limits.matches_per_address) {
-    return v1::ERROR_CODE_TOO_MANY_MATCHES_FROM_ADDRESS;
-  }
+  if (!network || index_.live_count(*network) < context_.limits.matches_per_address)
+    return std::nullopt;
+  const auto* abandoned = index_.find_abandoned(*network);
+  if (abandoned == nullptr) return v1::ERROR_CODE_TOO_MANY_MATCHES_FROM_ADDRESS;
+  context_.outbox.to_match(abandoned->record().id, End{End::Cause::kGaveWay});
+  index_.disown(abandoned->record().id);
   return std::nullopt;
-}
-
-bool Lobby::is_guessing(Peer peer) const {
-  const auto guesses = wrong_invites_.find(peer.network);
-  return guesses != wrong_invites_.end() &&
-         guesses->second >= context_.limits.wrong_invites_per_minute;
 }
 
 void Lobby::join(SeatRequest& request) {
@@ -101,9 +133,10 @@ void Lobby::join(SeatRequest& request) {
   if (is_guessing(request.peer)) return refuse(v1::ERROR_CODE_TOO_MANY_GUESSES);
   const auto* entry = index_.find(request.invite);
   if (entry == nullptr) {
-    if (!request.peer.is_exempt) ++wrong_invites_[request.peer.network];
+    guesses_.add(request.peer);
     return refuse(v1::ERROR_CODE_UNKNOWN_INVITE);
   }
+  if (entry->is_set_aside) return refuse(v1::ERROR_CODE_MATCH_DAMAGED);
   if (entry->is_seat_promised || entry->record().has_opponents()) {
     const MatchRecord& record = entry->record();
     return context_.outbox.refuse_channel(request.reply_to,
@@ -128,7 +161,7 @@ void Lobby::pair_or_create(SeatRequest& request) {
   }
 
   const auto network = request.peer.is_exempt ? std::nullopt : std::optional(request.peer.network);
-  if (const auto objection = objection_to_another(network)) return refuse({*objection});
+  if (const auto objection = make_room(network)) return refuse({*objection});
   MatchRecord record{.game = game, .is_listed = request.is_listed};
   record.players[game->seats.front()] = request.player;
   if (game->seats.size() > 1) {
@@ -188,18 +221,26 @@ void Lobby::open(const Follow& follow) {
   if (const auto* entry = index_.one_in_play()) {
     context_.outbox.to_match(entry->record().id, Attach{follow.reply_to});
   } else if (followers_.size() < kMostFollowersWaiting) {
-    followers_.push_back(follow.reply_to);
+    followers_.emplace(follower_key(follow.reply_to), follow.reply_to);
   } else {
     context_.outbox.refuse_channel(follow.reply_to, {v1::ERROR_CODE_BUSY});
   }
 }
 
 void Lobby::handle(const Unfollow& unfollow) {
-  std::erase(followers_, unfollow.reply_to);
+  followers_.erase(follower_key(unfollow.reply_to));
 }
 
 void Lobby::handle(const LinkLost& lost) {
-  std::erase_if(followers_, [&](const ReplyTo& reply_to) { return reply_to.link == lost.link; });
+  std::erase_if(followers_, [&](const auto& each) { return each.second.link == lost.link; });
+}
+
+void Lobby::seat_some_followers() {
+  constexpr int kMostAtOnce = 64;
+  for (int count = 0; count < kMostAtOnce && has_followers_to_seat(); ++count) {
+    context_.outbox.to_match(index_.one_in_play()->record().id,
+                             Attach{followers_.extract(followers_.begin()).mapped()});
+  }
 }
 
 void Lobby::handle(Report& report) {
@@ -209,20 +250,18 @@ void Lobby::handle(Report& report) {
   if (!entry->is_committed && record.rematch_of != MatchId::kNone) {
     context_.outbox.to_match(record.rematch_of, Rematched{record.id});
   }
-  if (record.can_be_followed()) {
-    for (const ReplyTo& reply_to : std::exchange(followers_, {})) {
-      context_.outbox.to_match(record.id, Attach{reply_to});
-    }
-  }
   // Two who came back at once each found the other still away.
   if (record.waits_to_be_paired() && report.is_first_player_there) {
     const auto* other = index_.find_waiting(*record.game, record.clock);
     if (other != nullptr && other != entry) context_.outbox.to_match(record.id, Misplaced{});
   }
-  if (context_.settings.is_cluster && report.spectators != entry->report.spectators) {
-    spectator_news_[record.serial] = report.spectators;
+  if (context_.settings.is_cluster && (report.spectators != entry->report.spectators ||
+                                       is_in_lists(report) != is_in_lists(entry->report))) {
+    crowd_news_[record.serial] =
+        is_in_lists(report) ? std::optional(report.spectators) : std::nullopt;
   }
   index_.update(std::move(report));
+  seat_some_followers();
 }
 
 void Lobby::handle(TurnedAway& turned_away) {
@@ -246,7 +285,7 @@ void Lobby::handle(const RematchWanted& wanted) {
 
   const auto* previous = index_.find(last.id);
   const auto network = previous != nullptr ? previous->network : std::nullopt;
-  if (const auto objection = objection_to_another(network)) {
+  if (const auto objection = make_room(network)) {
     return context_.outbox.to_match(last.id, Rematched{*objection});
   }
   MatchRecord record{.game = last.game,
@@ -268,12 +307,6 @@ void Lobby::handle(const Forgotten& forgotten) {
                              Rematched{v1::ERROR_CODE_STORE_UNAVAILABLE});
   }
   index_.remove(forgotten.match);
-}
-
-void Lobby::tick() {
-  if (context_.now < minute_ends_at_) return;
-  minute_ends_at_ = context_.now + std::chrono::minutes(1);
-  wrong_invites_ = {};
 }
 
 }  // namespace ttt::server

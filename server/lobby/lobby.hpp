@@ -3,11 +3,11 @@
 // and sends back a player for whom it turns out to have no seat.
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
+#include "lobby/guesses.hpp"
 #include "lobby/match_index.hpp"
 #include "messages/context.hpp"
 
@@ -18,7 +18,8 @@ class Lobby {
   explicit Lobby(Context& context) : context_(context), games_(context.settings.games) {}
 
   // Live matches from the store, oldest first, and its highest serial: at the start, or adopted.
-  void restore(std::span<const RecordPtr> live, Serial last_serial);
+  void restore(std::span<const RecordPtr> live, std::span<const Damage> damaged,
+               Serial last_serial);
 
   // Matches already begun keep the game that they have.
   void set_games(Catalogue games) { games_ = std::move(games); }
@@ -32,14 +33,25 @@ class Lobby {
   void handle(TurnedAway& turned_away);
   void handle(const RematchWanted& wanted);
   void handle(const Forgotten& forgotten);
-  void tick();
+  void handle(Damage& damage);
+  void tick() { guesses_.tick(); }
+
+  // A crowd that waits for any match to start is sent to one a few at a time.
+  bool has_followers_to_seat() const {
+    return !followers_.empty() && index_.one_in_play() != nullptr;
+  }
+  void seat_some_followers();
+
+  // For the operator.
+  RecordPtr find(MatchId match) const;
+  const std::map<MatchId, std::string>& damaged() const { return damaged_; }
 
   // For the router.
-  bool knows(MatchId match) const { return index_.find(match) != nullptr; }
-  bool is_guessing(Peer peer) const;
-  std::map<Serial, std::uint32_t> take_spectator_news() {
-    return std::exchange(spectator_news_, {});
+  bool knows(MatchId match) const {
+    return index_.find(match) != nullptr || damaged_.contains(match);
   }
+  bool is_guessing(Peer peer) const { return guesses_.are_used_up(peer); }
+  CrowdNews take_crowd_news();
 
   std::size_t live_count() const { return index_.live_count(); }
   bool is_empty() const { return index_.is_empty() && followers_.empty(); }
@@ -51,7 +63,7 @@ class Lobby {
   void open(const Visit& visit);
   void open(const Follow& follow);
   const MatchIndex::Entry* partner_for_returning(const MatchIndex::Entry& own) const;
-  std::optional<v1::ErrorCode> objection_to_another(std::optional<std::uint64_t> network) const;
+  std::optional<v1::ErrorCode> make_room(std::optional<std::uint64_t> network);
   void join(SeatRequest& request);
   void pair_or_create(SeatRequest& request);
   void send_to_free_seat(MatchId match, SeatRequest& request);
@@ -63,11 +75,11 @@ class Lobby {
   Catalogue games_;
   MatchIndex index_;
   Serial last_serial_ = 0;
-  std::vector<ReplyTo> followers_;  // Waiting for a match to start.
-  boost::unordered_flat_map<std::uint64_t, std::uint32_t>
-      wrong_invites_;  // This minute, by network.
-  Time minute_ends_at_;
-  std::map<Serial, std::uint32_t> spectator_news_;
+  // Waiting for a match to start.
+  std::map<std::tuple<LinkId, ShardIndex, std::uint32_t>, ReplyTo> followers_;
+  Guesses guesses_{context_};
+  std::map<MatchId, std::string> damaged_;
+  CrowdNews crowd_news_;
 };
 
 }  // namespace ttt::server

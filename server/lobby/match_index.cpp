@@ -16,7 +16,21 @@ auto queue_key(const MatchRecord& record) {
   return std::tuple(record.game->source.name, record.clock, record.serial);
 }
 
+// A friend may be holding an invite, so that stays.
+bool can_give_way(const MatchIndex::Entry& entry) {
+  return entry.report.is_abandoned && entry.network && entry.record().invite == Invite::kNone &&
+         !entry.is_seat_promised;
+}
+
+auto abandoned_key(const MatchIndex::Entry& entry) {
+  return std::pair(*entry.network, entry.record().serial);
+}
+
 }  // namespace
+
+bool is_in_lists(const Report& report) {
+  return report.record->is_listed && !(report.is_abandoned && report.record->waits_to_be_paired());
+}
 
 const MatchIndex::Entry* MatchIndex::find(MatchId match) const {
   const auto found = entries_.find(match);
@@ -44,6 +58,11 @@ const MatchIndex::Entry* MatchIndex::one_in_play() const {
   return in_play_.empty() ? nullptr : &in_play_.back();
 }
 
+const MatchIndex::Entry* MatchIndex::find_abandoned(std::uint64_t network) const {
+  const auto first = abandoned_.lower_bound({network, 0});
+  return first != abandoned_.end() && first->first.first == network ? find(first->second) : nullptr;
+}
+
 std::vector<Report> MatchIndex::page(const ListQuery& query) const {
   const List& list = query.finished ? listed_finished_ : listed_live_;
   std::vector<Report> matches;
@@ -61,7 +80,7 @@ std::size_t MatchIndex::live_count(std::uint64_t network) const {
 
 bool MatchIndex::is_empty() const {
   return entries_.empty() && by_invite_.empty() && by_token_.empty() && live_by_network_.empty() &&
-         waiting_.empty() && live_count_ == 0;
+         waiting_.empty() && abandoned_.empty() && live_count_ == 0;
 }
 
 void MatchIndex::change(MatchId match, const auto& edit) {
@@ -107,6 +126,14 @@ void MatchIndex::remove(MatchId match) {
   entries_.erase(found);
 }
 
+void MatchIndex::set_aside(MatchId match) {
+  change(match, [](Entry& entry) { entry.is_set_aside = true; });
+}
+
+void MatchIndex::disown(MatchId match) {
+  change(match, [](Entry& entry) { entry.network.reset(); });
+}
+
 void MatchIndex::promise_seat(MatchId match, const TokenDigest& token) {
   by_token_[token] = match;
   change(match, [](Entry& entry) { entry.is_seat_promised = true; });
@@ -120,6 +147,8 @@ void MatchIndex::withdraw_promise(MatchId match, const TokenDigest& token) {
 }
 
 void MatchIndex::link(Entry& entry) {
+  if (entry.is_set_aside) return;
+  if (can_give_way(entry)) abandoned_.emplace(abandoned_key(entry), entry.record().id);
   if (List* list = list_of(entry)) list->insert(list->end(), entry);
   if (can_be_followed(entry)) in_play_.push_back(entry);
   if (waits_for_pairing(entry)) waiting_.emplace(queue_key(entry.record()), entry.record().id);
@@ -129,6 +158,8 @@ void MatchIndex::link(Entry& entry) {
 }
 
 void MatchIndex::unlink(Entry& entry) {
+  if (entry.is_set_aside) return;
+  if (can_give_way(entry)) abandoned_.erase(abandoned_key(entry));
   if (List* list = list_of(entry)) list->erase(list->iterator_to(entry));
   if (can_be_followed(entry)) in_play_.erase(in_play_.iterator_to(entry));
   if (waits_for_pairing(entry)) waiting_.erase(queue_key(entry.record()));
@@ -140,7 +171,7 @@ void MatchIndex::unlink(Entry& entry) {
 }
 
 MatchIndex::List* MatchIndex::list_of(const Entry& entry) {
-  if (!entry.is_committed || !entry.record().is_listed) return nullptr;
+  if (!entry.is_committed || !is_in_lists(entry.report)) return nullptr;
   return entry.record().outcome ? &listed_finished_ : &listed_live_;
 }
 

@@ -14,6 +14,9 @@
 
 namespace ttt::server {
 
+// A place in the queue for pairing is not, while its player is away.
+bool is_in_lists(const Report& report);
+
 class MatchIndex {
  public:
   struct Entry : boost::intrusive::set_base_hook<boost::intrusive::optimize_size<true>>,
@@ -24,6 +27,7 @@ class MatchIndex {
     std::optional<std::uint64_t> network;  // Whose limit of matches it counts towards.
     bool is_committed = false;             // Until then it is in no list.
     bool is_seat_promised = false;         // Someone has been sent to the free seat.
+    bool is_set_aside = false;  // It is damaged. It counts for nothing, but can still be found.
   };
 
   const Entry* find(MatchId match) const;
@@ -34,6 +38,8 @@ class MatchIndex {
   // reloading one strands nobody.
   const Entry* find_waiting(const Game& game, TimeControl clock) const;
   const Entry* one_in_play() const;
+  // The oldest sitting, or place in a queue, that its player has left.
+  const Entry* find_abandoned(std::uint64_t network) const;
   std::vector<Report> page(const ListQuery& query) const;
 
   std::size_t live_count() const { return live_count_; }
@@ -43,6 +49,9 @@ class MatchIndex {
   void add(RecordPtr record, std::optional<std::uint64_t> network);
   void update(Report report);
   void remove(MatchId match);
+
+  void set_aside(MatchId match);
+  void disown(MatchId match);  // It no longer counts towards any address's limit.
 
   void promise_seat(MatchId match, const TokenDigest& token);
   void withdraw_promise(MatchId match, const TokenDigest& token);
@@ -67,6 +76,7 @@ class MatchIndex {
   boost::unordered_flat_map<TokenDigest, MatchId> by_token_;
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> live_by_network_;
   std::map<QueueKey, MatchId> waiting_;
+  std::map<std::pair<std::uint64_t, Serial>, MatchId> abandoned_;
   boost::intrusive::list<Entry> in_play_;  // The public ones, with the latest news last.
   List listed_live_;
   List listed_finished_;

@@ -18,6 +18,11 @@ void turn_away(Outbox& outbox, MatchId match, Arrivals::Arrival& arrival, v1::Er
 
 }  // namespace
 
+const ReplyTo& Arrivals::first() const {
+  const auto* enter = std::get_if<Enter>(&waiting_.front());
+  return enter != nullptr ? enter->request.reply_to : std::get<Attach>(waiting_.front()).reply_to;
+}
+
 void Arrivals::add(Context& context, MatchId match, Arrival arrival) {
   if (waiting_.size() < kMostArrivalsWaiting) return waiting_.push_back(std::move(arrival));
   turn_away(context.outbox, match, arrival, v1::ERROR_CODE_BUSY);

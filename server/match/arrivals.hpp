@@ -13,6 +13,7 @@ class Arrivals {
   using Arrival = std::variant<Enter, Attach>;
 
   bool is_empty() const { return waiting_.empty(); }
+  const ReplyTo& first() const;
   void add(Context& context, MatchId match, Arrival arrival);
 
   // Stops at a player who is to have the free seat, and returns them, since that must be saved.

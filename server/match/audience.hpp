@@ -56,8 +56,8 @@ class Audience {
   auto find_gateway(const ReplyTo& reply_to);
   void show_presence_soon(Time now);
 
-  bool will_ask_again_ =
-      false;  // The last player to sit down asked for a seat, and did not resume.
+  bool will_ask_again_ = false;  // The last to sit down asked for a seat, and did not resume.
+  bool is_abandoned_ = false;
   boost::container::small_vector<Gateway, 2> gateways_;  // In order, so that a node's are together.
   PerSeat<std::optional<ReplyTo>> holders_;
   std::uint32_t spectators_ = 0;

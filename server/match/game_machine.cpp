@@ -26,7 +26,7 @@ std::optional<Meaning> last_cue(const std::vector<Cue<Meaning>>& cues, std::stri
 }  // namespace
 
 GameMachine::GameMachine(const Game& game, lc2::Word seed)
-    : game_(&game), machine_(game.image), turn_(game.seats.front()) {
+    : game_(&game), machine_(game.image), calls_(game.image->start()), turn_(game.seats.front()) {
   if (game.seed_address) machine_.poke(*game.seed_address, seed);
 }
 
@@ -35,13 +35,34 @@ void GameMachine::press(char key) {
   has_pressed_quit_ = game_->quit_keys.find(key) != std::string::npos;
 }
 
-std::optional<Verdict> GameMachine::run(std::uint64_t instructions, const lc2::Tracer& tracer) {
+std::optional<Verdict> GameMachine::run(std::uint64_t instructions) {
+  return verdict_on(machine_.run(budget_for(instructions), display_, calls_));
+}
+
+std::optional<Verdict> GameMachine::trace(std::uint64_t instructions, const Watcher& watcher) {
+  const auto tell = [&](const lc2::Executed& executed) {
+    watcher(executed, calls_.follow(executed));
+  };
+  return verdict_on(machine_.run(budget_for(instructions), display_, tell));
+}
+
+GameMachine GameMachine::checkpoint() {
+  std::string display = std::exchange(display_, {});  // So that it is not copied.
+  GameMachine copy = *this;
+  copy.step_start_ = 0;
+  display_ = std::move(display);
+  return copy;
+}
+
+lc2::Budget GameMachine::budget_for(std::uint64_t instructions) const {
   const Budgets& budgets = game_->source.budgets;
-  const lc2::Budget slice{
+  return {
       .instructions = std::min(instructions, instructions_before_step_ + budgets.step_instructions -
                                                  machine_.instructions()),
       .display_bytes = step_start_ + budgets.step_display_bytes + 1 - display_.size()};
-  const lc2::Stop stop = machine_.run(slice, display_, tracer);
+}
+
+std::optional<Verdict> GameMachine::verdict_on(lc2::Stop stop) {
   if (stop == lc2::Stop::kBudgetSpent && !passed_budget()) return std::nullopt;
 
   std::optional<Outcome> outcome = read_step(stop);

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "lc2/machine.hpp"
+#include "lc2/call_stack.hpp"
 #include "model/game.hpp"
 #include "model/record.hpp"
 
@@ -25,7 +25,15 @@ class GameMachine {
   void press(char key);
 
   // Runs the step for at most `instructions`. Returns nothing if it is not over yet.
-  std::optional<Verdict> run(std::uint64_t instructions, const lc2::Tracer& tracer = {});
+  std::optional<Verdict> run(std::uint64_t instructions);
+
+  // The same, far more slowly, telling of each instruction and where it ran.
+  using Watcher = std::function<void(const lc2::Executed&, const lc2::CallStack::Place&)>;
+  std::optional<Verdict> trace(std::uint64_t instructions, const Watcher& watcher);
+
+  // Only between steps. It goes on alike, but has none of the display so far.
+  GameMachine checkpoint();
+  std::size_t bytes() const { return machine_.bytes() + display_.capacity(); }
 
   // Both as of the last whole step.
   std::string_view display() const { return {display_.data(), step_start_}; }
@@ -35,12 +43,15 @@ class GameMachine {
   const lc2::Registers& registers() const { return machine_.registers(); }
 
  private:
+  lc2::Budget budget_for(std::uint64_t instructions) const;
+  std::optional<Verdict> verdict_on(lc2::Stop stop);
   std::optional<std::string> passed_budget() const;
   std::optional<Outcome> read_step(lc2::Stop stop);
   Outcome fault(std::string_view what) const;
 
   const Game* game_;
   lc2::Machine machine_;
+  lc2::CallStack calls_;
   std::string display_;
   std::size_t step_start_ = 0;
   std::uint64_t instructions_before_step_ = 0;

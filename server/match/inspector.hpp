@@ -1,12 +1,11 @@
-// The machine view. Matches keep no trace, so this plays a match again on a machine of its own, and
-// watches the step that was asked about. A match has one only while somebody is looking.
+// The machine view. Matches keep no trace, so this plays a match again from a checkpoint, and
+// watches the step that was asked about. A match has one only while somebody waits for an answer.
 #pragma once
 
 #include <deque>
 #include <map>
 #include <optional>
 
-#include "lc2/call_stack.hpp"
 #include "lc2/disassembler.hpp"
 #include "match/match_state.hpp"
 #include "messages/context.hpp"
@@ -15,12 +14,15 @@ namespace ttt::server {
 
 class Inspector {
  public:
-  explicit Inspector(const MatchRecord& record);
+  explicit Inspector(const Game& game);
 
   void ask(const v1::Inspect& request, const ReplyTo& reply_to, const MatchState& match,
            Outbox& outbox);
+  // Nothing more is done for a viewer who has left.
+  void forget(const ReplyTo& viewer, Outbox& outbox);
 
   bool is_busy() const { return !requests_.empty(); }
+  Payer payer() const { return requests_.front().reply_to.payer; }
   void run_slice(const MatchState& match, Outbox& outbox);
 
  private:
@@ -30,27 +32,26 @@ class Inspector {
     std::uint32_t first;
   };
 
-  // The machine as a step begins, or some way into it.
+  // The work on the first request.
   struct Replay {
     GameMachine machine;
-    lc2::CallStack calls;
     std::uint32_t step = 0;
+    std::uint32_t executed = 0;  // Of the step in question.
+    v1::Trace trace;
+    std::map<lc2::Word, v1::Routine*> routines;
   };
 
-  void advance(const MatchState& match);
+  void start(const Inspect& request, const MatchState& match);
+  Cost advance(const Inspect& request, const MatchState& match);
+  bool skip(const Inspect& request);
   bool watch(const Inspect& request);
   void count(const lc2::CallStack::Place& place);
   void list(const lc2::Executed& executed, const lc2::CallStack::Place& place);
   std::string name_of_routine(lc2::Word address) const;
 
   lc2::LabelsByAddress labels_;
-  Replay boot_;
-  Replay reached_;                 // Kept, since the next request is often for the next step.
-  std::optional<Replay> watched_;  // A copy that runs on through the step in question.
   std::deque<Inspect> requests_;
-  v1::Trace trace_;
-  std::map<lc2::Word, v1::Routine*> routines_;
-  std::uint32_t executed_ = 0;
+  std::optional<Replay> replay_;
 };
 
 }  // namespace ttt::server

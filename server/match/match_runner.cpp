@@ -14,12 +14,19 @@ namespace {
 constexpr std::uint64_t kMachineSlice = 50'000;
 
 constexpr Duration kStoreRetryDelay = std::chrono::seconds(1);
+constexpr Duration kUnloadDelay = std::chrono::seconds(10);  // Long enough to reconnect.
 
 std::string_view name_in(const std::optional<Player>& player) {
   return player ? std::string_view(player->name) : "";
 }
 
 }  // namespace
+
+MatchRunner::MatchRunner(Context& context, MatchId id) : context_(context), id_(id) {
+  if (context.rulings->find(Ruling::on(id, Ruling::Kind::kEnd)) != nullptr)
+    ending_ = End::Cause::kOperator;
+  is_hidden_ = context.rulings->find(Ruling::on(id, Ruling::Kind::kHide)) != nullptr;
+}
 
 MatchState& MatchRunner::state() {
   TTT_ASSERT(match_, "a match with viewers is in memory");
@@ -36,7 +43,7 @@ void MatchRunner::handle(const Request& request) {
     case v1::ClientFrame::kResign: return resign(from);
     case v1::ClientFrame::kRematch: return offer_rematch(from);
     case v1::ClientFrame::kInspect:
-      if (!inspector_) inspector_ = std::make_unique<Inspector>(record());
+      if (!inspector_) inspector_ = std::make_unique<Inspector>(*record().game);
       return inspector_->ask(frame.inspect(), from, match, context_.outbox);
     default:
       const std::optional<v1::ServerFrame> answer = answer_question(frame, match, audience_);
@@ -57,6 +64,12 @@ void MatchRunner::press(const v1::Key& key, const Request& request) {
     return context_.outbox.refuse_request(from, {.code = *objection, .key_number = number});
   }
   if (key_) return;  // The same key again: its answer is on the way.
+
+  sponsor_.become(context_, from);
+  if (!sponsor_.is_match_small() && sponsor_.is_over_limit(context_)) {
+    return context_.outbox.refuse_request(
+        from, {.code = v1::ERROR_CODE_OVER_BUDGET, .key_number = number});
+  }
 
   proceed();  // A deadline may have passed since the last wake-up.
   if (activity_ == Activity::kIdle && match_->is_out_of_keys(*seat, context_.limits)) {
@@ -101,6 +114,11 @@ void MatchRunner::refuse(const std::optional<Move>& move, v1::ErrorCode code) {
   context_.outbox.refuse_request(holder, {.code = code, .key_number = move->key_number});
 }
 
+void MatchRunner::handle(const Detach& detach) {
+  if (inspector_) inspector_->forget(detach.reply_to, context_.outbox);
+  audience_.remove(context_, state(), detach);
+}
+
 void MatchRunner::handle(const Rematched& rematched) {
   if (audience_.is_empty()) return;
   if (const auto* code = std::get_if<v1::ErrorCode>(&rematched.result)) {
@@ -130,10 +148,12 @@ void MatchRunner::save(Change change) {
              "a match has one write under way, and none while it runs");
   activity_ = Activity::kSaving;
   change_ = std::move(change);
+  if (is_hidden_ && change_.record) change_.record = hidden(change_.record);
   context_.outbox.to_store(
       change_.kind == Change::Kind::kKey
           ? Save{match_->record(), is_record_unsaved_, change_.key, match_->key_count()}
-          : Save{change_.record});
+          : Save{.record = change_.record,
+                 .can_wait = match_ && audience_.is_empty() && arrivals_.is_empty()});
 }
 
 void MatchRunner::handle(const Saved& saved) {
@@ -146,8 +166,9 @@ void MatchRunner::handle(const Saved& saved) {
     case Change::Kind::kCreated:
       match_.emplace(change_.record, context_.now);
       is_new_ = true;
-      return run_machine();
-    case Change::Kind::kKey: match_->apply(change_, context_.now); return run_machine();
+      if (!arrivals_.is_empty()) sponsor_.become(context_, arrivals_.first());
+      return start_machine();
+    case Change::Kind::kKey: match_->apply(change_, context_.now); return start_machine();
     case Change::Kind::kJoined:
       match_->apply(change_, context_.now);
       // The player is seated first, so as never to be shown as away.
@@ -183,8 +204,9 @@ void MatchRunner::save_failed(bool has_clashed) {
 
 void MatchRunner::handle(Loaded& loaded) {
   TTT_ASSERT(activity_ == Activity::kLoading, "the store answers each read once");
-  if (loaded.record && loaded.record->id != id_) loaded = {.has_failed = true};  // It is damaged.
+  if (!loaded.damage.empty()) return set_aside(std::move(loaded.damage));
   if (!loaded.record) {
+    retry_at_ = context_.now + kStoreRetryDelay;
     if (match_) match_->restart_timers(context_.now);
     return give_up(loaded.has_failed ? v1::ERROR_CODE_STORE_UNAVAILABLE
                                      : v1::ERROR_CODE_UNKNOWN_MATCH);
@@ -194,18 +216,39 @@ void MatchRunner::handle(Loaded& loaded) {
     if (!loaded.record->outcome) return give_up(v1::ERROR_CODE_UNKNOWN_MATCH);
     match_.emplace(std::move(loaded.record), context_.now);
   }
-  for (const LoggedKey key : loaded.keys) match_->append(key);
-  run_machine();
+  match_->load(loaded.keys);
+  sponsor_.charge(context_, price::of(loaded.keys.size(), price::kKeyLoaded));
+  start_machine();
 }
 
 void MatchRunner::give_up(v1::ErrorCode code) {
   activity_ = Activity::kDormant;
-  if (!match_) context_.outbox.to_lobby(Forgotten{id_});
+  sponsor_.weigh(context_, 0);
+  if (!match_ && code != v1::ERROR_CODE_MATCH_DAMAGED) context_.outbox.to_lobby(Forgotten{id_});
   arrivals_.turn_all_away(context_, id_, code);
+}
+
+void MatchRunner::handle(const SetAside& /*set_aside*/) {
+  if (is_void()) activity_ = Activity::kSetAside;
+}
+
+// Nothing of it is written again. A live one stays, to tell whoever comes.
+void MatchRunner::set_aside(std::string why) {
+  TTT_ASSERT(audience_.is_empty(), "a match is checked before anyone sees it");
+  const bool is_live = match_ && !record().outcome;
+  context_.outbox.to_lobby(Damage{id_, std::move(why)});
+  match_.reset();
+  give_up(v1::ERROR_CODE_MATCH_DAMAGED);
+  if (is_live) activity_ = Activity::kSetAside;
 }
 
 void MatchRunner::run_slice() {
   activity_ == Activity::kRunning ? run_machine() : inspector_->run_slice(*match_, context_.outbox);
+}
+
+void MatchRunner::start_machine() {
+  activity_ = Activity::kRunning;
+  if (!sponsor_.has_had_its_turn(context_)) run_machine();
 }
 
 void MatchRunner::run_machine() {
@@ -213,8 +256,18 @@ void MatchRunner::run_machine() {
   Counters& counters = context_.counters;
   const std::uint64_t instructions_before = match_->instructions();
   const MatchState::Progress progress = match_->run(kMachineSlice, context_.now);
-  counters.guest_instructions += match_->instructions() - instructions_before;
+  const std::uint64_t instructions = match_->instructions() - instructions_before;
+  counters.guest_instructions += instructions;
+  sponsor_.charge(context_, price::of(instructions, price::kInstruction) +
+                                price::of(audience_.spectators(), price::kDelivery));
+  sponsor_.weigh(context_, match_->bytes());
   activity_ = progress == kRunning ? Activity::kRunning : Activity::kIdle;
+  if (progress == kContradicted) return set_aside("its keys do not fit its record");
+  if (match_->is_replaying() && !arrivals_.is_empty() && !sponsor_.is_match_small() &&
+      sponsor_.is_over_limit(context_)) {
+    match_->unload();
+    return give_up(v1::ERROR_CODE_OVER_BUDGET);
+  }
   if (progress == kRunning) return;
 
   if (std::exchange(key_, std::nullopt)) {
@@ -245,16 +298,50 @@ void MatchRunner::announce() {
 }
 
 void MatchRunner::proceed() {
-  if (inspector_ && !inspector_->is_busy() && audience_.is_empty()) inspector_.reset();
-  if (audience_.presence_due() <= context_.now) audience_.show_presence(context_, *match_);
+  if (inspector_ && !inspector_->is_busy()) inspector_.reset();
+  if (activity_ == Activity::kSetAside)
+    return arrivals_.turn_all_away(context_, id_, v1::ERROR_CODE_MATCH_DAMAGED);
+  if (is_hidden_ && match_ && match_->hide()) audience_.show_presence(context_, *match_);
+  if (match_ && audience_.presence_due() <= context_.now)
+    audience_.show_presence(context_, *match_);
   if (activity_ == Activity::kIdle) carry_on_when_idle();
-  if (activity_ == Activity::kDormant && (!arrivals_.is_empty() || wake_at() <= context_.now)) {
-    activity_ = Activity::kLoading;
-    context_.outbox.to_store(Load{id_});
-  }
+  unload_if_unused();
+  if (activity_ == Activity::kDormant) load_if_wanted();
+}
+
+void MatchRunner::load_if_wanted() {
+  if (arrivals_.is_empty() && wake_at() > context_.now) return;
+  if (!arrivals_.is_empty()) sponsor_.become(context_, arrivals_.first());
+  if (!match_ && sponsor_.is_over_limit(context_)) return give_up(v1::ERROR_CODE_OVER_BUDGET);
+  activity_ = Activity::kLoading;
+  context_.outbox.to_store(Load{id_});
+}
+
+// One in play between two has deadlines that depend on its machine, and soon ends if they are away.
+void MatchRunner::unload_if_unused() {
+  const bool is_unused =
+      activity_ == Activity::kIdle && audience_.is_empty() && !is_record_unsaved_ &&
+      context_.settings.has_store &&
+      (record().outcome ? !sponsor_.is_match_small() : !record().has_opponents());
+  unload_at_ = is_unused ? std::min(unload_at_, context_.now + kUnloadDelay) : kNever;
+  if (!is_unused || (context_.now < unload_at_ && !record().outcome)) return;
+  unload_at_ = kNever;
+  match_->unload();
+  sponsor_.weigh(context_, 0);
+  activity_ = Activity::kDormant;
+}
+
+bool MatchRunner::owes_a_write() const {
+  return record().outcome ? is_record_unsaved_ : ending_.has_value();
 }
 
 void MatchRunner::carry_on_when_idle() {
+  if (ending_ && !record().outcome && retry_at_ <= context_.now) {
+    return save(match_->end(std::nullopt, v1::REASON_ABANDONED,
+                            ending_ == End::Cause::kOperator
+                                ? "the server's operator ended it"
+                                : "it had been left, and gave way to a new match"));
+  }
   if (resignation_ && !record().outcome) {
     return save(match_->end(resignation_->seat, v1::REASON_QUIT, ""));
   }
@@ -294,16 +381,16 @@ void MatchRunner::expire(const Deadline& deadline) {
 }
 
 Time MatchRunner::wake_at() const {
-  if (!match_ || (activity_ != Activity::kIdle && activity_ != Activity::kDormant)) {
+  if (!match_) return kNever;
+  if (activity_ != Activity::kIdle && activity_ != Activity::kDormant)
     return audience_.presence_due();
-  }
-  const Time retry = record().outcome && is_record_unsaved_ ? retry_at_ : kNever;
-  return std::min({audience_.presence_due(), retry, next_deadline().at});
+  return std::min({audience_.presence_due(), owes_a_write() ? retry_at_ : kNever, unload_at_,
+                   next_deadline().at});
 }
 
 bool MatchRunner::is_done() const {
-  return activity_ == Activity::kIdle && record().outcome && !is_record_unsaved_ &&
-         audience_.is_empty() && !inspector_;
+  return (activity_ == Activity::kIdle || activity_ == Activity::kDormant) && record().outcome &&
+         !is_record_unsaved_ && audience_.is_empty();
 }
 
 }  // namespace ttt::server

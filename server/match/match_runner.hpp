@@ -2,38 +2,48 @@
 // shown. Nobody sees what a crash could take back, and a failed write leaves nothing to undo.
 //
 //   kDormant ─> kLoading ─> kRunning ─> kIdle ─> kSaving ─> kRunning ─> kIdle ...
+//
+// A match that nobody is at goes back to kDormant, and one that cannot be loaded to kSetAside.
 #pragma once
 
 #include <optional>
 
 #include "match/arrivals.hpp"
 #include "match/inspector.hpp"
+#include "match/sponsor.hpp"
 
 namespace ttt::server {
 
 class MatchRunner {
  public:
   // Starts knowing nothing of the match. An arrival makes it ask the store.
-  MatchRunner(Context& context, MatchId id) : context_(context), id_(id) {}
+  MatchRunner(Context& context, MatchId id);
+  ~MatchRunner() { sponsor_.weigh(context_, 0); }
+  MatchRunner(const MatchRunner&) = delete;
+  MatchRunner& operator=(const MatchRunner&) = delete;
 
   void handle(const Request& request);
   void handle(Create& create);
   void handle(Restore& restore) { match_.emplace(std::move(restore.record), context_.now); }
   void handle(Enter& enter) { arrivals_.add(context_, id_, std::move(enter)); }
   void handle(const Attach& attach) { arrivals_.add(context_, id_, attach); }
-  void handle(const Detach& detach) { audience_.remove(context_, state(), detach); }
+  void handle(const Detach& detach);
   void handle(const Rematched& rematched);
   void handle(const Fetch& fetch);
   void handle(const Saved& saved);
   void handle(const Misplaced& misplaced);
+  void handle(const End& end) { ending_ = end.cause; }
+  void handle(const Hide& /*hide*/) { is_hidden_ = true; }
+  void handle(const SetAside& set_aside);
   void handle(Loaded& loaded);
 
   // Does whatever has become possible or due. Called after every message and wake-up.
   void proceed();
 
   // The machine, or the machine view, needs more slices.
-  bool is_running() const {
-    return activity_ == Activity::kRunning || (inspector_ && inspector_->is_busy());
+  bool is_running() const { return activity_ == Activity::kRunning || inspector_; }
+  Payer payer_of_slice() const {
+    return activity_ == Activity::kRunning ? sponsor_.payer() : inspector_->payer();
   }
   void run_slice();
 
@@ -50,7 +60,7 @@ class MatchRunner {
   bool is_done() const;
 
  private:
-  enum class Activity : std::uint8_t { kDormant, kLoading, kRunning, kIdle, kSaving };
+  enum class Activity : std::uint8_t { kDormant, kLoading, kRunning, kIdle, kSaving, kSetAside };
 
   // A move that may yet be refused.
   struct Move {
@@ -69,10 +79,15 @@ class MatchRunner {
 
   void save(Change change);
   void save_failed(bool has_clashed);
+  void start_machine();
   void run_machine();
   void announce();
   void give_up(v1::ErrorCode code);
+  void set_aside(std::string why);
+  void load_if_wanted();
+  void unload_if_unused();
   void carry_on_when_idle();
+  bool owes_a_write() const;
   Deadline next_deadline() const;
   void expire(const Deadline& deadline);
 
@@ -83,13 +98,18 @@ class MatchRunner {
   Arrivals arrivals_;
   std::unique_ptr<Inspector> inspector_;
 
+  Sponsor sponsor_;
+
   Change change_{};          // The latest.
   std::optional<Move> key_;  // Being played, or held while an ending is saved.
   std::optional<Move> resignation_;
   PerSeat<RequestNumber> rematch_requests_;
   Time key_read_at_;
   Time retry_at_;
+  Time unload_at_ = kNever;
+  std::optional<End::Cause> ending_;
   Activity activity_ = Activity::kDormant;
+  bool is_hidden_ = false;
   bool is_new_ = false;  // Created here, and not yet announced.
   // The store's copy of the record may differ: the game ended the match, or a write was lost.
   bool is_record_unsaved_ = false;

@@ -19,21 +19,31 @@ void MatchScheduler::prefetch(MatchId match) const {
   found->second->runner.prefetch();
 }
 
-void MatchScheduler::tick() {
-  // After a restart a great many may be due at once. The rest wait for the next tick.
-  constexpr int kMostWoken = 2'000;
-  for (int woken = 0;
-       woken < kMostWoken && !timers_.empty() && timers_.begin()->timer <= context_.now; ++woken) {
+void MatchScheduler::obey(const Rulings& before, const Rulings& now) {
+  for (const Ruling& ruling : now.all()) {
+    MatchMessage message{MatchId{ruling.first}, End{End::Cause::kOperator}};
+    if (ruling.kind == Ruling::Kind::kHide) message.body = Hide{};
+    if (ruling.kind != Ruling::Kind::kBan && slots_.contains(message.match) &&
+        before.find(ruling) == nullptr) {
+      handle(message);
+    }
+  }
+}
+
+void MatchScheduler::wake_some() {
+  constexpr int kMostWoken = 32;
+  for (int woken = 0; woken < kMostWoken && has_matches_due(); ++woken) {
     Slot& slot = *timers_.begin();
     set_timer(slot, kNever);
     settle(slot);
   }
-  drop_old_finished();
 }
 
 void MatchScheduler::run_one_slice() {
   if (running_.empty()) return;
-  Slot& slot = running_.front();
+  const auto next = running_.upper_bound(last_served_);
+  Slot& slot = (next == running_.end() ? running_.begin() : next)->second.front();
+  last_served_ = slot.payer;
   move_to(slot, Slot::Queue::kNone);
   slot.runner.run_slice();
   settle(slot);
@@ -64,13 +74,17 @@ void MatchScheduler::set_timer(Slot& slot, Time at) {
 
 void MatchScheduler::move_to(Slot& slot, Slot::Queue queue) {
   if (slot.queue == queue) return;
-  const auto list_of = [this](Slot::Queue which) {
-    return which == Slot::Queue::kRunning ? &running_ : &done_;
-  };
-  if (slot.queue != Slot::Queue::kNone) {
-    list_of(slot.queue)->erase(list_of(slot.queue)->iterator_to(slot));
+  if (slot.queue == Slot::Queue::kDone) done_.erase(done_.iterator_to(slot));
+  if (slot.queue == Slot::Queue::kRunning) {
+    const auto own = running_.find(slot.payer);
+    own->second.erase(own->second.iterator_to(slot));
+    if (own->second.empty()) running_.erase(own);
   }
-  if (queue != Slot::Queue::kNone) list_of(queue)->push_back(slot);
+  if (queue == Slot::Queue::kDone) done_.push_back(slot);
+  if (queue == Slot::Queue::kRunning) {
+    slot.payer = slot.runner.payer_of_slice();
+    running_[slot.payer].push_back(slot);
+  }
   slot.queue = queue;
   slot.done_at = context_.now;
 }

@@ -2,6 +2,7 @@
 // among their machines, and drops the finished ones from memory.
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include <boost/intrusive/list.hpp>
@@ -18,9 +19,17 @@ class MatchScheduler {
 
   void handle(MatchMessage& message);
   void prefetch(MatchId match) const;
-  void tick();
+  void obey(const Rulings& before, const Rulings& now);
 
-  // Machines whose step outlasted its first slice take turns at further ones.
+  // A great many may be due at once, as after a restart, so each call wakes only some.
+  bool has_matches_due() const {
+    return !timers_.empty() && timers_.begin()->timer <= context_.now;
+  }
+  void wake_some();
+  void drop_old_finished();
+
+  // Addresses take turns at the slices of steps that outlasted their first, and so do the machines
+  // of one address.
   bool has_running_machines() const { return !running_.empty(); }
   void run_one_slice();
 
@@ -38,18 +47,19 @@ class MatchScheduler {
     Time timer = kNever;  // No later than the runner needs: most moves only push its deadline back.
     Time done_at;
     Queue queue = Queue::kNone;
+    Payer payer = Payer::kNobody;  // While it is running.
   };
 
   void settle(Slot& slot);
   void set_timer(Slot& slot, Time at);
   void move_to(Slot& slot, Slot::Queue queue);
   void drop(Slot& slot);
-  void drop_old_finished();
 
   Context& context_;
   boost::unordered_flat_map<MatchId, std::unique_ptr<Slot>> slots_;
   boost::intrusive::multiset<Slot> timers_;
-  boost::intrusive::list<Slot> running_;
+  std::map<Payer, boost::intrusive::list<Slot>> running_;
+  Payer last_served_ = Payer::kNobody;
   boost::intrusive::list<Slot> done_;  // The oldest first.
 };
 

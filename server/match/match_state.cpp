@@ -13,6 +13,11 @@ constexpr std::size_t kMostStepsListed = 1000;
 // With no opponent to keep waiting, keys are limited only to bound the log.
 constexpr std::uint32_t kMostKeysAlone = 1'000'000;
 
+// In instructions. Replaying that many takes about as long as tracing one step of `solo`.
+constexpr std::uint64_t kCheckpointSpacing = 100'000;
+constexpr std::uint64_t kInstructionsLikeAStep = 500;  // Even the shortest takes time to start.
+constexpr std::size_t kMostCheckpointBytes = 4 << 20;
+
 std::uint32_t to_ms(Duration duration) {
   return static_cast<std::uint32_t>(std::clamp<Duration::rep>(duration.count(), 0, UINT32_MAX));
 }
@@ -26,41 +31,102 @@ MatchState::MatchState(RecordPtr record, Time now)
 
 void MatchState::apply(const Change& change, Time now) {
   TTT_ASSERT(steps_done_ == steps_.size(), "a match changes only between steps");
-  if (change.kind == Change::Kind::kKey) return append(change.key);
+  if (change.kind == Change::Kind::kKey) return steps_.push_back({change.key});
   record_ = change.record;
   restart_timers(now);
 }
 
+bool MatchState::hide() {
+  const RecordPtr before = std::exchange(record_, hidden(record_));
+  return record_ != before;
+}
+
+void MatchState::unload() {
+  MatchState fresh(record_, {});
+  if (!record_->outcome)
+    fresh.time_ = time_;  // Its deadline stands. It has no clocks to wind back.
+  const GameMachine old = std::move(machine_);  // Assignment alone would keep the display's memory.
+  *this = std::move(fresh);
+}
+
+void MatchState::load(std::span<const LoggedKey> keys) {
+  is_replaying_ = true;
+  steps_.reserve(1 + keys.size());
+  for (const LoggedKey key : keys) steps_.push_back({key});
+}
+
 MatchState::Progress MatchState::run(std::uint64_t instructions, Time now) {
-  const std::uint64_t stop_at = machine_.instructions() + instructions;
   while (steps_done_ < steps_.size()) {
     if (!is_in_step_) {
       steps_[steps_done_].seat = machine_.turn();
       machine_.press(steps_[steps_done_].key.key);
       is_in_step_ = true;
     }
-    std::optional<Verdict> verdict = machine_.run(stop_at - machine_.instructions());
+    const std::uint64_t before = machine_.instructions();
+    std::optional<Verdict> verdict = machine_.run(instructions);
     if (!verdict) return Progress::kRunning;
-    if (finish_step(std::move(*verdict), now)) return Progress::kEndedByGame;
+    finish_step(*verdict, now);
+    if (verdict->outcome) return end_with(std::move(*verdict->outcome));
+    keep_checkpoint();
+    instructions -=
+        std::min(instructions, machine_.instructions() - before + kInstructionsLikeAStep);
   }
-  return Progress::kWaiting;
+  if (!std::exchange(is_replaying_, false)) return Progress::kWaiting;
+  const bool was_ended_by_game =
+      record_->outcome && (record_->outcome->reason == v1::REASON_PLAYED ||
+                           record_->outcome->reason == v1::REASON_FAULT);
+  return was_ended_by_game || !is_log_possible() ? Progress::kContradicted : Progress::kWaiting;
 }
 
-// Returns whether it ended a match that was live.
-bool MatchState::finish_step(Verdict verdict, Time now) {
+void MatchState::finish_step(const Verdict& verdict, Time now) {
   is_in_step_ = false;
   Step& step = steps_[steps_done_++];
   step.display_end = static_cast<std::uint32_t>(display().size());
-  if (step.seat != v1::SEAT_UNSPECIFIED) {
-    ++keys_used_[step.seat];
-    time_.charge(step.seat, Duration(step.key.thinking_ms));
-    time_.start_step(step.seat, verdict.turn, record_->clock, now);
+  if (step.seat == v1::SEAT_UNSPECIFIED) return;
+  ++keys_used_[step.seat];
+  time_.charge(step.seat, Duration(step.key.thinking_ms));
+  if (verdict.turn != step.seat) time_.hand_over(step.seat, verdict.turn, record_->clock);
+  if (!is_replaying_) time_.prompt(now);
+}
+
+MatchState::Progress MatchState::end_with(Outcome outcome) {
+  if (std::exchange(is_replaying_, false) && (steps_done_ < steps_.size() || !is_log_possible())) {
+    return Progress::kContradicted;
   }
-  if (!verdict.outcome) return false;
-  steps_.resize(steps_done_);  // No key can follow, even in a damaged log.
-  if (record_->outcome) return false;
-  record_ = with_outcome(std::move(*verdict.outcome));
-  return true;
+  if (const std::optional<Outcome>& stored = record_->outcome) {
+    const bool is_same = stored->result == outcome.result && stored->reason == outcome.reason;
+    return is_same ? Progress::kWaiting : Progress::kContradicted;
+  }
+  record_ = with_outcome(std::move(outcome));
+  return Progress::kEndedByGame;
+}
+
+bool MatchState::is_log_possible() const {
+  const bool has_begun = record_->has_opponents() || record_->game->seats.size() == 1;
+  return std::ranges::all_of(std::span(steps_).subspan(1), [&](const Step& step) {
+    return has_begun && record_->game->ignored_keys.find(step.key.key) == std::string::npos;
+  });
+}
+
+void MatchState::keep_checkpoint() {
+  const std::uint64_t progress = machine_.instructions() + steps_done_ * kInstructionsLikeAStep;
+  if (progress < kCheckpointSpacing) return;
+  if (!checkpoints_) {
+    checkpoints_ =
+        std::make_unique<lc2::Checkpoints<Checkpoint>>(kCheckpointSpacing, kMostCheckpointBytes);
+  }
+  if (checkpoints_->is_due(progress))
+    checkpoints_->add(progress, {machine_.checkpoint(), steps_done_});
+}
+
+const MatchState::Checkpoint* MatchState::checkpoint_before(std::uint32_t step) const {
+  if (!checkpoints_) return nullptr;
+  return checkpoints_->latest([&](const Checkpoint& each) { return each.steps_done <= step; });
+}
+
+std::size_t MatchState::bytes() const {
+  return machine_.bytes() + steps_.capacity() * sizeof(Step) +
+         (checkpoints_ ? checkpoints_->bytes() : 0);
 }
 
 std::optional<v1::ErrorCode> MatchState::objection_to(v1::Seat seat, std::uint32_t key_number,

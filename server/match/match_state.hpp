@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "lc2/checkpoints.hpp"
 #include "match/game_machine.hpp"
 #include "match/timekeeper.hpp"
 #include "model/prefetch.hpp"
@@ -30,7 +31,15 @@ struct Change {
 
 class MatchState {
  public:
-  enum class Progress { kRunning, kWaiting, kEndedByGame };
+  enum class Progress { kRunning, kWaiting, kEndedByGame, kContradicted };
+
+  // The machine at the end of one step, and before the key of the next.
+  struct Checkpoint {
+    GameMachine machine;
+    std::uint32_t steps_done;
+
+    std::size_t bytes() const { return machine.bytes(); }
+  };
 
   MatchState(RecordPtr record, Time now);
 
@@ -40,6 +49,10 @@ class MatchState {
   std::uint64_t instructions() const { return machine_.instructions(); }
   std::uint32_t steps_shown() const { return steps_done_; }
   char key_of_step(std::uint32_t step) const { return steps_[step].key.key; }
+  bool is_replaying() const { return is_replaying_; }
+  std::size_t bytes() const;
+  // The last from which that step can be reached, or null.
+  const Checkpoint* checkpoint_before(std::uint32_t step) const;
 
   void prefetch() const {
     server::prefetch(record_.get(), sizeof(MatchRecord));
@@ -49,13 +62,16 @@ class MatchState {
 
   // What it is told.
   void apply(const Change& change, Time now);
-  void append(LoggedKey key) { steps_.push_back({key}); }
+  bool hide();  // Returns whether that changed anything.
+  // The log and the machine can be let go, and given back later from the store.
+  void unload();
+  void load(std::span<const LoggedKey> keys);
   void arrive(v1::Seat seat, Time now) { time_.arrive(seat, machine_.turn(), now); }
   void leave(v1::Seat seat, Time now) { time_.leave(seat, now); }
   void excuse(v1::Seat seat) { time_.excuse(seat, machine_.turn()); }
   void restart_timers(Time now) { time_.restart(machine_.turn(), now); }
 
-  // Plays the log for at most `instructions`.
+  // Plays the log for at most `instructions`. A stored one may contradict the record or the game.
   Progress run(std::uint64_t instructions, Time now);
 
   // What may happen next, for the caller to commit first.
@@ -83,7 +99,10 @@ class MatchState {
     v1::Seat seat = v1::SEAT_UNSPECIFIED;
   };
 
-  bool finish_step(Verdict verdict, Time now);
+  void finish_step(const Verdict& verdict, Time now);
+  Progress end_with(Outcome outcome);
+  bool is_log_possible() const;
+  void keep_checkpoint();
   RecordPtr with_outcome(Outcome outcome) const;
   void describe_player(v1::Seat seat, const Limits& limits, Time now, v1::Player& out) const;
 
@@ -91,9 +110,11 @@ class MatchState {
   GameMachine machine_;
   Timekeeper time_;
   std::vector<Step> steps_{1};  // The first is the machine starting up.
+  std::unique_ptr<lc2::Checkpoints<Checkpoint>> checkpoints_;  // Most matches never need any.
   std::uint32_t steps_done_ = 0;
   PerSeat<std::uint32_t> keys_used_;
   bool is_in_step_ = true;
+  bool is_replaying_ = false;
 };
 
 }  // namespace ttt::server

@@ -43,12 +43,9 @@ void Timekeeper::charge(v1::Seat seat, Duration thinking) {
   held_keyboard_ += thinking;
 }
 
-void Timekeeper::start_step(v1::Seat last_turn, v1::Seat turn, const TimeControl& clock, Time now) {
-  prompted_at_ = now;
-  // A key that keeps the keyboard, such as an invalid one, buys no time of either kind.
-  if (turn == last_turn) return;
-  is_paused_ = is_excused_[turn];
-  clocks_[last_turn] += Duration(clock.increment_ms);
+void Timekeeper::hand_over(v1::Seat from, v1::Seat to, const TimeControl& clock) {
+  is_paused_ = is_excused_[to];
+  clocks_[from] += Duration(clock.increment_ms);
   held_keyboard_ = {};
 }
 

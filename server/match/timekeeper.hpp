@@ -34,7 +34,9 @@ class Timekeeper {
   // How long the mover has taken over the next key.
   Duration thinking(Time now) const;
   void charge(v1::Seat seat, Duration thinking);
-  void start_step(v1::Seat last_turn, v1::Seat turn, const TimeControl& clock, Time now);
+  // A key that keeps the keyboard, such as an invalid one, buys no time of either kind.
+  void hand_over(v1::Seat from, v1::Seat to, const TimeControl& clock);
+  void prompt(Time now) { prompted_at_ = now; }
 
   bool is_paused() const { return is_paused_; }
   Duration clock(v1::Seat seat) const { return clocks_[seat]; }

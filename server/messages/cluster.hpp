@@ -25,11 +25,15 @@ struct NodeGone {
   NodeId node;
 };
 
+// For lists: the counts of spectators that have changed. With none, the match is to be left out.
+using CrowdNews = std::map<Serial, std::optional<std::uint32_t>>;
+
 // A node's housekeeping. Of the matches whose node has gone, it takes those in its share.
 struct Sweep {
   std::uint32_t share;
   std::uint32_t share_count;
-  std::map<Serial, std::uint32_t> spectators;  // The counts that have changed, for lists.
+  CrowdNews crowds;
+  bool looks_for_strays = false;  // Matches whose owner is no node that there ever was.
 };
 
 // What the store knows of the match that an opening is for.
@@ -44,7 +48,7 @@ struct Swept {
   std::vector<RecordPtr> adopted;  // The oldest first.
   std::vector<MatchId> misplaced;
   bool has_more = false;
-  std::size_t unreadable = 0;  // Adopted too, but nobody can play them.
+  std::vector<Damage> damaged;  // Adopted too, but nobody can play them.
 };
 
 // The store is slow to answer, so a player who is coming back may be waiting on it.

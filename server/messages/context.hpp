@@ -3,10 +3,13 @@
 
 #include <functional>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "messages/outbox.hpp"
 #include "model/counters.hpp"
 #include "model/limits.hpp"
 #include "model/log.hpp"
+#include "model/rulings.hpp"
 
 namespace ttt::server {
 
@@ -33,11 +36,17 @@ struct Context {
   Context(const Settings& shared, ShardIndex index)
       : settings(shared), limits(shared.limits), shard(index), outbox(shared.shard_count) {}
 
+  // This shard's part of an address's limit. Never under an eighth, or one match might not fit.
+  auto share_of(auto limit) const { return limit / std::min<int>(settings.shard_count, 8); }
+
   const Settings& settings;
   const Limits& limits;
   ShardIndex shard;
   Time now;
   Time grace_held_until;  // No grace period ends before this.
+  RulingsPtr rulings = std::make_shared<Rulings>();
+  boost::unordered_flat_map<Payer, std::size_t> match_bytes;  // By who answers for them.
+  boost::unordered_flat_map<Payer, Cost> spent_in_turn;       // On their machines.
   Outbox outbox;
   Counters counters;
   // Reused, which saves their allocations on every move.

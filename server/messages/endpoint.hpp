@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/price.hpp"
 #include "model/refusal.hpp"
 
 namespace ttt::server {
@@ -13,6 +14,9 @@ class Transport {
  public:
   // The endpoint has output, wants input again, or is closing. Must not call back at once.
   virtual void wake() = 0;
+
+  // The endpoint said `must_wait`, and now its turn has come. This may destroy it.
+  virtual void resume() = 0;
 
   // A secret that only the two ends of this TLS connection share, or nothing without TLS.
   virtual std::string binding() = 0;
@@ -27,6 +31,7 @@ class Endpoint {
     kOpen,
     kClosing,  // The transport should send what is left, then close.
     kDead,     // The transport should close now.
+    kGone,     // The transport has been destroyed.
   };
 
   Endpoint(Transport& transport, std::uint32_t max_queued_bytes)
@@ -37,8 +42,16 @@ class Endpoint {
   virtual Endpoint& received(std::string_view bytes) = 0;
   virtual void sent(std::size_t bytes) = 0;
   virtual void close(const Refusal& why) = 0;
-  // The connection has gone. This destroys the endpoint.
+  // The connection has gone, and must not use the endpoint again.
   virtual void closed() = 0;
+
+  // The transport asks before any work of its own, and says what that cost.
+  virtual bool is_charged() const { return false; }
+  virtual bool must_wait() { return false; }
+  virtual bool is_waiting() const { return false; }
+  virtual void charge(Cost /*cost*/) {}
+  // Its output may be written after that of players.
+  virtual bool is_only_watching() const { return false; }
 
   Transport& transport() const { return transport_; }
   std::string_view output() const { return output_; }

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "messages/cluster.hpp"
+#include "model/price.hpp"
 #include "model/record.hpp"
 #include "model/refusal.hpp"
 #include "model/reply_to.hpp"
@@ -101,6 +102,7 @@ struct Report {
   RecordPtr record;
   std::uint32_t spectators = 0;
   bool is_first_player_there = false;
+  bool is_abandoned = false;  // Its only player has left.
 };
 
 // The seat was not to be had. With no refusal, the lobby thinks again.
@@ -119,8 +121,8 @@ struct Forgotten {
   MatchId match;
 };
 
-using LobbyMessage =
-    std::variant<Request, Routed, Unfollow, Report, TurnedAway, RematchWanted, Forgotten, LinkLost>;
+using LobbyMessage = std::variant<Request, Routed, Unfollow, Report, TurnedAway, RematchWanted,
+                                  Forgotten, Damage, LinkLost>;
 
 // ----- To a match
 
@@ -161,15 +163,28 @@ struct Saved {
 // Someone is waiting for the same game in another match, so the player here should ask again.
 struct Misplaced {};
 
+// Ends a live match with no result.
+struct End {
+  enum class Cause : std::uint8_t { kOperator, kGaveWay };
+
+  Cause cause;
+};
+
+struct Hide {};
+
+// A live match that was found damaged at start-up, or when it was taken over.
+struct SetAside {};
+
 struct Loaded {
   bool has_failed = false;
   RecordPtr record;  // Null if there is no such match.
   std::vector<LoggedKey> keys;
+  std::string damage;  // Why it cannot be read, if it cannot.
 };
 
 struct MatchMessage {
   using Body = std::variant<Request, Create, Restore, Enter, Attach, Detach, Rematched, Fetch,
-                            Saved, Misplaced, Loaded>;
+                            Saved, Misplaced, End, Hide, SetAside, Loaded>;
 
   MatchId match;
   Body body;
@@ -215,8 +230,14 @@ struct Refused {
   FrameBody body;
 };
 
+// Work that was done for an address, beyond the price of its request. It may have hung up by now.
+struct Charged {
+  ReplyTo reply_to;
+  Cost cost;
+};
+
 using GatewayMessage =
-    std::variant<Attached, Broadcast, Fetched, Repeated, Answer, Refused, LinkLost>;
+    std::variant<Attached, Broadcast, Fetched, Repeated, Answer, Refused, Charged, LinkLost>;
 
 // ----- To the store
 
@@ -226,6 +247,7 @@ struct Save {
   bool writes_record = true;
   std::optional<LoggedKey> key;
   std::uint32_t key_index = 0;
+  bool can_wait = false;  // Nobody is there to see it.
 };
 
 struct Load {

@@ -41,6 +41,11 @@ void Outbox::open_here(Opening opening) {
   to_lobby(Routed{std::move(opening)});
 }
 
+void Outbox::charge(const ReplyTo& to, Cost cost) {
+  if (to.payer != Payer::kNobody)
+    reply(Charged{{.shard = to.shard, .link = to.link, .payer = to.payer}, cost});
+}
+
 void Outbox::answer(const ReplyTo& to, const v1::ServerFrame& frame) {
   reply(Answer{to, frame.SerializeAsString()});
 }

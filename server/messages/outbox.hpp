@@ -33,6 +33,7 @@ class Outbox {
     if (to.link == LinkId::kNone) return to_gateway(to.shard, std::move(reply));
     to_link(Return{to.link, {}, std::move(reply)});
   }
+  void charge(const ReplyTo& to, Cost cost);
   void answer(const ReplyTo& to, const v1::ServerFrame& frame);
   void refuse(const ReplyTo& to, v1::Scope scope, const Refusal& refusal);
   void refuse_request(const ReplyTo& to, const Refusal& why) { refuse(to, v1::SCOPE_REQUEST, why); }

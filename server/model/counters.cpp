@@ -12,13 +12,28 @@ void add_each(auto& totals, const auto& counts) {
 }  // namespace
 
 Counters& Counters::operator+=(const Counters& other) {
-  for (const auto count :
-       {&Counters::connections, &Counters::channels, &Counters::spectators, &Counters::live_matches,
-        &Counters::matches_in_memory, &Counters::timers, &Counters::connections_accepted,
-        &Counters::matches_started, &Counters::moves, &Counters::guest_instructions,
-        &Counters::grace_forfeits, &Counters::idle_forfeits, &Counters::key_forfeits,
-        &Counters::nodes, &Counters::nodes_linked, &Counters::matches_adopted,
-        &Counters::updates_relayed, &Counters::leases}) {
+  for (const auto count : {&Counters::connections,
+                           &Counters::channels,
+                           &Counters::spectators,
+                           &Counters::live_matches,
+                           &Counters::matches_in_memory,
+                           &Counters::timers,
+                           &Counters::connections_accepted,
+                           &Counters::matches_started,
+                           &Counters::moves,
+                           &Counters::guest_instructions,
+                           &Counters::grace_forfeits,
+                           &Counters::idle_forfeits,
+                           &Counters::key_forfeits,
+                           &Counters::nodes,
+                           &Counters::nodes_linked,
+                           &Counters::matches_adopted,
+                           &Counters::updates_relayed,
+                           &Counters::leases,
+                           &Counters::match_bytes,
+                           &Counters::damaged_matches,
+                           &Counters::addresses_slowed,
+                           &Counters::nanoseconds_charged}) {
     this->*count += other.*count;
   }
   add_each(matches_ended, other.matches_ended);

@@ -32,6 +32,9 @@ struct Counters {
   std::uint64_t spectators = 0;
   std::uint64_t live_matches = 0;
   std::uint64_t matches_in_memory = 0;
+  std::uint64_t match_bytes = 0;
+  std::uint64_t damaged_matches = 0;
+  std::uint64_t addresses_slowed = 0;
   std::uint64_t timers = 0;
   std::uint64_t nodes = 0;
   std::uint64_t nodes_linked = 0;
@@ -41,6 +44,7 @@ struct Counters {
   std::uint64_t matches_started = 0;
   std::uint64_t moves = 0;
   std::uint64_t guest_instructions = 0;
+  std::uint64_t nanoseconds_charged = 0;
   std::uint64_t grace_forfeits = 0;
   std::uint64_t idle_forfeits = 0;
   std::uint64_t key_forfeits = 0;

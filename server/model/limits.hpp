@@ -1,6 +1,7 @@
 // Every limit that an operator can set, with its default. docs/operating.md explains each.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 
@@ -23,29 +24,33 @@ struct Budgets {
 
 struct Limits {
   std::uint32_t connections = 100'000;
-  std::uint32_t connections_per_address = 256;
+  std::uint32_t connections_per_address = 1'024;
   std::uint32_t channels = 256;
   std::uint32_t frames_per_second = 1'000;
   std::uint32_t queued_bytes = 256 << 10;
   std::uint32_t matches = 1'000'000;
   std::uint32_t matches_per_address = 1'000;
+  std::uint32_t mib_per_address = 256;
   std::uint32_t spectators = 10'000;
-  std::uint32_t wrong_invites_per_minute = 30;
+  std::uint32_t wrong_invites_per_minute = 120;
   std::uint32_t name_length = 32;
   std::uint32_t keys_per_seat = 1'000;
   std::uint32_t recent_matches = 10'000;
 
+  Duration work_per_address{250};  // In each second.
   Duration handshake_time = std::chrono::seconds(10);
   Duration heartbeat = std::chrono::seconds(10);
+  Duration least_silence{};  // That the server waits through, however short the heartbeat.
   Duration grace = std::chrono::seconds(60);
   Duration idle_time = std::chrono::minutes(10);
   Duration waiting_time = std::chrono::hours(24);
   Duration recent_time = std::chrono::minutes(10);
-  Duration lease = std::chrono::seconds(4);
+  Duration lease{1300};
 
   Budgets budgets;
 
   Duration heartbeat_deadline() const { return 3 * heartbeat; }
+  Duration longest_silence() const { return std::max(heartbeat_deadline(), least_silence); }
 };
 
 }  // namespace ttt::server

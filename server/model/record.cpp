@@ -1,5 +1,7 @@
 #include "model/record.hpp"
 
+#include <algorithm>
+
 #include "ttt/names.hpp"
 
 namespace ttt::server {
@@ -22,6 +24,19 @@ std::uint32_t MatchRecord::wins(v1::Seat seat) const {
 
 std::uint32_t MatchRecord::draws() const {
   return earlier_draws + (outcome && outcome->result == v1::RESULT_DRAW ? 1 : 0);
+}
+
+RecordPtr hidden(const RecordPtr& record) {
+  const auto has_name = [&](v1::Seat seat) {
+    return record->players[seat] && !record->players[seat]->name.empty();
+  };
+  if (!record->is_listed && std::ranges::none_of(kSeats, has_name)) return record;
+  auto copy = std::make_shared<MatchRecord>(*record);
+  copy->is_listed = false;
+  for (const v1::Seat seat : kSeats) {
+    if (has_name(seat)) copy->players[seat]->name.clear();
+  }
+  return copy;
 }
 
 void describe(const TimeControl& clock, v1::Clock& out) {

@@ -85,6 +85,15 @@ struct MatchRecord {
 // A record is never changed, only replaced, so threads can share one.
 using RecordPtr = std::shared_ptr<const MatchRecord>;
 
+// In no list, and with no names. If it is so already, it is the very same record.
+RecordPtr hidden(const RecordPtr& record);
+
+// A stored match that cannot be read or replayed.
+struct Damage {
+  MatchId match;
+  std::string why;
+};
+
 struct LoggedKey {
   std::uint32_t thinking_ms = 0;
   char key = '\0';

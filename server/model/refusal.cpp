@@ -5,6 +5,15 @@
 namespace ttt::server {
 namespace {
 
+bool is_passing(v1::ErrorCode code) {
+  return code == v1::ERROR_CODE_STORE_UNAVAILABLE || code == v1::ERROR_CODE_BUSY ||
+         code == v1::ERROR_CODE_MATCH_MOVING || code == v1::ERROR_CODE_TIMED_OUT ||
+         code == v1::ERROR_CODE_TOO_MANY_FRAMES || code == v1::ERROR_CODE_TOO_MANY_GUESSES ||
+         code == v1::ERROR_CODE_OVER_BUDGET;
+}
+
+}  // namespace
+
 std::string_view usual_sentence(v1::ErrorCode code) {
   switch (code) {
     case v1::ERROR_CODE_FRAME_TOO_LARGE:
@@ -37,32 +46,39 @@ std::string_view usual_sentence(v1::ErrorCode code) {
     case v1::ERROR_CODE_MATCH_OVER: return "the match is over";
     case v1::ERROR_CODE_MATCH_NOT_OVER: return "the match is not over yet";
     case v1::ERROR_CODE_TOO_MANY_CONNECTIONS:
-      return "the server is at its limit of connections; try again later";
+      return "the server is at its limit of connections; try again later, or its operator can "
+             "raise --max-connections";
     case v1::ERROR_CODE_TOO_MANY_CONNECTIONS_FROM_ADDRESS:
-      return "your address is at its limit of connections; close some";
+      return "your address is at its limit of connections; close some, or the server's operator "
+             "can raise --max-connections-per-address";
     case v1::ERROR_CODE_TOO_MANY_MATCHES:
-      return "the server is at its limit of matches; try again later";
+      return "the server is at its limit of matches; try again later, or its operator can raise "
+             "--max-matches";
     case v1::ERROR_CODE_TOO_MANY_MATCHES_FROM_ADDRESS:
-      return "your address is at its limit of live matches; finish some";
+      return "your address is at its limit of live matches; finish some, or the server's operator "
+             "can raise --max-matches-per-address";
     case v1::ERROR_CODE_TOO_MANY_SPECTATORS:
-      return "the match is at its limit of spectators; try again later";
+      return "the match is at its limit of spectators; try again later, or the server's operator "
+             "can raise --max-spectators";
     case v1::ERROR_CODE_TOO_MANY_CHANNELS:
-      return "this connection is at its limit of channels; leave one";
+      return "this connection is at its limit of channels; leave one, or the server's operator can "
+             "raise --max-channels";
     case v1::ERROR_CODE_TOO_MANY_FRAMES:
-      return "this connection sent too many frames in a second; slow down";
+      return "this connection sent too many frames in a second; slow down, or the server's "
+             "operator can raise --max-frames-per-second";
     case v1::ERROR_CODE_TOO_MANY_GUESSES:
-      return "too many wrong invites came from your address; wait a minute";
+      return "too many wrong invites came from your address; wait a moment, or the server's "
+             "operator can raise --max-wrong-invites";
+    case v1::ERROR_CODE_OVER_BUDGET:
+      return "your address's matches hold all the memory that they may; leave some, or the "
+             "server's operator can raise --max-mib-per-address";
+    case v1::ERROR_CODE_BANNED: return "the server's operator has banned your address";
+    case v1::ERROR_CODE_MATCH_DAMAGED:
+      return "this match is damaged in the server's storage, so it has been set aside; nobody has "
+             "lost it, and you can start another";
     default: return "the request was refused";
   }
 }
-
-bool is_passing(v1::ErrorCode code) {
-  return code == v1::ERROR_CODE_STORE_UNAVAILABLE || code == v1::ERROR_CODE_BUSY ||
-         code == v1::ERROR_CODE_MATCH_MOVING || code == v1::ERROR_CODE_TIMED_OUT ||
-         code == v1::ERROR_CODE_TOO_MANY_FRAMES;
-}
-
-}  // namespace
 
 Refusal misdirected(const v1::ClientFrame& frame) {
   if (frame.body_case() == v1::ClientFrame::BODY_NOT_SET) {

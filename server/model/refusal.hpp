@@ -16,6 +16,8 @@ struct Refusal {
   bool is_passing = false;  // Even though its code usually is not.
 };
 
+std::string_view usual_sentence(v1::ErrorCode code);
+
 // For a request that has reached a part of the server with no handler for it.
 Refusal misdirected(const v1::ClientFrame& frame);
 

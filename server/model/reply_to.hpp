@@ -5,6 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "model/mix.hpp"
+
 namespace ttt::server {
 
 using ShardIndex = std::uint16_t;
@@ -14,6 +16,13 @@ struct Peer {
   std::uint64_t network = 0;  // An IPv4 address, or the /64 of an IPv6 one.
   bool is_exempt = false;
 };
+
+// The address that is charged for a request, in short. An exempt one is nobody.
+enum class Payer : std::uint32_t { kNobody };
+
+inline Payer payer_of(Peer peer) {
+  return peer.is_exempt ? Payer::kNobody : static_cast<Payer>(mix(peer.network) >> 32 | 1);
+}
 
 inline constexpr std::uint32_t kMostShards = 256;
 
@@ -44,6 +53,7 @@ struct ReplyTo {
   LinkId link = LinkId::kNone;  // Set if the connection is on another node.
   Attempt attempt;
   RequestNumber request;
+  Payer payer = Payer::kNobody;
 
   bool operator==(const ReplyTo& other) const {
     return session == other.session && opening == other.opening && shard == other.shard &&

@@ -11,6 +11,13 @@ std::size_t reserve_beyond(std::size_t limit) {
 
 }  // namespace
 
+Descriptors::Descriptors(std::size_t limit, std::size_t threads, bool has_http,
+                         bool has_proxy_protocol)
+    : http(has_http ? std::clamp<std::size_t>(limit / 8, 1, 8192) : 0),
+      proxy_headers(has_proxy_protocol ? std::clamp<std::size_t>(limit / 32, 1, 4096) : 0),
+      // The store and the threads need some too.
+      connections(limit - std::min(limit / 2, 64 + 3 * threads) - http - 2 * proxy_headers) {}
+
 Admission::Admission(const Limits& limits, std::size_t descriptors)
     : limit_(std::min<std::size_t>(
           limits.connections, descriptors - std::min(descriptors, reserve_beyond(descriptors)))),

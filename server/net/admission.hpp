@@ -11,6 +11,15 @@
 
 namespace ttt::server {
 
+// How the limit of open files is shared out, so that no kind of socket can starve another.
+struct Descriptors {
+  Descriptors(std::size_t limit, std::size_t threads, bool has_http, bool has_proxy_protocol);
+
+  std::size_t http;
+  std::size_t proxy_headers;  // For each port.
+  std::size_t connections;
+};
+
 class Admission {
  public:
   struct Decision {

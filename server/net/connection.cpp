@@ -10,6 +10,8 @@ namespace {
 // A player's frames are tiny. Only a connection that keeps filling its buffer gets a larger one.
 constexpr std::size_t kSmallestBuffer = 120;
 constexpr std::size_t kLargestBuffer = 32 << 10;
+constexpr std::size_t kLargestBufferOfAPayer = 2
+                                               << 10;  // One read is parsed before it is paid for.
 
 Refusal refusal_for(JsonSocket::Fault fault) {
   if (fault == JsonSocket::Fault::kTooBig) return {v1::ERROR_CODE_FRAME_TOO_LARGE};
@@ -19,12 +21,24 @@ Refusal refusal_for(JsonSocket::Fault fault) {
 }  // namespace
 
 void Connection::start(Place place, Peer peer, std::optional<v1::ErrorCode> over_limit) {
-  const auto self = shared_from_this();
   place_ = place;
   peer_ = peer;
   buffer_.resize(kSmallestBuffer);
   endpoint_ = &worker_.shard().gateway().open(*this, peer, over_limit);
+  if (!endpoint_->must_wait()) shake_hands();
+}
+
+void Connection::shake_hands() {
+  const auto self = shared_from_this();
+  has_begun_ = true;
+  endpoint_->charge(price::kConnection +
+                    (stream_.needs_handshake() ? price::kTlsHandshake : Cost()));
   stream_.handshake(Stream::Role::kAccepted, *this);
+}
+
+void Connection::resume() {
+  if (!has_begun_) return shake_hands();
+  unread_bytes_ > 0 ? take_input() : read_if_wanted();
 }
 
 void Connection::dial(Place place, const Member& other, bool needs_proxy_header) {
@@ -106,14 +120,23 @@ void Connection::on_read(const ErrorCode& error, std::size_t size) {
     has_peer_finished_ = true;  // It may still be reading, so it gets this turn's answers.
     return wake();
   }
+  unread_bytes_ = static_cast<std::uint16_t>(size);
+  take_input();
+}
+
+void Connection::take_input() {
+  if (endpoint().must_wait()) return;
+  const std::size_t size = std::exchange(unread_bytes_, 0);
   const std::string_view bytes(buffer_.data(), size);
+  endpoint_->charge(price::kRead + price::of(size, price::kByteRead));
   if (web_socket_) {
     read_web_socket(bytes);
   } else {
-    endpoint_ = &endpoint().received(bytes);
+    endpoint_ = &endpoint_->received(bytes);
   }
-  if (size == buffer_.size() && size < kLargestBuffer) {
-    buffer_.resize(std::min(4 * size, kLargestBuffer));
+  if (size == buffer_.size()) {
+    buffer_.resize(
+        std::min(4 * size, endpoint_->is_charged() ? kLargestBufferOfAPayer : kLargestBuffer));
   }
   read_if_wanted();
 }
@@ -138,8 +161,10 @@ void Connection::on_written(const ErrorCode& error, std::size_t size) {
 }
 
 void Connection::read_if_wanted() {
-  if (is_reading_ || has_peer_finished_ || (endpoint_->is_full() && !endpoint_->is_closing()))
+  if (is_reading_ || has_peer_finished_ || unread_bytes_ > 0 || endpoint_->is_waiting() ||
+      (endpoint_->is_full() && !endpoint_->is_closing())) {
     return;
+  }
   is_reading_ = true;
   stream_.read(asio::buffer(buffer_), *this);
 }

@@ -30,18 +30,22 @@ class Connection final : public StreamUser, public Transport {
   // Brings the socket into line with the endpoint: writes, reads again, or closes.
   void flush();
 
+  bool can_wait() const { return endpoint_ != nullptr && endpoint_->is_only_watching(); }
   void prefetch() const { server::prefetch(endpoint_, sizeof(Session)); }
   Place place() const { return place_; }
   const std::optional<Peer>& peer() const { return peer_; }  // None if it was dialled here.
 
  private:
   void wake() override;
+  void resume() override;
   std::string binding() override { return stream_.binding(); }
   void on_handshake(const ErrorCode& error) override;
   void on_read(const ErrorCode& error, std::size_t size) override;
   void on_written(const ErrorCode& error, std::size_t size) override;
 
   Endpoint& endpoint();  // For calls that change it.
+  void shake_hands();
+  void take_input();
   void read_web_socket(std::string_view bytes);
   void fill_web_socket();
   std::string_view output() const;
@@ -55,6 +59,8 @@ class Connection final : public StreamUser, public Transport {
   bool is_flush_due_ = false;
   bool has_peer_finished_ = false;
   bool has_finished_writing_ = false;
+  bool has_begun_ = false;
+  std::uint16_t unread_bytes_ = 0;  // In the buffer, while the endpoint must wait.
   std::unique_ptr<JsonSocket> web_socket_;
   std::vector<char> buffer_;
   Stream stream_;

@@ -1,15 +1,15 @@
 #include "net/http.hpp"
 
 #include <array>
-#include <mutex>
-#include <set>
+#include <ctime>
 
 #include <boost/asio/post.hpp>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 
 #include "net/connection.hpp"
+#include "net/waiting_room.hpp"
 #include "net/worker.hpp"
 
 namespace ttt::server {
@@ -17,8 +17,8 @@ namespace ttt::server {
 // Exchanges can outlive the server, in the queue of a stopped io_context.
 struct HttpServer::Shared {
   Handler handler;
-  std::mutex mutex;
-  std::multiset<std::uint64_t> connections;  // By network.
+  Trust trust;
+  std::shared_ptr<WaitingRoom> room;
 };
 
 namespace {
@@ -26,6 +26,7 @@ namespace {
 namespace http = boost::beast::http;
 
 constexpr auto kExchangeTime = std::chrono::seconds(10);
+constexpr std::size_t kMostConnectionsPerAddress = 4096;  // Each browser of a school opens six.
 constexpr std::uint32_t kMostHeaderBytes = 8 << 10;
 
 // Nothing inline, and nothing from another origin. No text can become markup, even by mistake.
@@ -45,57 +46,104 @@ bool asks_for_web_socket(const Request& request) {
          request[http::field::sec_websocket_key].size() == kKeyBytes;
 }
 
-std::string head_of(const HttpResponse& response) {
+// Only a browser's own request counts: a simple client may read until the connection closes.
+bool asks_to_be_kept_alive(const Request& request) {
+  return http::token_list(request[http::field::connection]).exists("keep-alive");
+}
+
+// The other two headers say nothing that is believed, but do show that there was a proxy.
+std::optional<std::string> forwarded_for(const Request& request) {
+  std::optional<std::string> entries;
+  if (request.count(http::field::forwarded) + request.count("X-Real-IP") > 0) entries.emplace();
+  for (auto [line, end] = request.equal_range("X-Forwarded-For"); line != end; ++line) {
+    entries = entries.value_or("") + ',' + std::string(line->value());
+  }
+  return entries;
+}
+
+std::string head_of(const HttpResponse& response, bool is_kept_alive) {
   const auto status = static_cast<http::status>(response.status);
   const char* more = status == http::status::method_not_allowed ? "Allow: GET, HEAD\r\n"
                      : status == http::status::upgrade_required
                          ? "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
                          : "";
   return fmt::format(
-      "HTTP/1.1 {} {}\r\n{}Content-Type: {}\r\nCache-Control: no-store\r\n"
+      "HTTP/1.1 {} {}\r\nDate: {:%a, %d %b %Y %T} GMT\r\n{}Content-Type: {}\r\nCache-Control: "
+      "no-store\r\n"
       "X-Content-Type-Options: nosniff\r\nContent-Security-Policy: {}\r\n"
-      "Referrer-Policy: no-referrer\r\nConnection: close\r\nContent-Length: {}\r\n\r\n",
-      response.status, std::string_view(http::obsolete_reason(status)), more, response.content_type,
-      kContentSecurityPolicy, response.body.size());
+      "Referrer-Policy: no-referrer\r\nConnection: {}{}\r\nContent-Length: {}\r\n\r\n",
+      response.status, std::string_view(http::obsolete_reason(status)),
+      fmt::gmtime(std::time(nullptr)), more, response.content_type, kContentSecurityPolicy,
+      is_kept_alive ? "keep-alive" : "close",
+      status == http::status::upgrade_required ? ", Upgrade" : "", response.body.size());
 }
 
-// One request and its response, within one deadline.
-class Exchange final : public StreamUser {
+// One connection's requests and responses, each within a deadline.
+class Exchange final : public StreamUser, private Customer {
  public:
   Exchange(std::shared_ptr<HttpServer::Shared> server, Worker& worker, Stream stream,
            const IpAddress& source)
       : server_(std::move(server)),
         worker_(worker),
         stream_(std::move(stream)),
-        deadline_(worker.io(), kExchangeTime),
-        source_(source) {}
-
-  ~Exchange() override {
-    const std::scoped_lock lock(server_->mutex);
-    server_->connections.erase(server_->connections.find(network_of(source_)));
+        deadline_(worker.io()),
+        source_(source),
+        peer_(server_->trust.identify(source).peer) {
+    peer_.is_exempt |= server_->trust.proxies.contains(source);  // Its visitors pay.
   }
-  Exchange(const Exchange&) = delete;
-  Exchange& operator=(const Exchange&) = delete;
 
-  // The deadline keeps it alive. Other threads hold it only weakly, so it ends on its own.
   void start() {
-    deadline_.async_wait([this, self = shared_from_this()](ErrorCode error) {
-      if (!error) stream_.socket().close(error);
-    });
-    stream_.handshake(Stream::Role::kAccepted, *this);
+    await_request();
+    if (!stream_.needs_handshake()) return shake_hands();
+    pay_then(peer_, price::kTlsHandshake, &Exchange::shake_hands);
   }
 
  private:
+  using Step = void (Exchange::*)();
+
+  std::weak_ptr<Exchange> weak() { return std::static_pointer_cast<Exchange>(shared_from_this()); }
+
+  // The deadline keeps it alive. Other threads hold it only weakly, so it ends on its own.
+  void await_request() {
+    place_.reset();
+    place_ = server_->room->enter(peer_.is_exempt ? std::nullopt : std::optional(peer_.network),
+                                  [weak = weak(), &worker = worker_] {
+                                    asio::post(worker.io(), [weak] {
+                                      if (const auto self = weak.lock()) self->finish();
+                                    });
+                                  });
+    deadline_.expires_after(kExchangeTime);
+    deadline_.async_wait([this, self = shared_from_this()](ErrorCode error) {
+      if (!error) finish();
+    });
+  }
+
+  void pay_then(Peer peer, Cost cost, Step step) {
+    account_ = worker_.shard().gateway().accounts().open(peer);
+    cost_ = cost;
+    step_ = step;
+    if (!account_ || !account_->must_wait(*this)) serve();
+  }
+
+  void serve() override {
+    const auto self = shared_from_this();
+    if (account_) account_->charge(cost_);
+    (this->*step_)();
+  }
+
+  void shake_hands() { stream_.handshake(Stream::Role::kAccepted, *this); }
+
   void on_handshake(const ErrorCode& error) override {
     if (error) return finish();
     stream_.read(asio::buffer(chunk_), *this);
   }
 
   void on_read(const ErrorCode& error, std::size_t size) override {
+    if (error && bytes_.empty()) return finish();
     ErrorCode verdict = error;
     bytes_.append(chunk_.data(), size);
-    if (!error) parsed_ += parser_.put(asio::buffer(bytes_) + parsed_, verdict);
-    if (parser_.is_header_done() && !verdict) return answer();
+    if (!error) parsed_ += parser_->put(asio::buffer(bytes_) + parsed_, verdict);
+    if (parser_->is_header_done() && !verdict) return take_request();
     if (bytes_.size() >= kMostHeaderBytes) {
       return respond({431, "the request's header is too large\n"});
     }
@@ -103,27 +151,38 @@ class Exchange final : public StreamUser {
     stream_.read(asio::buffer(chunk_, kMostHeaderBytes - bytes_.size()), *this);
   }
 
+  void take_request() {
+    const Request& request = parser_->get();
+    const std::string_view target = request.target();
+    request_ = {.path = std::string(target.substr(0, target.find('?'))),
+                .host = request[http::field::host],
+                .origin = request[http::field::origin],
+                .visitor = server_->trust.identify(source_, forwarded_for(request))};
+    is_kept_alive_ =
+        asks_to_be_kept_alive(request) && parser_->is_done() && parsed_ == bytes_.size();
+    // A probe may share its address with visitors.
+    if (!is_kept_alive_ && (request_.path == "/healthz" || request_.path == "/readyz"))
+      return answer();
+    pay_then(request_.visitor.peer,
+             price::kHttpRequest + price::of(bytes_.size(), price::kByteRead), &Exchange::answer);
+  }
+
   void answer() {
-    const Request& request = parser_.get();
+    const Request& request = parser_->get();
     if (request.method() != http::verb::get && request.method() != http::verb::head) {
       return respond({405, "only GET and HEAD are allowed\n"});
     }
-    const std::string_view target = request.target();
-    HttpRequest summary{.path = std::string(target.substr(0, target.find('?'))),
-                        .host = request[http::field::host],
-                        .origin = request[http::field::origin],
-                        .source = source_};
-    const std::weak_ptr weak = std::static_pointer_cast<Exchange>(shared_from_this());
     if (asks_for_web_socket(request)) {
-      summary.upgrade = [weak, &worker = worker_](Peer peer,
-                                                  std::optional<v1::ErrorCode> over_limit) {
+      request_.upgrade = [weak = weak(), &worker = worker_](
+                             Peer peer, std::optional<v1::ErrorCode> over_limit) {
         asio::post(worker.io(), [=, &worker] {
           const auto self = weak.lock();
-          self ? self->upgrade(peer, over_limit) : worker.release(peer);
+          self && self->stream_.socket().is_open() ? self->upgrade(peer, over_limit)
+                                                   : worker.release(peer);
         });
       };
     }
-    server_->handler(summary, [weak, &worker = worker_](const HttpResponse& response) {
+    server_->handler(request_, [weak = weak(), &worker = worker_](const HttpResponse& response) {
       asio::post(worker.io(), [=] {
         if (const auto self = weak.lock()) self->respond(response);
       });
@@ -135,51 +194,62 @@ class Exchange final : public StreamUser {
         web_socket::Sender::kServer,
         fmt::format("HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n"
                     "Connection: Upgrade\r\nSec-WebSocket-Accept: {}\r\n\r\n",
-                    web_socket::accept_for(parser_.get()[http::field::sec_websocket_key])));
+                    web_socket::accept_for(parser_->get()[http::field::sec_websocket_key])));
     worker_.start(std::make_shared<Connection>(worker_, std::move(stream_), std::move(socket)),
                   peer, over_limit);
     finish();
   }
 
   void respond(const HttpResponse& response) {
-    bytes_ = head_of(response);
-    if (parser_.get().method() != http::verb::head) bytes_ += response.body;
+    bytes_ = head_of(response, is_kept_alive_);
+    if (parser_->get().method() != http::verb::head) bytes_ += response.body;
     stream_.write(bytes_, *this);
   }
 
   void on_written(const ErrorCode& error, std::size_t size) override {
-    error || bytes_.erase(0, size).empty() ? finish() : stream_.write(bytes_, *this);
+    if (account_) account_->charge(price::kWrite + price::of(size, price::kByteWritten));
+    if (!error && !bytes_.erase(0, size).empty()) return stream_.write(bytes_, *this);
+    if (error || !std::exchange(is_kept_alive_, false)) return finish();
+    parser_.emplace();
+    parsed_ = 0;
+    await_request();
+    stream_.read(asio::buffer(chunk_), *this);
   }
 
-  void finish() { deadline_.cancel(); }
+  void finish() {
+    ErrorCode ignored;
+    unlink();
+    deadline_.cancel();
+    stream_.socket().close(ignored);
+  }
 
   std::shared_ptr<HttpServer::Shared> server_;
   Worker& worker_;
   Stream stream_;
   Timer deadline_;
   IpAddress source_;
+  Peer peer_;
   std::array<char, 2048> chunk_{};
   std::string bytes_;  // The request, and then what is left to send of the response.
   std::size_t parsed_ = 0;
-  http::request_parser<http::empty_body> parser_;
+  std::optional<http::request_parser<http::empty_body>> parser_{std::in_place};
+  HttpRequest request_;
+  bool is_kept_alive_ = false;
+  WaitingRoom::Place place_;
+  AccountPtr account_;
+  Cost cost_{};  // Of the step that waits for its turn.
+  Step step_ = nullptr;
 };
 
 }  // namespace
 
-HttpServer::HttpServer(Handler handler) : shared_(std::make_shared<Shared>()) {
-  shared_->handler = std::move(handler);
-}
+HttpServer::HttpServer(Trust trust, std::size_t most_connections, Handler handler)
+    : shared_(std::make_shared<Shared>(
+          Shared{std::move(handler), std::move(trust),
+                 std::make_shared<WaitingRoom>(most_connections, kMostConnectionsPerAddress)})) {}
 
 void HttpServer::serve(Worker& worker, Socket socket, const IpAddress& source,
                        const TlsContext& tls) {
-  {
-    const std::scoped_lock lock(shared_->mutex);
-    if (shared_->connections.size() >= kMostConnections ||
-        shared_->connections.count(network_of(source)) >= kMostConnectionsPerAddress) {
-      return;
-    }
-    shared_->connections.insert(network_of(source));
-  }
   worker.adopt(std::move(socket), [=, shared = shared_, &worker](Socket own) {
     std::make_shared<Exchange>(shared, worker, Stream(std::move(own), tls), source)->start();
   });

@@ -1,5 +1,5 @@
-// A small HTTP/1.1 server: one request a connection, which may become a WebSocket. Connections
-// stay on the worker that they are dealt to.
+// A small HTTP/1.1 server: a connection has one request, unless it asks to be kept alive, and may
+// become a WebSocket. Connections stay on the worker that they are dealt to.
 #pragma once
 
 #include <functional>
@@ -7,9 +7,8 @@
 #include <string>
 
 #include "model/refusal.hpp"
-#include "model/reply_to.hpp"
 #include "net/asio.hpp"
-#include "net/networks.hpp"
+#include "net/visitor.hpp"
 
 namespace ttt::server {
 
@@ -19,7 +18,7 @@ struct HttpRequest {
   std::string path;  // With no query.
   std::string host;
   std::string origin;
-  IpAddress source;
+  Visitor visitor;
   // Set if it asks for a WebSocket. Call it instead of responding, once that is admitted.
   std::function<void(Peer, std::optional<v1::ErrorCode> over_limit)> upgrade;
 };
@@ -37,11 +36,7 @@ class HttpServer {
   // from any.
   using Handler = std::function<void(const HttpRequest&, Respond)>;
 
-  static constexpr std::size_t kMostConnections = 1024;
-  // A browser opens six at once, and a whole classroom may share an address.
-  static constexpr std::size_t kMostConnectionsPerAddress = 256;
-
-  explicit HttpServer(Handler handler);
+  HttpServer(Trust trust, std::size_t most_connections, Handler handler);
 
   void serve(Worker& worker, Socket socket, const IpAddress& source, const TlsContext& tls);
 

@@ -12,7 +12,6 @@ using namespace std::chrono_literals;
 
 constexpr auto kAcceptBackoff = 50ms;
 constexpr auto kProxyHeaderTime = 5s;
-constexpr std::size_t kMostHeadersAwaited = 4096;
 
 }  // namespace
 
@@ -26,11 +25,10 @@ class Listener::ProxyReader : public std::enable_shared_from_this<ProxyReader> {
         proxy_(proxy) {}
 
   void start() {
-    ++listener_.headers_awaited_;
+    place_ = listener_.awaiting_header_->enter(std::nullopt, [this] { deadline_.cancel(); });
     deadline_.expires_after(kProxyHeaderTime);
-    deadline_.async_wait([self = shared_from_this()](ErrorCode error) {
-      if (!error) self->socket_.close(error);
-    });
+    deadline_.async_wait(
+        [self = shared_from_this()](ErrorCode error) { self->socket_.close(error); });
     if (listener_.proxy_ == Proxy::kRequired) return read();
     bytes_.resize(8);
     socket_.async_receive(asio::buffer(bytes_), Socket::message_peek,
@@ -63,7 +61,7 @@ class Listener::ProxyReader : public std::enable_shared_from_this<ProxyReader> {
   }
 
   void finish(const std::optional<IpAddress>& source) {
-    --listener_.headers_awaited_;
+    place_.reset();
     deadline_.cancel();
     if (source && socket_.is_open() && listener_.acceptor_.is_open()) {
       listener_.on_connection_(std::move(socket_), *source);
@@ -75,11 +73,16 @@ class Listener::ProxyReader : public std::enable_shared_from_this<ProxyReader> {
   Timer deadline_;
   IpAddress proxy_;
   std::string bytes_;
+  WaitingRoom::Place place_;
 };
 
 Listener::Listener(asio::io_context& io, const Address& address, std::string_view flag, Proxy proxy,
-                   const Log& log)
-    : acceptor_(io), pause_(io), proxy_(proxy), log_(log) {
+                   std::size_t most_headers_awaited, const Log& log)
+    : acceptor_(io),
+      pause_(io),
+      proxy_(proxy),
+      log_(log),
+      awaiting_header_(std::make_shared<WaitingRoom>(most_headers_awaited, 0)) {
   try {
     const tcp::endpoint endpoint =
         *tcp::resolver(io)
@@ -120,7 +123,7 @@ void Listener::accept() {
     if (std::exchange(is_failing_, false)) log_.info("accepting connections again");
     if (proxy_ == Proxy::kOff) {
       on_connection_(std::move(socket), to_ip(remote_.address()));
-    } else if (headers_awaited_ < kMostHeadersAwaited) {
+    } else {
       std::make_shared<ProxyReader>(*this, std::move(socket), to_ip(remote_.address()))->start();
     }
     accept();

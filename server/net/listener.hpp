@@ -7,6 +7,7 @@
 #include "model/log.hpp"
 #include "net/asio.hpp"
 #include "net/networks.hpp"
+#include "net/waiting_room.hpp"
 #include "ttt/address.hpp"
 
 namespace ttt::server {
@@ -18,7 +19,7 @@ class Listener {
 
   // Throws std::runtime_error if it cannot listen; `flag` is the one to suggest changing.
   Listener(asio::io_context& io, const Address& address, std::string_view flag, Proxy proxy,
-           const Log& log);
+           std::size_t most_headers_awaited, const Log& log);
 
   void start(OnConnection on_connection);
   void close();
@@ -38,7 +39,7 @@ class Listener {
   Proxy proxy_;
   const Log& log_;
   OnConnection on_connection_;
-  std::size_t headers_awaited_ = 0;
+  std::shared_ptr<WaitingRoom> awaiting_header_;
   bool is_failing_ = false;
   bool has_missed_header_ = false;
 };

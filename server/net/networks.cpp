@@ -1,6 +1,7 @@
 #include "net/networks.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <stdexcept>
 
 #include <boost/asio/ip/network_v4.hpp>
@@ -19,8 +20,7 @@ ip::network_v6 parse_block(const std::string& text) {
   if (const auto block = ip::make_network_v4(text, error); !error) {
     return {to_ip(block.address()), static_cast<unsigned short>(96 + block.prefix_length())};
   }
-  throw std::invalid_argument("'" + text +
-                              "' is not a network such as 10.0.0.0/8, 'loopback' or 'none'");
+  throw std::invalid_argument("'" + text + "' is not a network such as 10.0.0.0/8");
 }
 
 }  // namespace
@@ -37,6 +37,25 @@ std::optional<IpAddress> parse_ip(std::string_view text) {
 
 std::uint64_t network_of(const IpAddress& address) {
   return boost::endian::load_big_u64(&address.to_bytes()[address.is_v4_mapped() ? 8 : 0]);
+}
+
+std::pair<std::uint64_t, std::uint64_t> parse_network_range(const std::string& text) {
+  const ip::network_v6 block = parse_block(text);
+  const bool is_v4 = block.network().is_v4_mapped();
+  const int free_bits = std::max((is_v4 ? 128 : 64) - block.prefix_length(), 0);
+  const std::uint64_t first = network_of(block.network());
+  return {first, first | (free_bits == 64 ? UINT64_MAX : (std::uint64_t{1} << free_bits) - 1)};
+}
+
+std::string format_network_range(std::uint64_t first, std::uint64_t last) {
+  const int free_bits = std::popcount(first ^ last);
+  if (first >> 32 == 0xFFFF) {
+    const std::string address = ip::address_v4(static_cast<std::uint32_t>(first)).to_string();
+    return free_bits == 0 ? address : address + '/' + std::to_string(32 - free_bits);
+  }
+  IpAddress::bytes_type bytes{};
+  boost::endian::store_big_u64(bytes.data(), first);
+  return IpAddress(bytes).to_string() + '/' + std::to_string(64 - free_bits);
 }
 
 Networks::Networks(const std::vector<std::string>& texts) {

@@ -21,6 +21,11 @@ std::optional<IpAddress> parse_ip(std::string_view text);
 // What per-address limits count by: an IPv4 address, or the /64 of an IPv6 one.
 std::uint64_t network_of(const IpAddress& address);
 
+// The first and last of the networks that an address or a CIDR block touches. Throws
+// std::invalid_argument.
+std::pair<std::uint64_t, std::uint64_t> parse_network_range(const std::string& text);
+std::string format_network_range(std::uint64_t first, std::uint64_t last);
+
 class Networks {
  public:
   // Each is an address, a CIDR block, `loopback` or `none`. Throws std::invalid_argument.

@@ -20,8 +20,12 @@ Stream::Stream(Socket socket, TlsContext tls) : plain_(std::move(socket)) {
 Stream::Stream(Stream&&) noexcept = default;
 Stream::~Stream() = default;
 
+bool Stream::needs_handshake() const {
+  return tls_ && SSL_is_init_finished(tls_->stream.native_handle()) != 1;
+}
+
 void Stream::handshake(Role role, StreamUser& user) {
-  if (!tls_ || SSL_is_init_finished(tls_->stream.native_handle()) == 1) {
+  if (!needs_handshake()) {
     ErrorCode error;
     socket().non_blocking(true, error);
     return user.on_handshake(error);

@@ -29,6 +29,7 @@ class Stream {
 
   // Has nothing to do the second time.
   void handshake(Role role, StreamUser& user);
+  bool needs_handshake() const;
   void read(asio::mutable_buffer buffer, StreamUser& user);
   // May take only some of the bytes, or none. They need not outlast the call.
   void write(std::string_view bytes, StreamUser& user);

@@ -64,7 +64,12 @@ Shard& Worker::shard() {
 }
 
 void Worker::flush() {
+  constexpr int kMostSpectators = 64;  // Then the players' sockets are looked at again.
   flushing_.swap(to_flush_);
+  for (int count = 0; count < kMostSpectators && !to_flush_later_.empty(); ++count) {
+    flushing_.push_back(std::move(to_flush_later_.front()));
+    to_flush_later_.pop_front();
+  }
   for (std::size_t at = 0; at < flushing_.size(); ++at) {
     if (at + 2 < flushing_.size()) prefetch(flushing_[at + 2].get(), sizeof(Connection));
     if (at + 1 < flushing_.size()) flushing_[at + 1]->prefetch();
@@ -74,7 +79,8 @@ void Worker::flush() {
 }
 
 void Worker::flush_soon(std::shared_ptr<Connection> connection) {
-  to_flush_.push_back(std::move(connection));
+  connection->can_wait() ? to_flush_later_.push_back(std::move(connection))
+                         : to_flush_.push_back(std::move(connection));
   end_turn_soon();
 }
 
@@ -108,6 +114,7 @@ void Worker::end_turn_soon() {
 void Worker::end_turn() {
   update_time();
   shard_.settle();
+  shard_.do_some_chores();
   shard_.scheduler().run_one_slice();
   shard_.settle();
   hand_over();
@@ -116,7 +123,8 @@ void Worker::end_turn() {
   // Room in a queue, or a closed connection, may have led to more.
   hand_over();
   is_turn_ending_ = false;
-  if (!to_flush_.empty() || !shard_.outbox().for_shard(index_).empty() ||
+  if (!to_flush_.empty() || !to_flush_later_.empty() ||
+      !shard_.outbox().for_shard(index_).empty() || shard_.has_chores() ||
       shard_.scheduler().has_running_machines()) {
     end_turn_soon();
   }

@@ -4,6 +4,7 @@
 // that under load many messages share a hand-over and many frames share a write.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <list>
 #include <memory>
@@ -68,6 +69,7 @@ class Worker {
   std::list<std::shared_ptr<Connection>> connections_;
   std::vector<std::shared_ptr<Connection>> to_flush_;
   std::vector<std::shared_ptr<Connection>> flushing_;
+  std::deque<std::shared_ptr<Connection>> to_flush_later_;  // Spectators.
   Time last_reading_ = Time::clock::now();
   Time::duration time_stalled_{};
   bool is_turn_ending_ = false;

@@ -48,11 +48,30 @@ void Shard::prefetch_for(const ShardMessage& message) const {
 
 void Shard::tick() {
   gateway_.tick();
-  scheduler_->tick();
+  scheduler_->wake_some();
+  scheduler_->drop_old_finished();
   if (lobby_) lobby_->tick();
   links_.tick();
   if (router_) router_->tick();
   if (sweeper_) sweeper_->tick();
+}
+
+bool Shard::has_chores() const {
+  return gateway_.has_chores() || scheduler_->has_matches_due() ||
+         (lobby_ && lobby_->has_followers_to_seat());
+}
+
+void Shard::do_some_chores() {
+  if (!context_.spent_in_turn.empty()) context_.spent_in_turn.clear();
+  gateway_.do_some_chores();
+  scheduler_->wake_some();
+  if (lobby_) lobby_->seat_some_followers();
+}
+
+void Shard::obey(RulingsPtr rulings) {
+  context_.rulings.swap(rulings);
+  scheduler_->obey(*rulings, *context_.rulings);
+  gateway_.enforce_bans();
 }
 
 void Shard::settle() {
@@ -80,6 +99,7 @@ void Shard::answer_for_missing_store() {
 
 void Shard::suspend(const Refusal& why) {
   gateway_.shut(why);
+  gateway_.finish_leaving();
   is_suspended_ = true;
   links_.end_term();
   router_.reset();
@@ -122,7 +142,10 @@ Counters Shard::counters() const {
   counters.connections = links_.size();
   gateway_.count(counters);
   scheduler_->count(counters);
-  if (lobby_) counters.live_matches = lobby_->live_count();
+  if (lobby_) {
+    counters.live_matches = lobby_->live_count();
+    counters.damaged_matches = lobby_->damaged().size();
+  }
   if (router_) router_->count(counters);
   return counters;
 }

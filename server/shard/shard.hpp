@@ -34,6 +34,10 @@ class Shard {
   // Looks at every deadline. Deadlines are as exact as this is frequent.
   void tick();
 
+  // Long work, which is done a little in each turn so that moves are not held up.
+  bool has_chores() const;
+  void do_some_chores();
+
   // Delivers the shard's messages to itself, until there are none.
   void settle();
 
@@ -46,6 +50,11 @@ class Shard {
   void set_members(const std::vector<Member>& members);
   bool is_suspended() const { return is_suspended_; }
 
+  void obey(RulingsPtr rulings);
+  const RulingsPtr& rulings() const { return context_.rulings; }
+  std::vector<Member> members() const {
+    return sweeper_ ? sweeper_->members() : std::vector<Member>();
+  }
   Counters counters() const;
 
  private:

@@ -1,19 +1,21 @@
 #include "store/codec.hpp"
 
+#include <boost/crc.hpp>
 #include <openssl/sha.h>
 
 #include "games/catalogue.hpp"
-#include "store/store.hpp"
 #include "store/stored.pb.h"
 
 namespace ttt::server {
 namespace {
 
+constexpr std::size_t kLongestText = 250;  // So that a page of a list fits in a frame.
+
 template <typename Message>
-Message parse(std::string_view blob) {
+Message parse(std::string_view blob, const char* what) {
   Message message;
   if (!message.ParseFromArray(blob.data(), static_cast<int>(blob.size()))) {
-    throw Unreadable("a stored " + std::string(message.GetTypeName()) + " is damaged");
+    throw Unreadable(std::string(what) + " is damaged");
   }
   return message;
 }
@@ -35,8 +37,55 @@ void encode(const Player& player, stored::Match::Player& out) {
 
 Player decode(const stored::Match::Player& in) {
   const std::optional<TokenDigest> token = digest_from(in.token_digest());
-  if (!token) throw Unreadable("a stored player is damaged");
+  if (!token || in.name().size() > kLongestText) throw Unreadable("one of its players is damaged");
   return {in.name(), *token, in.earlier_wins()};
+}
+
+std::uint32_t checksum_of(std::string_view bytes) {
+  boost::crc_32_type crc;
+  crc.process_bytes(bytes.data(), bytes.size());
+  return crc.checksum();
+}
+
+std::string checksum_field(std::uint32_t checksum) {
+  stored::Match field;
+  field.set_checksum(checksum);
+  return field.SerializeAsString();
+}
+
+bool has_wrong_checksum(const stored::Match& in, std::string_view blob) {
+  return in.has_checksum() &&
+         checksum_of(blob.substr(0, blob.rfind(checksum_field(in.checksum())))) != in.checksum();
+}
+
+// One of our own fields with the wrong type is read as unknown, and may swallow the checksum.
+bool has_mistyped_field(const stored::Match& in) {
+  const auto& unknown = stored::Match::GetReflection()->GetUnknownFields(in);
+  for (int at = 0; at < unknown.field_count(); ++at) {
+    if (stored::Match::descriptor()->FindFieldByNumber(unknown.field(at).number()) != nullptr)
+      return true;
+  }
+  return false;
+}
+
+bool is_possible(const stored::Match& in, const Game& game) {
+  const stored::Match::Outcome& outcome = in.outcome();
+  const auto is_in = [](std::uint32_t value, std::uint32_t most) {
+    return value >= 1 && value <= most;
+  };
+  const bool has_first_player = game.seats.front() == v1::SEAT_X ? in.has_x() : in.has_o();
+  return in.id() != 0 && has_first_player && (game.seats.size() == 2 || in.has_x() != in.has_o()) &&
+         (!in.has_outcome() ||
+          (is_in(outcome.result(), v1::Result_MAX) && is_in(outcome.reason(), v1::Reason_MAX) &&
+           outcome.detail().size() <= kLongestText));
+}
+
+// Of a match whose record and columns disagree: a checksum vouches for the record.
+MatchId true_id(const MatchRow& row) {
+  stored::Match in;
+  const bool is_sound =
+      in.ParseFromString(row.blob) && in.has_checksum() && !has_wrong_checksum(in, row.blob);
+  return is_sound ? MatchId{in.id()} : row.id;
 }
 
 }  // namespace
@@ -64,15 +113,12 @@ std::string encode(const GameSource& game) {
 }
 
 GamePtr decode_game(std::string_view blob) {
-  const auto in = parse<stored::Game>(blob);
-  if (in.semantics() != lc2::kSemanticsVersion) {
-    throw Unreadable("a stored game needs version " + std::to_string(in.semantics()) +
-                     " of the machine");
-  }
+  const auto in = parse<stored::Game>(blob, "its game");
   GameSource game{
       .name = in.name(),
       .manifest = in.manifest(),
-      .budgets = {in.step_instructions(), in.step_display_bytes(), in.match_display_bytes()}};
+      .budgets = {in.step_instructions(), in.step_display_bytes(), in.match_display_bytes()},
+      .semantics = in.semantics()};
   for (const stored::Game::Program& each : in.programs()) {
     lc2::Program& program = game.programs.emplace_back();
     program.origin = static_cast<lc2::Word>(each.origin());
@@ -85,12 +131,13 @@ GamePtr decode_game(std::string_view blob) {
   try {
     return make_game(std::move(game));
   } catch (const std::exception& error) {
-    throw Unreadable(std::string("a stored game is damaged: ") + error.what());
+    throw Unreadable(std::string("its game cannot be used: ") + error.what());
   }
 }
 
 std::string encode(const MatchRecord& record) {
-  auto out = record.as_stored ? parse<stored::Match>(*record.as_stored) : stored::Match();
+  auto out =
+      record.as_stored ? parse<stored::Match>(*record.as_stored, "its record") : stored::Match();
   out.set_id(static_cast<std::uint64_t>(record.id));
   out.set_serial(record.serial);
   out.set_initial_ms(record.clock.initial_ms);
@@ -109,11 +156,15 @@ std::string encode(const MatchRecord& record) {
     outcome.set_detail(record.outcome->detail);
     outcome.set_key_count(record.final_key_count);
   }
-  return out.SerializeAsString();
+  out.clear_checksum();
+  const std::string blob = out.SerializeAsString();
+  return blob + checksum_field(checksum_of(blob));
 }
 
 RecordPtr decode_record(std::string_view blob, GamePtr game) {
-  const auto in = parse<stored::Match>(blob);
+  const auto in = parse<stored::Match>(blob, "its record");
+  if (has_wrong_checksum(in, blob) || has_mistyped_field(in) || !is_possible(in, *game))
+    throw Unreadable("its record is damaged");
   MatchRecord record{.id = MatchId{in.id()},
                      .serial = in.serial(),
                      .game = std::move(game),
@@ -134,6 +185,48 @@ RecordPtr decode_record(std::string_view blob, GamePtr game) {
   return std::make_shared<const MatchRecord>(std::move(record));
 }
 
+RecordPtr MatchRow::decode() const {
+  RecordPtr record = decode_record(blob, game());
+  if (record->id != id || record->serial != serial || record->outcome.has_value() == is_live) {
+    throw Unreadable("its record disagrees with its row");
+  }
+  return record;
+}
+
+void MatchRow::sort_into(std::vector<RecordPtr>& whole, std::vector<Damage>& damaged) const try {
+  whole.push_back(decode());
+} catch (const Unreadable& error) {
+  damaged.push_back({true_id(*this), error.what()});
+}
+
+RecordPtr MatchRow::for_list() const try {
+  const RecordPtr record = decode();
+  return record->is_listed ? record : nullptr;
+} catch (const Unreadable&) {
+  return nullptr;
+}
+
+Loaded decode_match(const MatchRow& row,
+                    const std::function<std::vector<KeyRow>()>& read_keys) try {
+  Loaded loaded{.record = row.decode()};
+  std::vector<KeyRow> rows = read_keys();
+  if (loaded.record->outcome) {
+    if (rows.size() < loaded.record->final_key_count)
+      throw Unreadable("some of its keys are missing");
+    rows.resize(loaded.record->final_key_count);
+  }
+  for (const auto [position, key, thinking_ms] : rows) {
+    if (position != std::ssize(loaded.keys)) throw Unreadable("some of its keys are missing");
+    if (!std::in_range<std::uint8_t>(key) || !std::in_range<std::uint32_t>(thinking_ms)) {
+      throw Unreadable("one of its keys is damaged");
+    }
+    loaded.keys.push_back({static_cast<std::uint32_t>(thinking_ms), static_cast<char>(key)});
+  }
+  return loaded;
+} catch (const Unreadable& error) {
+  return {.damage = error.what()};
+}
+
 std::string sha256(std::string_view bytes) {
   std::string digest(SHA256_DIGEST_LENGTH, '\0');
   SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
@@ -147,14 +240,15 @@ KnownGames::KnownGames(const Catalogue& hosted) {
 
 GamePtr KnownGames::find(std::string_view digest) const {
   const auto found = by_digest_.find(digest);
-  return found == by_digest_.end() ? nullptr : found->second;
+  return found == by_digest_.end() ? nullptr : found->second.lock();
 }
 
-const GamePtr& KnownGames::add(std::string_view digest, std::string_view blob) {
-  if (sha256(blob) != digest) throw Unreadable("a stored game is damaged");
-  const auto known = by_digest_.find(digest);
-  return known != by_digest_.end() ? known->second
-                                   : by_digest_.emplace(digest, decode_game(blob)).first->second;
+GamePtr KnownGames::add(std::string_view digest, std::string_view blob) {
+  if (sha256(blob) != digest) throw Unreadable("its game is damaged");
+  std::erase_if(by_digest_, [](const auto& each) { return each.second.expired(); });
+  GamePtr game = decode_game(blob);
+  by_digest_.insert_or_assign(std::string(digest), game);
+  return game;
 }
 
 }  // namespace ttt::server

@@ -1,10 +1,12 @@
-// Games and records as the blobs of stored.proto. Decoding throws StoreError if one is damaged.
+// Games and records as the blobs of stored.proto. Decoding throws Unreadable if one is damaged.
 #pragma once
 
+#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 
-#include "model/record.hpp"
+#include "store/store.hpp"
 
 namespace ttt::server {
 
@@ -14,19 +16,58 @@ GamePtr decode_game(std::string_view blob);
 std::string encode(const MatchRecord& record);
 RecordPtr decode_record(std::string_view blob, GamePtr game);
 
+// A match as either store has it. Each column must agree with the record.
+struct MatchRow {
+  Serial serial;
+  MatchId id;
+  bool is_live;
+  std::string blob;
+  std::function<GamePtr()> game;
+
+  RecordPtr decode() const;
+  // Adds it to one or the other.
+  void sort_into(std::vector<RecordPtr>& whole, std::vector<Damage>& damaged) const;
+  // Null if it is damaged or private, whatever the column that listed it says.
+  RecordPtr for_list() const;
+};
+
+struct KeyRow {
+  std::int64_t position;
+  std::int64_t key;
+  std::int64_t thinking_ms;
+};
+
+// `read_keys` gives all of the match's rows, in order. Damage is returned, not thrown.
+Loaded decode_match(const MatchRow& row, const std::function<std::vector<KeyRow>()>& read_keys);
+
 std::string sha256(std::string_view bytes);
 
-// Decodes each stored game once, and uses the hosted one where they are the same.
+// Stored games that are in use, so that matches share them. It keeps none alive.
 class KnownGames {
  public:
   explicit KnownGames(const Catalogue& hosted);
 
   // Null if it has yet to be added.
   GamePtr find(std::string_view digest) const;
-  const GamePtr& add(std::string_view digest, std::string_view blob);
+  GamePtr add(std::string_view digest, std::string_view blob);
 
  private:
-  std::map<std::string, GamePtr, std::less<>> by_digest_;
+  std::map<std::string, std::weak_ptr<const Game>, std::less<>> by_digest_;
+};
+
+// What a store calls the games that it has written. It keeps none alive either.
+template <typename Key>
+class GameKeys {
+ public:
+  const Key& of(const GamePtr& game, const auto& write) {
+    if (const auto known = keys_.find(game); known != keys_.end()) return known->second;
+    std::erase_if(keys_, [](const auto& each) { return each.first.expired(); });
+    return keys_.emplace(game, write()).first->second;
+  }
+  void clear() { keys_.clear(); }
+
+ private:
+  std::map<std::weak_ptr<const Game>, Key, std::owner_less<>> keys_;
 };
 
 }  // namespace ttt::server

@@ -5,39 +5,52 @@
 #include "model/assert.hpp"
 
 namespace ttt::server {
-namespace {
-
-constexpr std::size_t kMostReadsBetweenCommits = 100;
-constexpr std::size_t kMostReadsQueued = 100'000;
-
-}  // namespace
 
 void CommitQueue::post(StoreMessage message, Outbox& answers) {
-  if (auto* save = std::get_if<Save>(&message)) return saves_.push_back(std::move(*save));
+  if (auto* save = std::get_if<Save>(&message)) {
+    return save->can_wait ? patient_saves_.push_back(std::move(*save))
+                          : saves_.push_back(std::move(*save));
+  }
   if (reads_.size() < kMostReadsQueued) return reads_.push_back(std::move(message));
   answer_with_failure(message, answers);
 }
 
 void CommitQueue::begin_round() {
+  constexpr std::size_t kMostPatient = 64;  // Thousands may expire at once, and moves go first.
   TTT_ASSERT(round_saves_.empty() && round_reads_.empty(), "commits are made in order");
   round_saves_.swap(saves_);
-  for (; !reads_.empty() && round_reads_.size() < kMostReadsBetweenCommits; reads_.pop_front()) {
-    round_reads_.push_back(std::move(reads_.front()));
+  round_reads_.swap(reads_);
+  for (std::size_t room = std::max(kMostPatient, round_saves_.size());
+       room > 0 && !patient_saves_.empty(); --room) {
+    round_saves_.push_back(std::move(patient_saves_.front()));
+    patient_saves_.pop_front();
   }
 }
 
-std::optional<Time::duration> CommitQueue::finish_round(Store& store, Outbox& answers) {
-  std::optional<Time::duration> commit_time;
+CommitQueue::Round CommitQueue::finish_round(Store& store, Outbox& answers) {
+  Round round;
   // After a failure an empty commit probes the disk, so readiness returns with nobody playing.
   if (!round_saves_.empty() || (has_failed_ && round_reads_.empty())) {
     const Time start = settings_.stopwatch();
     commit(store, answers);
-    commit_time = settings_.stopwatch() - start;
+    round.commit_time = settings_.stopwatch() - start;
+  } else if (round_reads_.empty()) {
+    try {
+      store.check();
+    } catch (const StoreError& error) {
+      note_failure(error.what());
+    }
   }
-  for (StoreMessage& message : round_reads_) read(store, message, answers);
+  for (StoreMessage& message : round_reads_) {
+    if (!std::holds_alternative<Sweep>(message)) {
+      round.reads.push_back(std::move(message));
+    } else if (const auto failure = answer_from(store, message, answers)) {  // It writes.
+      note_failure(*failure);
+    }
+  }
   round_saves_.clear();
   round_reads_.clear();
-  return commit_time;
+  return round;
 }
 
 void CommitQueue::commit(Store& store, Outbox& answers) {
@@ -46,10 +59,7 @@ void CommitQueue::commit(Store& store, Outbox& answers) {
     clashes = store.save(round_saves_, settings_.unix_microseconds());
     if (std::exchange(has_failed_, false)) settings_.log.info("the store works again");
   } catch (const StoreError& error) {
-    if (!std::exchange(has_failed_, true)) {
-      settings_.log.error("the store has failed, so moves are refused until it recovers: {}",
-                          error.what());
-    }
+    note_failure(error.what());
   }
   for (const Save& save : round_saves_) {
     const bool has_clashed = std::ranges::count(clashes, save.record->id) > 0;
@@ -58,14 +68,9 @@ void CommitQueue::commit(Store& store, Outbox& answers) {
   }
 }
 
-void CommitQueue::read(Store& store, StoreMessage& message, Outbox& answers) {
-  try {
-    answer_from(store, message, answers);
-  } catch (const StoreError& error) {
-    if (!has_failed_) settings_.log.error("cannot read from the store: {}", error.what());
-    has_failed_ |= store.is_spent();
-    answer_with_failure(message, answers);
-  }
+void CommitQueue::note_failure(std::string_view why) {
+  if (std::exchange(has_failed_, true)) return;
+  settings_.log.error("the store has failed, so moves are refused until it recovers: {}", why);
 }
 
 }  // namespace ttt::server

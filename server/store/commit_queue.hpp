@@ -1,5 +1,5 @@
-// Groups a store's work into rounds: one commit of every save that has arrived since the last, then
-// some reads. It has no thread and no I/O of its own.
+// Groups a store's writes into rounds: one commit of every save that has arrived since the last.
+// Reads wait here only for the saves before them. It has no thread and no I/O of its own.
 #pragma once
 
 #include <deque>
@@ -12,26 +12,33 @@ namespace ttt::server {
 
 class CommitQueue {
  public:
+  struct Round {
+    std::optional<Time::duration> commit_time;  // If there was a commit.
+    std::vector<StoreMessage> reads;            // To be answered now, by another connection.
+  };
+
+  static constexpr std::size_t kMostReadsQueued = 100'000;
+
   explicit CommitQueue(const Settings& settings) : settings_(settings) {}
 
   // A match has at most one write queued, and reads past a limit fail at once.
   void post(StoreMessage message, Outbox& answers);
-  bool is_empty() const { return saves_.empty() && reads_.empty(); }
+  bool is_empty() const { return saves_.empty() && patient_saves_.empty() && reads_.empty(); }
   void begin_round();
 
-  // These touch nothing that `post` does, so it may be called meanwhile on another thread. The
-  // first returns how long the commit took, if there was one.
-  std::optional<Time::duration> finish_round(Store& store, Outbox& answers);
+  // These touch nothing that `post` does, so it may be called meanwhile on another thread.
+  Round finish_round(Store& store, Outbox& answers);
   bool has_failed() const { return has_failed_; }
   void forget_failure() { has_failed_ = false; }
 
  private:
   void commit(Store& store, Outbox& answers);
-  void read(Store& store, StoreMessage& message, Outbox& answers);
+  void note_failure(std::string_view why);
 
   const Settings& settings_;
   std::vector<Save> saves_;
-  std::deque<StoreMessage> reads_;
+  std::deque<Save> patient_saves_;
+  std::vector<StoreMessage> reads_;
   std::vector<Save> round_saves_;
   std::vector<StoreMessage> round_reads_;
   bool has_failed_ = false;

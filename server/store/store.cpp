@@ -56,7 +56,7 @@ std::optional<std::string> queue_of(const MatchRecord& record) {
   return queue_of(record.game->source.name, record.clock);
 }
 
-void answer_from(Store& store, StoreMessage& message, Outbox& answers) {
+std::optional<std::string> answer_from(Store& store, StoreMessage& message, Outbox& answers) try {
   if (const auto* load = std::get_if<Load>(&message)) {
     answers.to_match(load->match, store.load(load->match));
   } else if (const auto* query = std::get_if<ListQuery>(&message)) {
@@ -68,6 +68,10 @@ void answer_from(Store& store, StoreMessage& message, Outbox& answers) {
     answers.for_shard(kLobbyShard)
         .emplace_back(dynamic_cast<SharedStore&>(store).sweep(std::get<Sweep>(message)));
   }
+  return std::nullopt;
+} catch (const StoreError& error) {
+  answer_with_failure(message, answers);
+  return error.what();
 }
 
 void answer_with_failure(const StoreMessage& message, Outbox& answers) {

@@ -25,6 +25,7 @@ class Store {
  public:
   struct Index {
     std::vector<RecordPtr> live;  // The oldest first.
+    std::vector<Damage> damaged;
     Serial last_serial = 0;
   };
 
@@ -33,21 +34,29 @@ class Store {
   // A write has failed, and none will succeed again.
   virtual bool is_spent() const { return false; }
 
+  // Throws if what is written would not be there after a restart.
+  virtual void check() {}
+
   // Takes time in proportion to the live matches, however many have finished.
   virtual Index read_index() = 0;
 
   // Writes all or none, and returns once they would survive a power cut. Even with nothing to
   // save it writes, so that it shows whether writing works. It returns the new matches that it
-  // left out because they clash with another node's.
+  // left out because they clash with another row.
   virtual std::vector<MatchId> save(std::span<const Save> saves, Serial now) = 0;
 
   virtual Loaded load(MatchId match) = 0;
 
-  // Public finished matches, the newest first.
+  // Public finished matches, the newest first. Those that are damaged are left out.
   virtual std::vector<RecordPtr> list_finished(Serial before, std::size_t count) = 0;
 
   // Returns how many it removed.
   virtual std::size_t remove_ended_before(Serial time, std::size_t most) = 0;
+
+  // Replaces any on the same subject. Hiding also takes the match out of the store's lists.
+  virtual void rule(const Ruling& ruling, Serial now) = 0;
+  // Nothing, if they are as this last gave them.
+  virtual std::optional<Rulings> read_new_rulings() = 0;
 };
 
 // One node's use of a store that several share. It can write only while that node's lease lasts.
@@ -71,8 +80,8 @@ class SharedStore : public Store {
 std::string queue_of(std::string_view game, TimeControl clock);
 std::optional<std::string> queue_of(const MatchRecord& record);  // If it is waiting to be.
 
-// Each answers any message but a Save. Only the first uses the store.
-void answer_from(Store& store, StoreMessage& message, Outbox& answers);
+// Each answers any message but a Save. The first returns why the store failed, if it did.
+std::optional<std::string> answer_from(Store& store, StoreMessage& message, Outbox& answers);
 void answer_with_failure(const StoreMessage& message, Outbox& answers);
 
 }  // namespace ttt::server

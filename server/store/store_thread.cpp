@@ -5,19 +5,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kHousekeepingPeriod = 500ms;
+constexpr auto kHousekeepingPeriod = 250ms;
 constexpr auto kStuckAfter = 5s;
 
-constexpr std::size_t kMostRemovedAtOnce = 2'000;  // So that commits are not held up.
+// A commit waits for one such batch at most.
+constexpr std::size_t kMostRemovedAtOnce = 50;
 
 }  // namespace
 
-StoreThread::StoreThread(std::unique_ptr<Store> store, const Settings& settings,
-                         std::optional<Duration> retention, Deliver deliver)
-    : store_(std::move(store)),
-      settings_(settings),
+StoreThread::StoreThread(const Settings& settings, std::optional<Duration> retention, Routes routes)
+    : settings_(settings),
       retention_(retention),
-      deliver_(std::move(deliver)),
+      routes_(std::move(routes)),
+      reader_(settings, routes_.open_reader, [this](Outbox& answers) { send(answers); }),
       thread_([this] { run(); }) {}
 
 StoreThread::~StoreThread() {
@@ -41,18 +41,38 @@ void StoreThread::post(std::vector<StoreMessage>& messages) {
 }
 
 void StoreThread::replace(std::unique_ptr<Store> store) {
-  std::unique_lock lock(mutex_);
-  idle_.wait(lock, [this] { return status_.is_idle && queue_.is_empty(); });
-  store_ = std::move(store);
-  queue_.forget_failure();
-  status_.is_working = true;
-  status_.is_spent = false;
+  if (store) publish_rulings(*store);
+  {
+    std::unique_lock lock(mutex_);
+    idle_.wait(lock, [this] { return status_.is_idle && queue_.is_empty(); });
+    store_ = std::move(store);
+    queue_.forget_failure();
+    status_.is_working = true;
+    status_.is_spent = false;
+  }
+  reader_.abandon();
+}
+
+void StoreThread::use(const std::function<void(Store&)>& work) {
+  std::packaged_task<void()> errand([&] {
+    if (!store_) throw StoreError("this node has no lease in the database");
+    work(*store_);
+    publish_rulings(*store_);
+  });
+  std::future<void> done = errand.get_future();
+  {
+    const std::scoped_lock lock(mutex_);
+    errands_.push_back(std::move(errand));
+  }
+  wake_.notify_one();
+  done.get();
 }
 
 StoreStatus StoreThread::status() const {
   const std::scoped_lock lock(mutex_);
   StoreStatus status = status_;
   if (!status.is_idle && Clock::now() - busy_since_ > kStuckAfter) status.is_working = false;
+  status.read_failures = reader_.failures();
   status.is_idle &= queue_.is_empty();
   return status;
 }
@@ -60,15 +80,18 @@ StoreStatus StoreThread::status() const {
 void StoreThread::run() {
   Outbox answers(settings_.shard_count);
   while (begin_round()) {
-    if (!store_) continue;
-    if (const auto commit_time = queue_.finish_round(*store_, answers)) {
-      const std::scoped_lock lock(mutex_);
-      status_.is_working = !queue_.has_failed();
-      status_.failures += queue_.has_failed() ? 1 : 0;
-      status_.commit_time.add(*commit_time);
+    if (store_) {
+      CommitQueue::Round round = queue_.finish_round(*store_, answers);
+      {
+        const std::scoped_lock lock(mutex_);
+        status_.is_working = !queue_.has_failed();
+        status_.failures += round.commit_time && queue_.has_failed() ? 1 : 0;
+        if (round.commit_time) status_.commit_time.add(*round.commit_time);
+      }
+      send(answers);
+      reader_.post(std::move(round.reads));
     }
-    send(answers);
-    remove_expired();
+    keep_house();
   }
 }
 
@@ -77,7 +100,11 @@ bool StoreThread::begin_round() {
   status_.is_idle = true;
   status_.is_spent = store_ && store_->is_spent();
   idle_.notify_all();
-  wake_.wait_for(lock, kHousekeepingPeriod, [this] { return is_stopping_ || !queue_.is_empty(); });
+  const Clock::time_point now = Clock::now();
+  const bool is_removing =
+      retention_ && next_removal_ > now && next_removal_ < now + kHousekeepingPeriod;
+  wake_.wait_until(lock, is_removing ? next_removal_ : now + kHousekeepingPeriod,
+                   [this] { return is_stopping_ || !queue_.is_empty() || !errands_.empty(); });
   if (is_stopping_ && queue_.is_empty()) return false;
   queue_.begin_round();
   status_.is_idle = false;
@@ -85,24 +112,48 @@ bool StoreThread::begin_round() {
   return true;
 }
 
-void StoreThread::remove_expired() {
-  if (!retention_ || queue_.has_failed() || Clock::now() < next_removal_) return;
-  next_removal_ = Clock::now() + std::min<Duration>(*retention_, 1min);
+void StoreThread::keep_house() {
+  std::unique_lock lock(mutex_);
+  for (; !errands_.empty(); lock.lock()) {
+    std::packaged_task<void()> errand = std::move(errands_.front());
+    errands_.pop_front();
+    lock.unlock();
+    errand();
+  }
+  lock.unlock();
+  if (!store_ || queue_.has_failed()) return;
   try {
-    const Serial cutoff =
-        settings_.unix_microseconds() - std::chrono::microseconds(*retention_).count();
-    if (store_->remove_ended_before(cutoff, kMostRemovedAtOnce) == kMostRemovedAtOnce) {
-      next_removal_ = Clock::now() + 100ms;
+    // Another node's operator may have made one.
+    if (Clock::now() >= next_look_at_rulings_) {
+      next_look_at_rulings_ = Clock::now() + kHousekeepingPeriod / 2;
+      publish_rulings(*store_);
     }
+    if (retention_ && Clock::now() >= next_removal_) remove_expired();
   } catch (const StoreError& error) {
-    settings_.log.warn("cannot remove old matches: {}", error.what());
+    if (!store_->is_spent()) settings_.log.warn("cannot tidy the store: {}", error.what());
+  }
+}
+
+void StoreThread::publish_rulings(Store& store) const {
+  if (std::optional<Rulings> rulings = store.read_new_rulings()) {
+    routes_.publish(std::make_shared<const Rulings>(std::move(*rulings)));
+  }
+}
+
+void StoreThread::remove_expired() {
+  const Clock::time_point start = Clock::now();
+  next_removal_ = start + std::min<Duration>(*retention_, 1min);
+  const Serial cutoff =
+      settings_.unix_microseconds() - std::chrono::microseconds(*retention_).count();
+  if (store_->remove_ended_before(cutoff, kMostRemovedAtOnce) == kMostRemovedAtOnce) {
+    next_removal_ = start + 4 * (Clock::now() - start);  // It takes a quarter of the time.
   }
 }
 
 void StoreThread::send(Outbox& answers) const {
   for (ShardIndex shard = 0; shard < settings_.shard_count; ++shard) {
     if (auto& messages = answers.for_shard(shard); !messages.empty()) {
-      deliver_(shard, std::exchange(messages, {}));
+      routes_.deliver(shard, std::exchange(messages, {}));
     }
   }
 }

@@ -134,18 +134,17 @@ std::vector<Row> cluster() {
   });
   const auto relay = medians(relaying);
   const auto cost = medians(under_load);
-  return {
-      {"Failover, from killing a match's node to a move accepted", fmt::format("{:.2f} s", over[0]),
-       "10 s", over[0] <= 10},
-      {"The same when it drains", fmt::format("{:.2f} s", over[1])},
-      {"The same when it falls silent", fmt::format("{:.2f} s", over[2]), "10 s", over[2] <= 10},
-      {"A relayed move against a local one, one at a time",
-       fmt::format("{:.2f} x ({} against {})", relay[0], load::format_latency(relay[1]),
-                   load::format_latency(relay[2]))},
-      {"Three nodes, 1,000 matches: the database a move",
-       fmt::format("{:.0f} \u00B5s of CPU, {:.0f} bytes of WAL", cost[0], cost[1])},
-      {"The nodes a move, together",
-       fmt::format("{:.0f} \u00B5s of CPU, at {:.0f} moves a second", cost[2], cost[3])}};
+  return {{"Failover, from killing a match's node to a move accepted",
+           fmt::format("{:.2f} s", over[0]), "10 s", over[0] <= 10},
+          {"The same when it drains", fmt::format("{:.2f} s", over[1])},
+          {"The same when it falls silent", fmt::format("{:.2f} s", over[2]), "2 s", over[2] <= 2},
+          {"A relayed move against a local one, one at a time",
+           fmt::format("{:.2f} x ({} against {})", relay[0], load::format_latency(relay[1]),
+                       load::format_latency(relay[2]))},
+          {"Three nodes, 1,000 matches: the database a move",
+           fmt::format("{:.0f} \u00B5s of CPU, {:.0f} bytes of WAL", cost[0], cost[1])},
+          {"The nodes a move, together",
+           fmt::format("{:.0f} \u00B5s of CPU, at {:.0f} moves a second", cost[2], cost[3])}};
 }
 
 }  // namespace ttt::bench

@@ -97,6 +97,8 @@ Server::Server(const Setup& setup)
               directory_.path("games"),
               "--store",
               setup.has_store ? directory_.path("store.db") : "none"};
+  if (!setup.store_file.empty()) words.back() = setup.store_file;
+  words.insert(words.end(), setup.flags.begin(), setup.flags.end());
   for (int number = 0; number < setup.programs; ++number) {
     way_in_.insert(way_in_.end(), {"--game", write_copy(directory_, number)});
   }

@@ -35,6 +35,8 @@ struct Setup {
   int programs = 0;  // Copies of classic, each at another address and with a word of its own.
   int threads = 1;
   Core core = Core::kServer;
+  std::string store_file;  // In place of a new one.
+  Words flags;
 };
 
 class Server {

@@ -24,6 +24,8 @@ std::span<const Measure> measures();
 
 std::vector<Row> build();
 std::vector<Row> cluster();
+std::vector<Row> fairness();
+std::vector<Row> inspect();
 std::vector<Row> k6();
 std::vector<Row> tls();
 std::vector<Row> web();

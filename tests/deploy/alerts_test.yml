@@ -90,3 +90,51 @@ tests:
           - exp_labels: { severity: warning, instance: a, cause: too_many_matches }
             exp_annotations:
               summary: "a turns players away: too_many_matches"
+
+  - interval: 1m
+    input_series:
+      - { series: 'ttt_matches_damaged{instance="a"}', values: 0x5 1x10 }
+    alert_rule_test:
+      - { eval_time: 4m, alertname: TttMatchesDamaged, exp_alerts: [] }
+      - eval_time: 14m
+        alertname: TttMatchesDamaged
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations:
+              summary: "a has set damaged matches aside; 'ttt admin status' lists them"
+
+  - interval: 1m
+    input_series:
+      - { series: 'ttt_store_read_failures_total{instance="a"}', values: 0x5 1+1x10 }
+    alert_rule_test:
+      - { eval_time: 4m, alertname: TttStoreReadsFailing, exp_alerts: [] }
+      - eval_time: 14m
+        alertname: TttStoreReadsFailing
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations:
+              summary: "Reads from the store failed on a"
+
+  - interval: 1m
+    input_series:
+      - { series: 'ttt_ready{instance="a"}', values: 1x5 0x10 }
+    alert_rule_test:
+      - { eval_time: 4m, alertname: TttNodeNotReady, exp_alerts: [] }
+      - eval_time: 14m
+        alertname: TttNodeNotReady
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations:
+              summary: "a takes no moves; its log says why, as when its store has been deleted"
+
+  - interval: 1m
+    input_series:
+      - { series: 'ttt_addresses_slowed{instance="a"}', values: 0x5 1x10 }
+    alert_rule_test:
+      - { eval_time: 4m, alertname: TttAddressSlowed, exp_alerts: [] }
+      - eval_time: 14m
+        alertname: TttAddressSlowed
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations:
+              summary: "An address keeps passing its budget on a; 'ttt admin status' shows which"

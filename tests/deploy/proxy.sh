@@ -12,8 +12,12 @@ if ((EUID == 0)); then
   chmod 711 "$work" && chown 65534 "$work/database"
 fi
 (cd / && "${as_user[@]}" initdb --no-sync -U ttt -A trust -D "$work/database" >/dev/null)
-start database "${as_user[@]}" postgres -D "$work/database" -h '' -k "$work/database"
-await pg_isready -h "$work/database"
+start_database() {
+  start database "${as_user[@]}" postgres -D "$work/database" -h '' -k "$work/database"
+  database=${started[-1]}
+  await pg_isready -h "$work/database"
+}
+start_database
 
 start_node() {
   start "node$1" ttt-server --listen "$net.1$1:7306" --http "$net.1$1:7380" --proxy-protocol \
@@ -49,4 +53,14 @@ grep -oh 'ttt_[a-z_]*' deploy/monitoring/{alerts.yml,dashboard.json} | sort -u |
     has_result "$metric" >/dev/null || { echo "no node has the metric $metric" && exit 1; }
   done
 jq -r '.panels[].targets[].expr' deploy/monitoring/dashboard.json |
-  while read -r expression; do query "$expression" >/dev/null; done
+  while read -r expression; do query "${expression//\$__rate_interval/1m}" >/dev/null; done
+
+# With the database away, a client waits for longer than it would for a server that had gone.
+{ await test -e "$work/back" && echo q; } | ttt solo --server "$net.1" --retry-for 3s >"$work/solo.log" 2>&1 &
+player=$!
+await grep '^match: ' "$work/solo.log"
+kill -QUIT "$database" && wait "$database"
+await has_result 'max_over_time(sum(ttt_ready)[8s:1s]) == 0'
+start_database
+touch "$work/back"
+wait "$player"

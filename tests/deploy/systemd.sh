@@ -13,3 +13,24 @@ systemd-analyze security --offline=true --threshold=20 "$work/ttt-server.service
 start server ttt-server --config deploy/ttt-server.toml --listen "$net.1:7306" --http off
 await grep listening "$work/server.log"
 play_a_game ttt --server "$net.1"
+
+# The manual's steps to restore a backup, in a folder that belongs to the service's own user.
+((EUID == 0)) || skip "restoring as the service's user needs root"
+chmod 755 "$work"
+mkdir -p "$work/lib/private" && install -d -m 700 -o 61234 -g 61234 "$work/lib/private/ttt"
+ln -s private/ttt "$work/lib/ttt"
+cp build/bin/ttt-server "$work"
+serve() {
+  start "$1" env XDG_STATE_HOME="$work/lib" setpriv --reuid 61234 --regid 61234 --clear-groups \
+    "$work/ttt-server" --listen "$net.2:7306" --http off
+  await grep listening "$work/$1.log"
+}
+steps() { sed -n "/^$1/,/^\`\`\`/ { /^\`/d; /systemctl/d; s|^sudo ||; s|/var/lib|$work/lib|g; p }" docs/operating.md; }
+serve before
+play_a_game ttt --server "$net.2"
+(cd "$work" && bash -ec "$(steps 'sudo ttt-server .*--backup')")
+play_a_game ttt --server "$net.2"
+kill -KILL "${started[-1]}"
+(cd "$work" && bash -ec "$(steps 'sudo systemctl stop')")
+serve after
+[[ $(ttt list --server "$net.2" | grep -c played) == 1 ]]

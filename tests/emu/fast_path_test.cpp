@@ -5,6 +5,7 @@
 
 #include "emu/machines.hpp"
 #include "emu/reference_stepper.hpp"
+#include "lc2/call_stack.hpp"
 #include "support/scale.hpp"
 
 namespace lc2 {
@@ -82,6 +83,29 @@ TEST(FastPath, AgreesWithAPlainStepperOnRandomPrograms) {
       for (Word at = 0; at < 2 * kCodeWords; ++at) {
         const auto address = static_cast<Word>(program.origin + at);
         ASSERT_EQ(twins.machine.peek(address), twins.reference.memory[address]);
+      }
+    }
+  }
+}
+
+TEST(FastPath, KeepsTheSameCallStackAsATrace) {
+  for (std::uint32_t seed = 0; seed < ttt::test::from_environment("TTT_PROGRAMS", 1000) / 4;
+       ++seed) {
+    std::mt19937 random(seed);
+    const auto image = boot_image(random_program(random));
+    std::array machines{Machine(image), Machine(image)};
+    std::array calls{CallStack(image->start()), CallStack(image->start())};
+    std::string display;
+    for (int turn = 0; turn < 20; ++turn) {
+      const Budget budget{.instructions = 1 + random() % 2'000};
+      machines[0].run(budget, display, calls[0]);
+      const Stop stop =
+          machines[1].run(budget, display, [&](const Executed& each) { calls[1].follow(each); });
+      // An interrupt that has just begun is noticed with its first instruction.
+      for (CallStack& each : calls) each.begin_run(machines[0].registers().pc);
+      ASSERT_TRUE(calls[0] == calls[1]) << "seed " << seed;
+      for (Machine& machine : machines) {
+        if (stop == Stop::kWantsKey) machine.press('k');
       }
     }
   }

@@ -6,6 +6,7 @@
 
 #include "emu/cases.hpp"
 #include "emu/machines.hpp"
+#include "lc2/checkpoints.hpp"
 
 namespace lc2 {
 namespace {
@@ -225,6 +226,22 @@ TEST(Machines, OfMoreProgramsThanAThreadKeepsReadyDoNotMix) {
       ASSERT_EQ(machines[number].registers().r[0], number);
       ASSERT_EQ(machines[number].registers().r[1], number % 2 == 0 ? number : 0);
     }
+  }
+}
+
+TEST(Checkpoints, StayWithinTheirRoomAndEvenlySpread) {
+  struct State {
+    std::uint64_t at;
+    static std::size_t bytes() { return 92; }
+  };
+  Checkpoints<State> checkpoints(10, 10'000);
+  for (std::uint64_t at = 0; at <= 100'000; ++at) {
+    if (checkpoints.is_due(at)) checkpoints.add(at, {at});
+    ASSERT_LE(checkpoints.bytes(), 10'000);
+  }
+  for (std::uint64_t wanted = 3'000; wanted <= 100'000; wanted += 997) {
+    EXPECT_LT(wanted - checkpoints.latest([&](const State& each) { return each.at <= wanted; })->at,
+              3'000);
   }
 }
 

@@ -109,5 +109,36 @@ TEST_F(Chaos, NoWrongByteNoShownMoveLostAndNeverTwoOwners) {
              results["games"].dump(), results["moves"].dump(), results["errors"].dump());
 }
 
+TEST_F(Chaos, TheDatabaseFailsOverToASynchronousStandbyAndNoShownMoveIsLost) {
+  const std::uint64_t kills = from_environment("TTT_DATABASE_KILLS", 0);
+  if (kills == 0) GTEST_SKIP() << "./dev test --full runs it";
+  Postgres second;
+  Postgres* primary = &database;
+  Postgres* standby = &second;
+  first_url = other_url = fmt::format("postgresql://ttt:{}@127.0.0.1:{},127.0.0.1:{}/postgres",
+                                      Postgres::kPassword, database.port(), second.port());
+  database.sql("ALTER SYSTEM SET synchronous_standby_names = '*'");
+  database.sql("SELECT pg_reload_conf()");
+  second.crash();
+  second.become_standby_of(database);
+  start_nodes({"--log-level", "error"});
+  Process& load = start({"ttt-load", "--json", "--matches", "30", "--spectators", "1", "--think",
+                         "10", "--duration", "7200"});
+  for (std::uint64_t kill = 0; kill < kills; ++kill) {
+    play_on();
+    ASSERT_EQ(primary->sql("SELECT sync_state FROM pg_stat_replication"), "sync");
+    primary->crash();
+    std::swap(primary, standby);
+    ASSERT_EQ(primary->sql("SELECT pg_promote()"), "t");
+    standby->become_standby_of(*primary);
+  }
+  play_on();
+  load.signal(SIGINT);
+  EXPECT_EQ(load.await_exit(), 0) << load.out << load.err;
+  const auto results = nlohmann::json::parse(load.out);
+  fmt::print("{} failovers; {} games, {} moves, {} errors\n", kills, results["games"].dump(),
+             results["moves"].dump(), results["errors"].dump());
+}
+
 }  // namespace
 }  // namespace ttt::test

@@ -23,7 +23,12 @@ class Cluster : public Programs {
   }
 
   void launch(Node& node) {
-    node.launch(&node == nodes.data() ? first_url : database.url(), flags);
+    // Under a sanitizer, on a busy machine, a node may stall for longer than the usual lease.
+    Words words = flags;
+    for (const auto& [flag, time] : {std::pair{"--lease", "4s"}, {"--heartbeat", "2s"}}) {
+      if (std::ranges::count(flags, flag) == 0) words.insert(words.end(), {flag, time});
+    }
+    node.launch(&node == nodes.data() ? first_url : other_url, words);
   }
 
   void start_nodes(const Words& more = {}) {
@@ -55,6 +60,7 @@ class Cluster : public Programs {
 
   Postgres database;
   std::string first_url = database.url();
+  std::string other_url = database.url();
   Words flags{"--threads", "2"};
   std::array<Node, 3> nodes;
 };

@@ -2,6 +2,8 @@
 
 #include "end_to_end/cluster_fixture.hpp"
 #include "lc2/files.hpp"
+#include "postgres/postgres.hpp"
+#include "support/cable.hpp"
 
 namespace ttt::test {
 namespace {
@@ -167,12 +169,68 @@ TEST_F(StoredMatches, AreCopiedInFromSqlite) {
   const Words import{"ttt-server", "--store", database.url(), "--import", file};
   EXPECT_EQ(output_of(import), "copied 4 matches; 0 were there already\n");
   EXPECT_EQ(output_of(import), "copied 0 matches; 4 were there already\n");
+  EXPECT_TRUE(lc2::read_file(file) ==
+              lc2::read_file(TTT_SOURCE_DIR "/tests/data/store_format_1.db"));
   expect_all_there();
 }
 
 TEST_F(StoredMatches, OpenFromADatabaseOfFormat1) {
   database.sql(lc2::read_file(TTT_SOURCE_DIR "/tests/data/postgres_format_1.sql"));
   expect_all_there();
+}
+
+TEST_F(StoredMatches, OutliveAKillHalfwayThroughTheirMigration) {
+  database.sql(lc2::read_file(TTT_SOURCE_DIR "/tests/data/3432f30/postgres/dump.sql"));
+  {
+    server::postgres::Connection obstacle(server::postgres::Url(database.url()),
+                                          std::chrono::minutes(1));
+    obstacle.execute("BEGIN; SELECT FROM ttt_cluster FOR UPDATE");  // Its last statement waits.
+    launch(nodes[0]);
+    await_true([&] {
+      return database.count(
+                 "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'") == 1;
+    });
+    nodes[0].process.reset();
+    database.crash();
+  }
+  database.start();
+  EXPECT_EQ(
+      database.sql("SELECT format || ' ' || (to_regclass('ttt_rulings') IS NULL) FROM ttt_cluster"),
+      "1 true");
+  start_nodes();
+  EXPECT_EQ(database.count("SELECT format FROM ttt_cluster"), 2);
+  EXPECT_EQ(output_of({"ttt", "list", "--json"}),
+            lc2::read_file(TTT_SOURCE_DIR "/tests/data/3432f30/postgres/list.json"));
+}
+
+TEST_F(Cluster, ASilentHostFirstInTheUrlCostsNoLease) {
+  Cable silent(database.port());
+  silent.cut();
+  start_server(
+      {"--lease", "1500ms", "--store",
+       fmt::format("postgresql://ttt:{}@127.0.0.1:{},127.0.0.1:{}/postgres?connect_timeout=2",
+                   Postgres::kPassword, silent.port(), database.port())});
+  EXPECT_THAT(server->await_err_line("joined the cluster as node "), StartsWith("1,"));
+}
+
+TEST_F(Cluster, AReadThatHangsOrFailsHoldsUpNoMoveAndCostsNoLease) {
+  start_server({"--store", database.url(), "--lease", "1m", "--heartbeat", "1m"});
+  play_a_game();
+  Socket player(address);
+  player.open("host { " + as("ann") + " game: 'solo' }");
+  const std::string reader = database.sql(
+      "SELECT pid FROM pg_stat_activity WHERE query LIKE 'SELECT id, (SELECT node.id%'");
+  ASSERT_EQ(kill(std::stoi(reader), SIGSTOP), 0);
+  Socket asker(address);
+  asker.send(kHello).send("list { finished: true }").next_frame();
+  player.press('h').press('e');
+  database.sql("SELECT pg_terminate_backend(" + reader + ")");
+  kill(std::stoi(reader), SIGCONT);
+  EXPECT_EQ(asker.next_frame().error().code(), v1::ERROR_CODE_STORE_UNAVAILABLE);
+  EXPECT_EQ(asker.send("list { finished: true }").next_frame().match_list().matches_size(), 1);
+  player.press('p');
+  EXPECT_EQ(metric("ttt_leases_total"), 1);
+  EXPECT_EQ(metric("ttt_store_read_failures_total"), 1);
 }
 
 using Passwords = Programs;

@@ -132,6 +132,45 @@ TEST_F(Crashes, OnAFullDiskMovesAreRefusedAndPlayGoesOnAfterwards) {
   EXPECT_THAT(http_get(http_address, "/readyz"), StartsWith("HTTP/1.1 200"));
 }
 
+TEST_F(Crashes, ADeletedStoreOrLogStopsPlayAndLosesNothingShown) {
+  for (const std::string ending : {"", "-wal"}) {
+    const std::string store = directory.path("deleted" + ending + ".db");
+    start_server({"--store", store});
+    Process& player = start({"ttt", "solo"}).type("h");
+    player.await_out("Level: hard");
+    std::filesystem::remove(store + ending);
+    const std::string why = server->await_err_line("the store has failed");
+    await_true([&] { return http_get(http_address, "/readyz").starts_with("HTTP/1.1 503"); });
+    player.type("p").await_err_line("cannot use its storage");
+    EXPECT_THAT(player.out, Not(HasSubstr("Level: perfect")));
+
+    const std::size_t start = why.rfind(store + ".rescued");
+    start_server({"--store", ending.empty() ? why.substr(start, why.rfind(',') - start) : store});
+    player.await_out("Level: perfect");
+  }
+}
+
+TEST_F(Crashes, AReadOnlyStoreIsBackedUpAndLeftAsItIs) {
+  namespace fs = std::filesystem;
+  const std::string released = lc2::read_file(TTT_SOURCE_DIR "/tests/data/3432f30/sqlite/store.db");
+  const std::string store = directory.write("odd?#%41/s.db", released);
+  for (const std::string& each : {store, directory.path("odd?#%41")})
+    fs::permissions(each, fs::perms::owner_write, fs::perm_options::remove);
+  output_of({"ttt-server", "--store", store, "--backup", directory.path("copy.db")});
+  fs::permissions(directory.path("odd?#%41"), fs::perms::owner_all);
+  EXPECT_EQ(std::distance(fs::directory_iterator(directory.path("odd?#%41")), {}), 1)
+      << "even as root";
+  EXPECT_TRUE(lc2::read_file(store) == released);
+  start_server({"--store", directory.path("copy.db")});
+  EXPECT_EQ(metric("ttt_matches"), 3);
+}
+
+TEST_F(Crashes, ARelativeStateFolderIsIgnored) {
+  environment = {"XDG_STATE_HOME=relative", "HOME=" + directory.path("home")};
+  start_server();
+  EXPECT_TRUE(std::filesystem::exists(directory.path("home/.local/state/ttt/server.db")));
+}
+
 TEST_F(Crashes, AClientNoticesAFrozenServerWhoseStallIsChargedToNobody) {
   start_server({"--heartbeat", "1s"});
   Process& host = start({"ttt", "host", "--clock", "2.5"}).type("1");

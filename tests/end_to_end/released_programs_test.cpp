@@ -104,6 +104,7 @@ TEST_F(Released, ARollingUpgradeCarriesACheckedLoad) {
     launch(node);
     node.await_ready();
     play_on();
+    EXPECT_EQ(database.count("SELECT format FROM ttt_cluster"), &node == pair.data() ? 1 : 2);
     // Whichever node has the match, one of these crosses to it.
     const std::string match = play_a_game();
     for (const Node& through : pair) {

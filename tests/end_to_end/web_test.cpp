@@ -21,10 +21,8 @@ std::string message(std::string_view text, char opcode = 1) {
 class Web : public Programs {
  protected:
   std::string upgrade(const std::string& origin, const std::string& host = "") const {
-    return fmt::format(
-        "GET /ws HTTP/1.1\r\nHost: {}\r\n{}Connection: Upgrade\r\nUpgrade: websocket\r\n"
-        "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n",
-        host.empty() ? http_address : host, origin.empty() ? "" : "Origin: " + origin + "\r\n");
+    return web_socket_request(host.empty() ? http_address : host,
+                              origin.empty() ? "" : "Origin: " + origin + "\r\n");
   }
 
   std::string status_for(const std::string& origin, const std::string& host = "") const {

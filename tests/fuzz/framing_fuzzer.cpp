@@ -3,6 +3,7 @@
 
 #include "fuzz/fuzzer.hpp"
 #include "net/proxy_header.hpp"
+#include "net/visitor.hpp"
 #include "ttt/framing.hpp"
 #include "ttt/web_socket.hpp"
 
@@ -41,4 +42,18 @@ void fuzz(std::string_view input) {
           "how bytes are split changes no message");
   const auto header = ttt::server::parse_proxy_header(input);
   require(header.missing_bytes <= 4096, "a PROXY header is bounded");
+
+  using namespace ttt::server;
+  static const Trust trust{Networks({"loopback"}), Networks({"loopback"}), Networks({"loopback"})};
+  const Visitor visitor = trust.identify(*parse_ip("127.0.0.1"), input);
+  require(!visitor.peer.is_exempt && !visitor.may_read_metrics, "nobody forwarded is local");
+  try {
+    const auto range = parse_network_range(std::string(input));
+    require(range.first <= range.second &&
+                parse_network_range(format_network_range(range.first, range.second)).first ==
+                    range.first,
+            "a ban reads back as it is written");
+  } catch (const std::invalid_argument&) {
+    return;
+  }
 }

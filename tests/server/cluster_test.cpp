@@ -43,12 +43,14 @@ class TwoNodes : public testing::Test {
 
   void take_turn(std::size_t at) {
     Shard& shard = nodes[at].shard(0);
+    shard.do_some_chores();
     shard.settle();
     SharedMemoryStore store(database, kIds[at]);
     nodes[at].post_to_store(shard.outbox());
     if (!is_store_stalled) {
       nodes[at].queue().begin_round();
-      nodes[at].queue().finish_round(store, shard.outbox());
+      for (StoreMessage& read : nodes[at].queue().finish_round(store, shard.outbox()).reads)
+        answer_from(store, read, shard.outbox());
     }
     for (const Member& other : std::exchange(shard.outbox().for_dialling(), {})) {
       Pipe& pipe = pipes.emplace_back();

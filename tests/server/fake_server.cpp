@@ -31,8 +31,9 @@ void FakeServer::start(Store& from) {
   }
   set_time(now_);
   if (settings.is_cluster) return;
+  obey(from.read_new_rulings().value());
   const Store::Index index = from.read_index();
-  shard(kLobbyShard).lobby().restore(index.live, index.last_serial);
+  shard(kLobbyShard).lobby().restore(index.live, index.damaged, index.last_serial);
   settle();
 }
 
@@ -60,6 +61,8 @@ bool FakeServer::settle() {
     bool is_busy = false;
     for (const auto& each : shards_) {
       is_busy |= !each->outbox().for_shard(static_cast<ShardIndex>(&each - shards_.data())).empty();
+      is_busy |= each->has_chores();
+      each->do_some_chores();
       each->settle();
       is_busy |= deliver(each->outbox()) || !each->outbox().for_store().empty();
     }
@@ -67,7 +70,8 @@ bool FakeServer::settle() {
     post_to_store(answers);
     for (FaultyStore faulty(store, disk); disk != Disk::kStalls && !queue_->is_empty();) {
       queue_->begin_round();
-      queue_->finish_round(faulty, answers);
+      for (StoreMessage& read : queue_->finish_round(faulty, answers).reads)
+        answer_from(faulty, read, answers);
     }
     if (!deliver(answers) && !is_busy) return was_busy;
   }
@@ -87,6 +91,10 @@ void FakeServer::begin_term(const Term& term, const std::vector<Member>& members
     for (const auto& each : shards_) work(*each);
   };
   Shard::begin_term(on_every_shard, term, members);
+}
+
+void FakeServer::obey(const Rulings& rulings) {
+  for (const auto& each : shards_) each->obey(std::make_shared<const Rulings>(rulings));
 }
 
 Counters FakeServer::counters() const {

@@ -24,6 +24,7 @@ class FakeSocket final : public Transport {
   FakeSocket& operator=(const FakeSocket&) = delete;
 
   void wake() override {}
+  void resume() override {}
   std::string binding() override { return tls_binding; }
   const Endpoint& endpoint() const { return *endpoint_; }
   void receive(std::string_view bytes) { endpoint_ = &endpoint_->received(bytes); }
@@ -48,10 +49,11 @@ class FakeServer {
   Time now() const { return now_; }
   Shard& shard(std::size_t index) { return *shards_[index % shards_.size()]; }
 
-  // Delivers every message. Returns whether there was any.
+  // Delivers every message, and does every chore. Returns whether there was any.
   bool settle();
   void tick();
 
+  void obey(const Rulings& rulings);
   Counters counters() const;
   std::string log() const { return log_.str(); }
 

@@ -32,6 +32,8 @@ class FaultyStore final : public SharedStore {
   std::size_t remove_ended_before(Serial time, std::size_t most) override {
     return use(store_).remove_ended_before(time, most);
   }
+  void rule(const Ruling& ruling, Serial now) override { use(store_).rule(ruling, now); }
+  std::optional<Rulings> read_new_rulings() override { return use(store_).read_new_rulings(); }
   std::optional<Whereabouts> find(MatchId match) override { return use(*shared_).find(match); }
   std::optional<Whereabouts> find(Invite invite) override { return use(*shared_).find(invite); }
   std::optional<Whereabouts> find(const TokenDigest& token) override {

@@ -59,13 +59,33 @@ TEST_F(MachineView, ALongStepIsTracedInSlicesAndItsAnswerFits) {
   add_game("long", fmt::format("{0} ADD R1, R1, #1\nJSR {0}", label));
   Client& ann = host("ann", "game: 'long'");
   finish_slices();
-  ann.ask("inspect { step: 0 }").hang_up();
-  EXPECT_TRUE(server.shard(0).scheduler().has_running_machines() ||
-              server.shard(1).scheduler().has_running_machines());
+  const auto is_working = [&] {
+    return server.shard(0).scheduler().has_running_machines() ||
+           server.shard(1).scheduler().has_running_machines();
+  };
+  ann.ask("inspect { step: 0 }");
+  EXPECT_TRUE(is_working());
+  ann.hang_up();
+  EXPECT_FALSE(is_working()) << "the work ends with the asker";
 
   const v1::Trace trace = inspect(watch(ann.match()), 0);
   EXPECT_EQ(trace.total(), limits.budgets.step_instructions);
   EXPECT_LT(trace.ByteSizeLong(), 28'000);
+}
+
+TEST_F(MachineView, ALateStepCostsNoMoreThanAnEarlyOneAndShowsTheSameCalls) {
+  limits.work_per_address = 1h;
+  Client& ann = host("ann", "game: 'solo'");
+  for (int count = 0; count < 3000; ++count) ann.press('e');
+  Client& viewer = connect({.network = 1}).ask(fmt::format("watch {{ match: '{}' }}", ann.match()));
+  const auto cost_from = [&](std::uint32_t first) {
+    const std::uint64_t before = server.counters().nanoseconds_charged;
+    for (std::uint32_t step = first; step < first + 50; ++step) {
+      EXPECT_EQ(outline(inspect(viewer, step)), outline(inspect(ann, 2)));
+    }
+    return server.counters().nanoseconds_charged - before;
+  };
+  EXPECT_LT(5 * cost_from(2950), 6 * cost_from(100));
 }
 
 }  // namespace

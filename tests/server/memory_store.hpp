@@ -11,10 +11,20 @@ namespace ttt::server {
 
 class MemoryStore final : public Store {
  public:
+  enum class Harm { kNone, kRecord, kKeys };
+
+  // Until it is undone, writing to that match is a fault.
+  void harm(const MatchRecord& record, Harm harm) { rows_.at(record.serial).harm = harm; }
+  Harm harm_to(const MatchRecord& record) const { return rows_.at(record.serial).harm; }
+
   Index read_index() override {
     Index index;
     for (const auto& [serial, row] : rows_) {
-      if (!row.record->outcome) index.live.push_back(row.record);
+      if (row.harm == Harm::kRecord && !row.record->outcome) {
+        index.damaged.push_back({row.record->id, "its record is damaged"});
+      } else if (!row.record->outcome) {
+        index.live.push_back(row.record);
+      }
       index.last_serial = serial;
     }
     return index;
@@ -23,6 +33,8 @@ class MemoryStore final : public Store {
   std::vector<MatchId> save(std::span<const Save> saves, Serial now) override {
     for (const Save& each : saves) {
       Row& row = rows_[each.record->serial];
+      if (row.harm != Harm::kNone)
+        throw std::logic_error("expected that a damaged match is left untouched");
       row.written_at = now;
       if (each.writes_record) row.record = each.record;
       if (!each.key) continue;
@@ -35,8 +47,10 @@ class MemoryStore final : public Store {
   Loaded load(MatchId match) override {
     for (const auto& [serial, row] : rows_) {
       if (row.record->id != match) continue;
+      if (row.harm == Harm::kRecord) return {.damage = "its record is damaged"};
       Loaded loaded{.record = row.record, .keys = row.keys};
       if (row.record->outcome) loaded.keys.resize(row.record->final_key_count);
+      if (row.harm == Harm::kKeys) loaded.keys.push_back({.key = ' '});  // No game's log has one.
       return loaded;
     }
     return {};
@@ -59,6 +73,16 @@ class MemoryStore final : public Store {
     });
   }
 
+  void rule(const Ruling& ruling, Serial now) override {
+    rulings_ = rulings_.with(ruling, now);
+    for (auto& [serial, row] : rows_) {
+      if (ruling == Ruling::on(row.record->id, Ruling::Kind::kHide))
+        row.record = hidden(row.record);
+    }
+  }
+
+  std::optional<Rulings> read_new_rulings() override { return rulings_; }
+
   // The oldest first.
   std::vector<RecordPtr> records() const {
     std::vector<RecordPtr> all;
@@ -72,9 +96,11 @@ class MemoryStore final : public Store {
     RecordPtr record;
     std::vector<LoggedKey> keys;
     Serial written_at = 0;
+    Harm harm = Harm::kNone;
   };
 
   std::map<Serial, Row> rows_;
+  Rulings rulings_;
 };
 
 }  // namespace ttt::server

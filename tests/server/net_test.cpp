@@ -3,6 +3,8 @@
 
 #include "net/admission.hpp"
 #include "net/proxy_header.hpp"
+#include "net/visitor.hpp"
+#include "net/waiting_room.hpp"
 #include "ttt/address.hpp"
 
 namespace ttt::server {
@@ -91,6 +93,51 @@ TEST(ProxyHeaders, GiveTheSourceInBothVersions) {
         binary + "\x21\x11\0\x01\0"s, binary + "\x21\x11\xFF\xFF"s}) {
     EXPECT_FALSE(read_header(wrong).is_valid) << wrong;
   }
+}
+
+TEST(Visitors, AreTheLastForwardedAddressThatIsNoTrustedProxy) {
+  const Trust trust{Networks({"loopback", "192.0.2.9"}), Networks({"loopback"}),
+                    Networks({"127.0.0.1", "10.0.0.0/8"})};
+  const auto identify = [&](const char* source, std::optional<std::string_view> header) {
+    const auto [peer, may_read_metrics] = trust.identify(*parse_ip(source), header);
+    return format_network_range(peer.network, peer.network) + (peer.is_exempt ? " exempt" : "") +
+           (may_read_metrics ? " metrics" : "");
+  };
+  EXPECT_EQ(identify("127.0.0.1", std::nullopt), "127.0.0.1 exempt metrics");
+  EXPECT_EQ(identify("127.0.0.1", "192.0.2.9, 192.0.2.1 ,10.1.1.1"), "192.0.2.1");
+  EXPECT_EQ(identify("127.0.0.1", "192.0.2.9:4711"), "192.0.2.9 exempt");
+  EXPECT_EQ(identify("10.0.0.1", "[2001:DB8::1]:4711"), "2001:db8::/64");
+  EXPECT_EQ(identify("10.0.0.1", "2001:db8::1"), "2001:db8::/64");
+  EXPECT_EQ(identify("192.0.2.1", "192.0.2.9"), "192.0.2.1") << "it is no proxy";
+  for (const char* header : {"", "127.0.0.1", "192.0.2.9, unknown", ","}) {
+    EXPECT_EQ(identify("127.0.0.1", header), "127.0.0.1") << header;
+  }
+  EXPECT_EQ(identify("127.0.0.2", "192.0.2.9"), "127.0.0.2");
+}
+
+TEST(NetworkRanges, AreWrittenAsLimitsCountThem) {
+  for (const auto& [given, meant] : {std::pair{"192.0.2.77/24", "192.0.2.0/24"},
+                                     {"192.0.2.7", "192.0.2.7"},
+                                     {"0.0.0.0/0", "0.0.0.0/0"},
+                                     {"2001:db8::7", "2001:db8::/64"},
+                                     {"2001:DB8::/32", "2001:db8::/32"},
+                                     {"::/0", "::/0"}}) {
+    const auto [first, last] = parse_network_range(given);
+    EXPECT_EQ(format_network_range(first, last), meant);
+  }
+}
+
+TEST(WaitingRooms, CloseTheOldestOfAGreedyAddressOrElseTheOldestOfAll) {
+  const auto room = std::make_shared<WaitingRoom>(4, 2);
+  std::string evicted;
+  std::map<char, WaitingRoom::Place> places;
+  for (const auto& [name, network] :
+       {std::pair{'a', 1}, {'b', 2}, {'c', 2}, {'d', 2}, {'e', 3}, {'f', 4}}) {
+    places[name] = room->enter(network, [&evicted, who = name] { evicted += who; });
+  }
+  places.erase('e');
+  room->enter(std::nullopt, [] {});
+  EXPECT_EQ(evicted, "ba");
 }
 
 }  // namespace

@@ -68,9 +68,12 @@ TEST_F(Requests, ARecordUnderAnotherIdIsDamageAndNoBrokenInvariant) {
   ann.ask("resign {}");
   server.disk = Disk::kStalls;
   Client& viewer = watch("000000000007");
-  server.shard(0).outbox().to_match(MatchId{7}, Loaded{.record = server.store.records().front()});
+  const RecordPtr other = server.store.records().front();
+  const MatchRow row{other->serial, MatchId{7}, false, encode(*other), [&] { return other->game; }};
+  server.shard(0).outbox().to_match(MatchId{7},
+                                    decode_match(row, [] { return std::vector<KeyRow>(); }));
   settle();
-  EXPECT_THAT(viewer.take_errors(), ElementsAre(v1::ERROR_CODE_STORE_UNAVAILABLE));
+  EXPECT_THAT(viewer.take_errors(), ElementsAre(v1::ERROR_CODE_MATCH_DAMAGED));
 }
 
 TEST_F(Requests, StoredFieldsOfALaterReleaseAreKept) {

@@ -10,7 +10,7 @@ namespace ttt::server {
 struct MemoryDatabase {
   MemoryStore rows;
   std::map<MatchId, NodeId> owners;
-  std::map<Serial, std::uint32_t> spectators;
+  CrowdNews crowds;
   std::set<NodeId> nodes;  // Those that hold a lease.
 };
 
@@ -26,6 +26,8 @@ class SharedMemoryStore final : public SharedStore {
   std::size_t remove_ended_before(Serial time, std::size_t most) override {
     return rows().remove_ended_before(time, most);
   }
+  void rule(const Ruling& ruling, Serial now) override { rows().rule(ruling, now); }
+  std::optional<Rulings> read_new_rulings() override { return rows().read_new_rulings(); }
 
   std::vector<MatchId> save(std::span<const Save> saves, Serial now) override {
     if (!database_.nodes.contains(node_)) throw StoreError("this node's lease has ended");
@@ -78,14 +80,17 @@ class SharedMemoryStore final : public SharedStore {
 
   Swept sweep(const Sweep& sweep) override {
     Swept swept;
-    for (const auto& [serial, count] : sweep.spectators) database_.spectators[serial] = count;
-    for (const RecordPtr& record : rows().read_index().live) {
+    for (const auto& [serial, count] : sweep.crowds) database_.crowds[serial] = count;
+    for (const RecordPtr& record : rows().records()) {
+      if (record->outcome) continue;
       NodeId& owner = database_.owners.at(record->id);
       if (!database_.nodes.contains(owner) && database_.nodes.contains(node_) &&
           static_cast<std::uint64_t>(record->id) % sweep.share_count == sweep.share) {
         owner = node_;
-        database_.spectators.erase(record->serial);
-        swept.adopted.push_back(record);
+        database_.crowds.erase(record->serial);
+        rows().harm_to(*record) == MemoryStore::Harm::kRecord
+            ? swept.damaged.push_back({record->id, "its record is damaged"})
+            : swept.adopted.push_back(record);
       }
       const std::optional<std::string> queue = queue_of(*record);
       if (owner == node_ && queue && database_.owners.at(find_queued(*queue)->match) != node_) {
@@ -98,9 +103,9 @@ class SharedMemoryStore final : public SharedStore {
   std::vector<Report> list_live(Serial before, std::size_t count) override {
     std::vector<Report> page;
     for (const RecordPtr& record : rows().read_index().live) {
-      if (record->serial < before && record->is_listed) {
-        page.insert(page.begin(), {record, database_.spectators[record->serial]});
-      }
+      const auto crowd = database_.crowds.try_emplace(record->serial, 0).first->second;
+      if (record->serial < before && record->is_listed && crowd)
+        page.insert(page.begin(), {record, *crowd});
     }
     page.resize(std::min(page.size(), count));
     return page;

@@ -51,7 +51,7 @@ class SharedStores : public testing::TestWithParam<std::string> {
       if (database) {
         const postgres::Url url(database->url());
         node->id = node->lease.emplace(url, Address{"node"}, 1h).term().node;
-        node->store = open_postgres_store(url, node->id, games());
+        node->store = open_postgres_store(*node->lease, games());
       } else {
         node->id = *memory.nodes.insert(static_cast<NodeId>(memory.nodes.size() + 1)).first;
         node->store = std::make_unique<SharedMemoryStore>(memory, node->id);
@@ -105,6 +105,8 @@ TEST_P(SharedStores, FindMatchesAndRefuseOneThatClashes) {
   ASSERT_EQ(page.size(), 2);
   EXPECT_EQ(page[0].spectators, 5);
   EXPECT_EQ(page[1].record->serial, 3);
+  a.store->sweep({0, 2, {{3, std::nullopt}}});
+  EXPECT_EQ(b.store->list_live(7, 2).at(1).record->serial, 2) << "its player has gone";
 }
 
 TEST_P(SharedStores, HandOverOnlyOnceALeaseHasEndedAndThenRefuseItsWrites) {
@@ -160,7 +162,7 @@ TEST_F(PostgresSchema, TriesToJoinWhileAStandbyIsDownDoNotPileUp) {
   database.sql("ALTER SYSTEM SET synchronous_standby_names = absent");
   database.crash();
   database.start();
-  for (int count = 0; count < 3; ++count) EXPECT_THROW(Lease(url, {"node"}, 300ms), StoreError);
+  for (int count = 0; count < 3; ++count) EXPECT_THROW(Lease(url, {"node"}, 100ms), StoreError);
   test::await_true([&] {
     return database.count(
                "SELECT count(*) FROM pg_stat_activity WHERE application_name LIKE 'ttt%'") == 1;
@@ -171,20 +173,85 @@ TEST_F(PostgresSchema, TriesToJoinWhileAStandbyIsDownDoNotPileUp) {
 TEST_F(PostgresSchema, ADamagedMatchSpoilsNoOtherAndNoNode) {
   migrate(url);
   std::optional<Lease> gone(std::in_place, url, Address{"gone"}, 1h);
-  open_postgres_store(url, gone->term().node, games())
-      ->save(std::vector<Save>{{record(1)}, {record(2)}}, 100);
+  open_postgres_store(*gone, games())->save(std::vector<Save>{{record(1)}, {record(2)}}, 100);
   gone.reset();
   database.sql("UPDATE ttt_matches SET record = 'nonsense' WHERE serial = 1");
 
   Lease lease(url, {"heir"}, 1h);
   test::await_true([&] { return lease.renew().size() == 1; });
-  const auto store = open_postgres_store(url, lease.term().node, games());
+  const auto store = open_postgres_store(lease, games());
   const Swept swept = store->sweep({.share = 0, .share_count = 1});
   EXPECT_THAT(serials(swept.adopted), ElementsAre(2));
-  EXPECT_EQ(swept.unreadable, 1);
+  EXPECT_EQ(swept.damaged.size(), 1);
   EXPECT_EQ(store->list_live(100, 10).size(), 1);
-  EXPECT_THAT([&] { store->load(record(1)->id); }, ThrowsMessage<StoreError>(HasSubstr("damaged")));
+  EXPECT_THAT(store->load(record(1)->id).damage, HasSubstr("damaged"));
   EXPECT_FALSE(store->is_spent());
+}
+
+TEST_F(PostgresSchema, StaysAtFormat1WhileANodeOfVersion01HoldsALease) {
+  migrate(url, postgres_migrations().first(1));
+  std::optional<postgres::Connection> old_node(std::in_place, postgres::Url(database.url()), 1min);
+  old_node->execute(
+      fmt::format("SELECT pg_advisory_lock({}, nextval('ttt_node_ids')::integer); "
+                  "INSERT INTO ttt_nodes VALUES (1, 'old', now() + '1 hour')",
+                  kSharedLockSpace));
+  migrate(url);
+  Lease lease(url, {"new"}, 1h);
+  const auto store = open_postgres_store(lease, games());
+  const Ruling ban{Ruling::Kind::kBan, 1, 2};
+  EXPECT_EQ(lease.renew().size(), 2);
+  EXPECT_EQ(
+      database.sql(fmt::format("SELECT pg_try_advisory_lock_shared({}, 2)", kSharedLockSpace)), "f")
+      << "or the old node would take the new one for dead";
+  EXPECT_THAT(save(*store, record(1)), IsEmpty());
+  EXPECT_THAT([&] { store->rule(ban, 0); },
+              ThrowsMessage<StoreError>(HasSubstr("upgrade every node")));
+  EXPECT_EQ(database.count("SELECT format FROM ttt_cluster"), 1);
+
+  old_node.reset();
+  test::await_true([&] { return lease.renew().size() == 1; });
+  store->rule(ban, 0);
+  EXPECT_THAT(store->read_new_rulings()->all(), ElementsAre(ban));
+  EXPECT_FALSE(store->read_new_rulings());
+}
+
+TEST_F(PostgresSchema, ClustersInTwoSchemasDoNotMeet) {
+  database.sql("CREATE SCHEMA other");
+  const postgres::Url other(database.url() + "?options=-csearch_path%3Dother");
+  migrate(url);
+  migrate(other);
+  std::optional<Lease> gone(std::in_place, url, Address{"gone"}, 1h);
+  Lease stranger(other, {"stranger"}, 1h);
+  ASSERT_EQ(stranger.term().node, gone->term().node);
+  gone.reset();
+  Lease heir(url, {"heir"}, 1h);
+  test::await_true([&] { return heir.renew().size() == 1; });
+  EXPECT_EQ(stranger.renew().size(), 1);
+}
+
+TEST_F(PostgresSchema, ANodeThatDiesInATransactionKeepsNoMatch) {
+  migrate(url);
+  Lease first(url, {"first"}, 1h);
+  save(*open_postgres_store(first, games()), record(1));
+  Lease dying(postgres::Url(database.url()), {"dying"}, 1h);
+  postgres::Connection writer = dying.take_writer();
+  writer.execute(
+      "BEGIN; SELECT FROM ttt_nodes WHERE id = 2 FOR KEY SHARE; UPDATE ttt_matches SET owner = 2");
+  database.sql("UPDATE ttt_nodes SET expires_at = now()");
+
+  Lease heir(postgres::Url(database.url()), {"heir"}, 1h);
+  const auto store = open_postgres_store(heir, games());
+  test::await_true(
+      [&] { return heir.renew().size() == 1 && store->sweep({0, 1}).adopted.size() == 1; });
+  test::await_true(
+      [&] { return std::ssize(heir.renew()) == database.count("SELECT count(*) FROM ttt_nodes"); });
+}
+
+TEST_F(PostgresSchema, EveryHostThatFailedIsNamed) {
+  const std::string ports = fmt::format("{},{}", test::free_port(), test::free_port());
+  EXPECT_THAT(
+      [&] { migrate(postgres::Url("host=127.0.0.1,127.0.0.2 port=" + ports)); },
+      ThrowsMessage<StoreError>(testing::AllOf(HasSubstr("127.0.0.1"), HasSubstr("127.0.0.2"))));
 }
 
 TEST_F(PostgresSchema, ALeaseThatRanOutIsUselessEvenIfNobodyHasNoticed) {
@@ -192,7 +259,7 @@ TEST_F(PostgresSchema, ALeaseThatRanOutIsUselessEvenIfNobodyHasNoticed) {
   Lease lease(url, {"0.0.0.0", 7}, 1h);
   EXPECT_THAT(lease.renew(), ElementsAre(Member{lease.term().node, {"127.0.0.1", 7}}));
   database.sql("UPDATE ttt_nodes SET expires_at = now()");
-  EXPECT_THROW(save(*open_postgres_store(url, lease.term().node, games()), record(1)), StoreError);
+  EXPECT_THROW(save(*open_postgres_store(lease, games()), record(1)), StoreError);
   EXPECT_THROW(lease.renew(), StoreError);
 }
 

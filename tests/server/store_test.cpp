@@ -1,3 +1,4 @@
+#include <csignal>
 #include <filesystem>
 
 #include <gmock/gmock.h>
@@ -11,8 +12,10 @@
 #include "server/records.hpp"
 #include "sqlite/sqlite_file.hpp"
 #include "sqlite/sqlite_store.hpp"
+#include "store/codec.hpp"
 #include "support/postgres.hpp"
 #include "support/temporary_directory.hpp"
+#include "ttt/protobuf.hpp"
 
 namespace ttt::server {
 namespace {
@@ -31,8 +34,7 @@ class Stores : public testing::TestWithParam<std::string> {
     if (GetParam() != "postgres") return;
     const postgres::Url url(database.emplace().url());
     migrate(url);
-    store = open_postgres_store(
-        url, lease.emplace(url, Address{"a"}, std::chrono::hours(1)).term().node, games());
+    store = open_postgres_store(lease.emplace(url, Address{"a"}, std::chrono::hours(1)), games());
   }
 
   test::TemporaryDirectory directory;
@@ -77,6 +79,55 @@ TEST_P(Stores, IndexTheLiveListThePublicAndRemoveOnlyTheOld) {
   EXPECT_EQ(store->remove_ended_before(200, 9), 1);
   EXPECT_THAT(serials(store->list_finished(99, 9)), ElementsAre(6, 5));
   EXPECT_THAT(serials(store->read_index().live), ElementsAre(1, 4));
+}
+
+TEST_P(Stores, KeepRulingsUntilTheyHaveNothingLeftToDo) {
+  using enum Ruling::Kind;
+  const Ruling end = Ruling::on(record(1)->id, kEnd);
+  const Ruling hide = Ruling::on(record(2)->id, kHide);
+  const Ruling ban{kBan, UINT64_MAX - 5, UINT64_MAX, 500};
+  save({{record(1)}, {record(2, Outcome{})}, {record(3, Outcome{})}});
+  for (const Ruling& each : {ban, hide, end, ban}) store->rule(each, 100);
+  EXPECT_THAT(store->read_new_rulings()->all(), ElementsAre(end, hide, ban));
+  EXPECT_THAT(serials(store->list_finished(9, 9)), ElementsAre(3));
+
+  store->rule({kBan, ban.first, ban.last, 0}, 100);
+  EXPECT_THAT(store->read_new_rulings()->all(), ElementsAre(end, hide));
+}
+
+TEST_P(Stores, KeepNoGameAliveAfterItsLastMatch) {
+  if (GetParam() == "memory") GTEST_SKIP() << "its rows are the records themselves";
+  auto old = std::make_shared<MatchRecord>(*record(1));
+  old->game = bundled_catalogue({.step_instructions = 12'345}).at("classic");
+  save({{old}});
+  const std::weak_ptr written = old->game;
+  old.reset();
+  EXPECT_TRUE(written.expired());
+  const std::weak_ptr read = store->load(record(1)->id).record->game;
+  EXPECT_TRUE(read.expired());
+  EXPECT_EQ(store->load(record(1)->id).record->game->source.budgets.step_instructions, 12'345);
+}
+
+TEST(StoredRecords, ShowAnyOneBitThatHasChanged) {
+  const RecordPtr original = record(1, Outcome{v1::RESULT_O, v1::REASON_CLOCK, "why"});
+  const std::string blob = encode(*original);
+  silence_protobuf();
+  for (std::size_t bit = 0; bit < 8 * blob.size(); ++bit) {
+    std::string damaged = blob;
+    damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ 1 << bit % 8);
+    const RecordPtr read =
+        MatchRow{1, original->id, false, damaged, [&] { return original->game; }}.for_list();
+    EXPECT_TRUE(!read || fields(*read) == fields(*original)) << "bit " << bit;
+  }
+}
+
+TEST(StoredGames, KeepTheirVersionOfTheMachineAndRefuseALaterOne) {
+  GameSource source = games().at("classic")->source;
+  for (source.semantics = 1; source.semantics <= lc2::kSemanticsVersion; ++source.semantics) {
+    EXPECT_EQ(decode_game(encode(source))->image->semantics(), source.semantics);
+  }
+  EXPECT_THAT([&] { decode_game(encode(source)); },
+              ThrowsMessage<Unreadable>(HasSubstr("of the machine")));
 }
 
 class SqliteFiles : public testing::Test {
@@ -143,6 +194,58 @@ TEST_F(SqliteFiles, MigrateWholeOrNotAtAll) {
   SqliteFile migrated(path, with_migration("ALTER TABLE matches ADD later INTEGER DEFAULT 5"));
   EXPECT_EQ(migrated.database().integer("SELECT later FROM matches"), 5);
   EXPECT_EQ(migrated.database().integer("PRAGMA user_version"), sqlite_migrations().size() + 1);
+}
+
+TEST_F(SqliteFiles, AKillHalfwayThroughAMigrationLeavesTheReleasedFormat) {
+  directory.write("s.db", lc2::read_file(TTT_SOURCE_DIR "/tests/data/3432f30/sqlite/store.db"));
+  const auto die_at_commit = +[](sqlite3* database, char** /*error*/, void* /*routines*/) {
+    sqlite3_exec(database, "PRAGMA cache_spill = 1", nullptr, nullptr, nullptr);
+    sqlite3_commit_hook(database, [](void* /*nothing*/) { return raise(SIGKILL); }, nullptr);
+    return SQLITE_OK;
+  };
+  EXPECT_EXIT(
+      (sqlite3_auto_extension(reinterpret_cast<void (*)()>(die_at_commit)), SqliteFile(path)),
+      testing::KilledBySignal(SIGKILL), "");
+  const auto released = sqlite_migrations().first(1);
+  EXPECT_EQ(SqliteFile(path, released)
+                .database()
+                .integer("SELECT count(*) FROM sqlite_schema WHERE name = 'rulings'"),
+            0);
+  EXPECT_EQ(open_sqlite_store(path, games())->read_index().live.size(), 3);
+  EXPECT_THROW(SqliteFile(path, released), StoreError);
+}
+
+TEST_F(SqliteFiles, GiveSpaceBackEvenIfTheReleaseMadeThem) {
+  directory.write("s.db", lc2::read_file(TTT_SOURCE_DIR "/tests/data/3432f30/sqlite/store.db"));
+  const std::size_t size_before = std::filesystem::file_size(path);
+  std::vector<Save> saves;
+  for (Serial serial = 1; serial <= 5000; ++serial) saves.push_back({record(serial, Outcome{})});
+  open_sqlite_store(path, games())->save(saves, 6000);
+  ASSERT_GT(std::filesystem::file_size(path), 5 * size_before);
+
+  const Log log;
+  const auto store = open_sqlite_store(path, games(), &log);
+  EXPECT_EQ(store->remove_ended_before(7000, 9000), 5000);
+  EXPECT_LT(std::filesystem::file_size(path), 2 * size_before);
+  EXPECT_EQ(store->read_index().live.size(), 3);
+}
+
+TEST_F(SqliteFiles, ADamagedRowInTheWayFailsOnlyItsOwnWrite) {
+  const auto store = open_sqlite_store(path, games());
+  store->save(std::vector<Save>{{record(1)}}, 1);
+  sqlite::Database(path, SQLITE_OPEN_READWRITE)
+      .execute("UPDATE matches SET serial = 9223372036854775807");
+  EXPECT_THAT(store->save(std::vector<Save>{{record(1)}, {record(2)}}, 1),
+              ElementsAre(record(1)->id));
+  EXPECT_EQ(store->read_index().last_serial, 2);
+}
+
+TEST_F(SqliteFiles, OneThatCannotBeLockedNamesTheCauseAndTheFlag) {
+  open_sqlite_store(path, games());
+  sqlite::Database other(path, SQLITE_OPEN_READWRITE);
+  other.execute("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE");
+  EXPECT_THAT([&] { open_sqlite_store(path, games()); },
+              ThrowsMessage<StoreError>(testing::AllOf(HasSubstr("NFS"), HasSubstr("--store"))));
 }
 
 TEST_F(SqliteFiles, SyncEveryCommitAndArePrivate) {

@@ -93,7 +93,16 @@ void Bot::on_refused(client::ChannelId /*channel*/, const v1::Error& error) {
   if (error.retry() || error.scope() != v1::SCOPE_CHANNEL) return;
   // A request from before this client was killed may still be on its way, and take the seat.
   if (error.code() == v1::ERROR_CODE_SEAT_RESUMED) return channel_.reset();
-  require(match_.empty() && role_ == Role::kJoin, "only a joiner who came too late is turned away");
+  if (error.code() == v1::ERROR_CODE_MATCH_DAMAGED) {
+    // One who asked to be paired may have been moved to a match that it never heard of.
+    require(match_.empty() || has_asked_to_play_ ? !rumours_.damaged.empty()
+                                                 : rumours_.damaged.contains(match_),
+            "damage stays where it is");
+  } else {
+    require(match_.empty() && role_ == Role::kJoin,
+            "only a joiner who came too late is turned away");
+  }
+  has_asked_to_play_ = false;
   is_turned_away_ = true;
 }
 

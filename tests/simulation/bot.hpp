@@ -39,6 +39,7 @@ struct Evidence {
 struct Rumours {
   std::map<std::string, Evidence> matches;
   std::vector<std::string> invites;
+  std::set<std::string> damaged;
 };
 
 // Throws std::runtime_error unless `holds`.

@@ -13,13 +13,16 @@ Node::Node(const Shared& shared, const Limits& limits, Setting setting, std::uin
   restart();
 }
 
-void Node::restart(bool is_noticed) {
+void Node::restart(bool is_noticed, const std::function<void(NodeId)>& while_down) {
+  const NodeId last = connection_ ? id_ : NodeId::kNone;
   if (connection_) end_term(is_noticed);
+  if (while_down) while_down(last);
   if (!server_.settings.is_cluster) store_.emplace(shared_.database.rows, disk);
   keeper_.emplace(server_.settings);
   action_.reset();
   action_due_ = paused_until = {};
   is_in_round_ = false;
+  reads_.clear();
   answers_ = Outbox(server_.settings.shard_count);
   server_.start(shared_.database.rows);
 }
@@ -107,6 +110,7 @@ void Node::end_term(bool is_noticed) {
     FaultyStore last_chance(*store_, luck);
     server_.queue().finish_round(last_chance, answers_);
   }
+  reads_.clear();
   answers_ = Outbox(server_.settings.shard_count);
   store_.reset();
   connection_.reset();
@@ -122,6 +126,7 @@ void Node::take_turns() {
               "no node plays on without its lease");
     }
     shard.settle();
+    shard.do_some_chores();
     shard.scheduler().run_one_slice();
     deliver(shard.outbox());
   }
@@ -142,13 +147,21 @@ void Node::deliver(Outbox& from) {
 // More can be posted while a round is under way, as it can while a real commit is.
 void Node::run_store() {
   CommitQueue& queue = server_.queue();
+  // Reads have a connection of their own, on which a failure costs only that read.
+  for (; !reads_.empty() && !shared_.dice.is_delayed(); reads_.pop_front()) {
+    FaultyStore reader(connection_ ? static_cast<Store&>(*connection_) : shared_.database.rows,
+                       disk);
+    answer_from(reader, reads_.front(), answers_);
+  }
   if (!is_in_round_ && !queue.is_empty()) {
     queue.begin_round();
     is_in_round_ = true;
   }
   if (!is_in_round_ || disk == Disk::kStalls || shared_.dice.is_delayed()) return;
   is_in_round_ = false;
-  if (queue.finish_round(*store_, answers_) && queue.has_failed()) ++shared_.counts.failed_commits;
+  CommitQueue::Round round = queue.finish_round(*store_, answers_);
+  if (round.commit_time && queue.has_failed()) ++shared_.counts.failed_commits;
+  std::ranges::move(round.reads, std::back_inserter(reads_));
 }
 
 }  // namespace ttt::simulation

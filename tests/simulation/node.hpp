@@ -32,7 +32,7 @@ class Node {
   Node(const Shared& shared, const server::Limits& limits, Setting setting, std::uint16_t port);
 
   // Close every socket first. The database misses a quiet crash until the lease runs out.
-  void restart(bool is_noticed = true);
+  void restart(bool is_noticed = true, const std::function<void(server::NodeId)>& while_down = {});
   void set_time(server::Time now);
   void take_turns();
   void calm_down();
@@ -67,6 +67,7 @@ class Node {
   std::vector<server::Member> members_;
   std::optional<server::SharedMemoryStore> connection_;  // While it has a lease.
   std::optional<server::FaultyStore> store_;
+  std::deque<server::StoreMessage> reads_;
   bool is_in_round_ = false;
   server::Outbox answers_{1};
 };

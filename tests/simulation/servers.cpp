@@ -7,7 +7,9 @@ using namespace server;
 
 Servers::Servers(Dice& dice, Setting setting, Counts& counts) : shared_{dice, database_, counts} {
   const Limits limits{.queued_bytes = dice.one_in(2) ? 1024U : 65536U,
+                      .wrong_invites_per_minute = 6000,
                       .recent_matches = static_cast<std::uint32_t>(dice.below(4)),
+                      .work_per_address = dice.one_in(2) ? 20ms : 250ms,
                       .handshake_time = 2s,
                       .heartbeat = 1s,
                       .grace = 6s,
@@ -62,13 +64,33 @@ void Servers::carry(End& from, End& to) {
   to.arriving.erase(0, size);
 }
 
-void Servers::restart(Node& node) {
+void Servers::restart(Node& node, Rumours& rumours) {
   for (auto& ends : pipes_) {
     for (End& end : ends) {
       if (end.node == &node) end.socket.reset();
     }
   }
-  node.restart(!shared_.dice.is_hostile || !shared_.dice.one_in(3));
+  node.restart(!shared_.dice.is_hostile || !shared_.dice.one_in(3), [&](NodeId was) {
+    if (shared_.dice.is_hostile && shared_.dice.one_in(6)) damage_one(was, rumours);
+  });
+}
+
+void Servers::damage_one(NodeId owner, Rumours& rumours) {
+  std::vector<RecordPtr> own = store().read_index().live;
+  if (nodes_.size() > 1) {
+    std::erase_if(own,
+                  [&](const RecordPtr& each) { return database_.owners.at(each->id) != owner; });
+  }
+  if (own.empty()) return;
+  const MatchRecord& victim = *own[shared_.dice.below(own.size())];
+  store().harm(victim,
+               shared_.dice.one_in(2) ? MemoryStore::Harm::kRecord : MemoryStore::Harm::kKeys);
+  rumours.damaged.insert(to_string(victim.id));
+  ++shared_.counts.damaged;
+}
+
+void Servers::repair() {
+  for (const RecordPtr& record : store().records()) store().harm(*record, MemoryStore::Harm::kNone);
 }
 
 void Servers::cause_trouble() {

@@ -21,8 +21,9 @@ class Servers {
   void pass(server::Duration time);
   void take_turns();
 
-  // Close its clients' sockets first.
-  void restart(Node& node);
+  // Close its clients' sockets first. Now and then one of its matches is damaged meanwhile.
+  void restart(Node& node, Rumours& rumours);
+  void repair();
   void cause_trouble();
   void calm_down();
 
@@ -36,6 +37,7 @@ class Servers {
     std::string arriving;
   };
 
+  void damage_one(server::NodeId owner, Rumours& rumours);
   void carry(End& from, End& to);
 
   Database database_;

@@ -49,13 +49,16 @@ class World {
     for (int round = 0; round < 10; ++round) take_turns(1s);
     const Counters left = servers_.counters();
     require(
-        left.connections + left.channels + left.spectators + left.matches_in_memory + left.timers ==
-            0,
+        left.connections + left.channels + left.spectators + left.timers + left.match_bytes == 0 &&
+            left.matches_in_memory == left.damaged_matches &&
+            left.damaged_matches == rumours_.damaged.size(),
         "nothing leaks");
     for (Node& node : servers_.nodes()) {
-      require(node.server().shard(kLobbyShard).lobby().is_empty(), "nothing leaks");
+      const Lobby& lobby = node.server().shard(kLobbyShard).lobby();
+      require(lobby.is_empty() || !lobby.damaged().empty(), "nothing leaks");
     }
 
+    servers_.repair();  // They were left as they were, so they now end like any other.
     for (Node& node : servers_.nodes()) {
       restart(node);  // Finds any match whose creation was reported lost.
       run_until_quiet();
@@ -97,7 +100,8 @@ class World {
     Wire& wire = wires_.emplace_back();
     wire.bot = &bot;
     wire.node = &servers_.pick();
-    wire.socket.emplace(wire.node->gateway(dice_.below(3)), Peer{.is_exempt = true});
+    wire.socket.emplace(wire.node->gateway(dice_.below(3)),
+                        Peer{.network = dice_.below(2), .is_exempt = dice_.one_in(2)});
     bot.session().connected(servers_.now());
   }
 
@@ -172,11 +176,12 @@ class World {
     for (Wire& wire : wires_) {
       if (wire.node == &node) wire.socket.reset();
     }
-    servers_.restart(node);
+    servers_.restart(node, rumours_);
   }
 
   // Compares what was shown with what a restart at this moment would find.
   void audit(const std::string& match, const Evidence& evidence, bool is_final) {
+    if (!is_final && rumours_.damaged.contains(match)) return;
     const Loaded stored = servers_.store().load(*parse_match_id(match));
     require(stored.record != nullptr, "each shown match survives");
     lc2::rules::ClassicModel model;

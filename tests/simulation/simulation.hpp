@@ -26,6 +26,7 @@ struct Counts {
   std::uint64_t client_kills = 0;
   std::uint64_t pauses = 0;
   std::uint64_t partitions = 0;
+  std::uint64_t damaged = 0;
 };
 
 // Returns the promise that was broken, if any. Adds to `counts`.

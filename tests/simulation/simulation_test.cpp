@@ -32,9 +32,10 @@ TEST_P(Simulation, KeepsEveryPromise) {
   }
   fmt::print(
       "{} matches ({} played out), {} keys; {} drops, {} repeats, {} failed commits, {} crashes, "
-      "{} clients killed, {} pauses, {} partitions\n",
+      "{} clients killed, {} pauses, {} partitions, {} matches damaged\n",
       counts.matches, counts.played_out, counts.keys, counts.drops, counts.repeats,
-      counts.failed_commits, counts.crashes, counts.client_kills, counts.pauses, counts.partitions);
+      counts.failed_commits, counts.crashes, counts.client_kills, counts.pauses, counts.partitions,
+      counts.damaged);
   EXPECT_TRUE(end - first < 100 || counts.played_out > counts.matches / 4)
       << "the faults leave too little play to test";
 }

@@ -88,6 +88,14 @@ void Postgres::crash() {
   process_.reset();
 }
 
+void Postgres::become_standby_of(const Postgres& primary) {
+  fs::remove_all(directory_.path("data"));
+  Process copy(command("pg_basebackup", {"--write-recovery-conf", "--checkpoint=fast", "--no-sync",
+                                         "-d", primary.url()}));
+  if (copy.await_exit() != 0) throw std::runtime_error(lc2::read_file(directory_.path("log")));
+  start();
+}
+
 std::string Postgres::url(std::optional<std::uint16_t> port) const {
   return fmt::format("postgresql://ttt:{}@127.0.0.1:{}/postgres", kPassword, port.value_or(port_));
 }

@@ -20,6 +20,8 @@ class Postgres {
 
   void start();
   void crash();
+  // Only after `crash`. It starts again as a copy of the other, and follows its log.
+  void become_standby_of(const Postgres& primary);
 
   std::uint16_t port() const { return port_; }
   // By another port, if something stands in between.

@@ -11,7 +11,7 @@
 
 namespace ttt::test {
 
-Socket::Socket(const std::string& address, int receive_buffer)
+Socket::Socket(const std::string& address, int receive_buffer, std::uint8_t from)
     : descriptor_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
   const timeval patience{.tv_sec = 60};
   setsockopt(descriptor_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
@@ -21,7 +21,9 @@ Socket::Socket(const std::string& address, int receive_buffer)
   const sockaddr_in server{.sin_family = AF_INET,
                            .sin_port = htons(parse_address(address).port),
                            .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  if (connect(descriptor_, reinterpret_cast<const sockaddr*>(&server), sizeof server) != 0) {
+  const sockaddr_in own{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK - 1 + from)}};
+  if ((from != 1 && bind(descriptor_, reinterpret_cast<const sockaddr*>(&own), sizeof own) != 0) ||
+      connect(descriptor_, reinterpret_cast<const sockaddr*>(&server), sizeof server) != 0) {
     throw std::system_error(errno, std::generic_category(), "connect");
   }
 }
@@ -72,6 +74,35 @@ std::string Socket::read_to_end() {
   std::string all;
   for (std::string bytes; !(bytes = read_some()).empty();) all += bytes;
   return all;
+}
+
+Socket& Socket::open(std::string_view request) {
+  send_bytes(frame(kHello) + frame("channel: 1 " + std::string(request)));
+  await([this] {
+    return inbox.view().state.players_size() > 0 ||
+           inbox.last_error.code() != v1::ERROR_CODE_UNSPECIFIED;
+  });
+  return *this;
+}
+
+Socket& Socket::press(char key) {
+  const v1::Seat seat = inbox.view().opened.seat();
+  await([&] { return inbox.view().state.turn() == seat; });
+  const std::uint32_t number = inbox.player(seat).next_key();
+  v1::ClientFrame request;
+  request.set_channel(1);
+  request.mutable_key()->set_number(number);
+  request.mutable_key()->set_key(key);
+  std::string bytes;
+  append_frame(bytes, request);
+  send_bytes(bytes).await([&] { return inbox.player(seat).next_key() > number; });
+  return *this;
+}
+
+std::string web_socket_request(const std::string& host, const std::string& more) {
+  return "GET /ws HTTP/1.1\r\nHost: " + host + "\r\n" + more +
+         "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+         "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
 }
 
 std::string http_get(const std::string& address, const std::string& path,

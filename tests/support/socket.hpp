@@ -11,8 +11,9 @@ namespace ttt::test {
 
 class Socket {
  public:
-  // `address` is 127.0.0.1:PORT. A small `receive_buffer` makes the server's writes partial.
-  explicit Socket(const std::string& address, int receive_buffer = 0);
+  // `address` is 127.0.0.1:PORT. A small `receive_buffer` makes the server's writes partial. The
+  // connection comes from 127.0.0.`from`.
+  explicit Socket(const std::string& address, int receive_buffer = 0, std::uint8_t from = 1);
   ~Socket();
   Socket(const Socket&) = delete;
   Socket& operator=(const Socket&) = delete;
@@ -26,6 +27,13 @@ class Socket {
   std::string read_to_end();
   std::string read_until(std::string_view text);
 
+  // Sends a request that opens channel 1, and waits for the match's state or a refusal.
+  Socket& open(std::string_view request);
+  // Waits until it has been played.
+  Socket& press(char key);
+
+  int descriptor() const { return descriptor_; }
+
   Inbox inbox;
 
  private:
@@ -34,6 +42,9 @@ class Socket {
   int descriptor_;
   std::size_t frames_seen_ = 0;
 };
+
+// The request that asks for one. `more` is further lines of its header.
+std::string web_socket_request(const std::string& host, const std::string& more = "");
 
 // The whole response, header and all.
 std::string http_get(const std::string& address, const std::string& path,

@@ -34,6 +34,8 @@ class FrameReader {
 
   // The next whole frame, valid until the next call of either function.
   std::optional<std::string_view> next();
+  // Undoes the `next` that has just given this frame.
+  void put_back(std::string_view frame);
 
   // The next frame is over the limit, so no more will come. Known from its length alone.
   bool is_overlong() const;

@@ -120,6 +120,10 @@ void add_general(Flags& flags, Options& options) {
   flags.text("tls-key", options.tls_key, "FILE", "Its PEM key");
   flags.toggle("proxy-protocol", options.proxy_protocol,
                "Take each peer's address from a PROXY header");
+  flags.networks("trusted-proxy", options.trusted_proxies,
+                 "Peers whose X-Forwarded-For is believed");
+  flags.text("admin", options.admin, "SOCKET",
+             "Make a Unix socket for 'ttt admin', which only its owner can use");
   flags.networks("exempt", options.exempt, "Peers free of per-address, channel and rate limits");
   flags.networks("metrics-from", options.metrics_from, "Who may read /metrics");
   flags.text("log-level", options.log_level, "LEVEL", "The least that is logged")
@@ -144,6 +148,10 @@ void add_limits(Flags& flags, Limits& limits) {
   flags.count("max-matches", limits.matches, "Live matches in all");
   flags.count("max-matches-per-address", limits.matches_per_address,
               "Live matches begun from one address");
+  flags.time("max-work-per-address", limits.work_per_address,
+             "Processor time for one address in each second; past it, it is slowed", 1ms, 1h);
+  flags.count("max-mib-per-address", limits.mib_per_address,
+              "Memory that one address's matches may hold");
   flags.count("max-spectators", limits.spectators, "Spectators of one match", 0);
   flags.count("max-wrong-invites", limits.wrong_invites_per_minute,
               "Wrong invites a minute from one address");
@@ -162,7 +170,7 @@ void add_limits(Flags& flags, Limits& limits) {
   flags.time("waiting-time", limits.waiting_time, "How long an unused invite lasts");
   flags.time("handshake-time", limits.handshake_time, "How long a new connection may stay silent");
   flags.time("heartbeat", limits.heartbeat,
-             "The heartbeat interval, 2s in a cluster; a link is dead after three");
+             "The heartbeat interval, 500ms in a cluster; a link is dead after three");
 }
 
 // Other programs use TTT_ names too, so only a near miss is worth a word.
@@ -231,8 +239,12 @@ Examples:
     fmt::print(stderr, "ttt-server: {}\n", conflict);
     return lc2::kExitUsage;
   }
-  // Clients must notice a silent node soon enough to be playing at another within ten seconds.
-  if (options.is_cluster() && app.count("--heartbeat") == 0) options.limits.heartbeat = 2s;
+  // Clients must notice a silent node soon enough to be playing at another within two seconds. The
+  // server has no such hurry.
+  if (options.is_cluster() && app.count("--heartbeat") == 0) {
+    options.limits.heartbeat = 500ms;
+    options.limits.least_silence = 6s;
+  }
   return options;
 }
 

@@ -23,6 +23,8 @@ struct Options {
   std::string tls_key;
   std::vector<std::string> exempt{"loopback"};
   std::vector<std::string> metrics_from{"loopback"};
+  std::vector<std::string> trusted_proxies{"none"};
+  std::string admin;
   bool proxy_protocol = false;
   std::uint32_t threads = 0;  // Set to the number of cores.
   std::string log_level = "info";

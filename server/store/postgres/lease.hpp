@@ -18,12 +18,15 @@ class Lease {
 
   const Term& term() const { return term_; }
   const Address& address() const { return address_; }
+  // The connection for this term's commits. It can be taken once.
+  postgres::Connection take_writer() { return std::move(*writer_); }
 
   // Also ends the leases that have run out. Returns the nodes that are left, in order.
   std::vector<Member> renew();
 
  private:
   postgres::Connection database_;
+  std::optional<postgres::Connection> writer_;
   Address address_;
   Duration length_;
   Term term_;

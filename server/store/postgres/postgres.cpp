@@ -61,7 +61,14 @@ Url::Url(const std::string& text)
 }
 
 std::string Url::without_password(std::string_view message) const {
+  // Each host that was tried has a line. The other lines are hints, details and quoted statements.
   std::string line(message.substr(0, message.find('\n')));
+  for (std::size_t at = 0; (at = message.find('\n', at)) != std::string_view::npos;) {
+    const std::string_view next = message.substr(++at);
+    if (next.starts_with("connection to ") || next.starts_with("could not ")) {
+      line.append("; ").append(next.substr(0, next.find('\n')));
+    }
+  }
   // A shorter one would match within ordinary words, and be given away by the gaps.
   constexpr std::size_t kShortestHidden = 4;
   if (password_.size() >= kShortestHidden) boost::replace_all(line, password_, "***");
@@ -105,11 +112,12 @@ std::string Rows::bytes(int row, int column) const {
 }
 
 Connection::Connection(Url url, Duration patience) : url_(std::move(url)), patience_(patience) {
-  // Of two settings the later counts, so the URL can change the first but not the last.
-  const auto names =
-      std::to_array<const char*>({"connect_timeout", "dbname", "application_name", nullptr});
-  const auto values =
-      std::to_array<const char*>({"3", url_.text().c_str(), url_.session_name().c_str(), nullptr});
+  // Of two settings the later counts, so the URL can change the first two but not the last. A
+  // standby will not do even for reading, since it may be behind.
+  const auto names = std::to_array<const char*>(
+      {"connect_timeout", "target_session_attrs", "dbname", "application_name", nullptr});
+  const auto values = std::to_array<const char*>(
+      {"3", "read-write", url_.text().c_str(), url_.session_name().c_str(), nullptr});
   handle_.reset(PQconnectdbParams(names.data(), values.data(), 1));
   if (PQstatus(handle()) != CONNECTION_OK || PQsetnonblocking(handle(), 1) != 0) {
     fail(PQerrorMessage(handle()));

@@ -94,6 +94,7 @@ class Connection {
   Rows query(const char* sql, const std::vector<Value>& parameters = {});
   void execute(const std::string& statements);
 
+  void set_patience(Duration patience) { patience_ = patience; }
   [[noreturn]] void fail(std::string_view why);
   bool is_closed() const { return handle_ == nullptr; }
 

@@ -1,6 +1,6 @@
 #include "postgres/postgres_rows.hpp"
 
-#include "store/store.hpp"
+#include "postgres/postgres_schema.hpp"
 
 namespace ttt::server {
 namespace {
@@ -19,21 +19,44 @@ Value token_of(const std::optional<Player>& player) {
 
 }  // namespace
 
+// A copy that is damaged is written again, since the digest says what it must be.
 const std::string& PostgresGames::digest_of(const GamePtr& game) {
-  if (const auto known = stored_.find(game); known != stored_.end()) return known->second;
-  const std::string source = encode(game->source);
-  const std::string digest = sha256(source);
-  database_.query("INSERT INTO ttt_games VALUES ($1, $2) ON CONFLICT DO NOTHING",
-                  {Bytes{digest}, Bytes{source}});
-  return stored_[game] = digest;
+  return stored_.of(game, [&] {
+    const std::string source = encode(game->source);
+    std::string digest = sha256(source);
+    database_.query(R"(
+      WITH mended AS (UPDATE ttt_games SET source = $2 WHERE digest = $1 AND source <> $2)
+      INSERT INTO ttt_games VALUES ($1, $2) ON CONFLICT DO NOTHING)",
+                    {Bytes{digest}, Bytes{source}});
+    return digest;
+  });
 }
 
 GamePtr PostgresGames::with_digest(const std::string& digest) {
   if (GamePtr game = known_.find(digest)) return game;
   const postgres::Rows rows =
       database_.query("SELECT source FROM ttt_games WHERE digest = $1", {Bytes{digest}});
-  if (rows.size() == 0) throw Unreadable("a stored game is missing");
+  if (rows.size() == 0) throw Unreadable("its game is missing");
   return known_.add(digest, rows.bytes(0, 0));
+}
+
+void write_ruling(postgres::Connection& database, const Ruling& ruling, Serial now) {
+  if (format_of(database) < 2) {
+    throw StoreError(
+        "a node of version 0.1 still holds a lease, and would not obey; upgrade every node first");
+  }
+  database.query(R"(
+    WITH kept AS (
+      INSERT INTO ttt_rulings SELECT $1::integer, $2::bigint, $3::bigint, $4::bigint WHERE $4 > $5::bigint
+      ON CONFLICT (kind, first, last) DO UPDATE SET until = excluded.until
+    ), dropped AS (
+      DELETE FROM ttt_rulings WHERE CASE WHEN (kind, first, last) = ($1, $2, $3) THEN $4 <= $5 ELSE
+        until <= $5 OR (kind <> 3 AND NOT EXISTS (
+          SELECT FROM ttt_matches WHERE id = first AND (kind = 2 OR ended_at IS NULL))) END
+    ), unlisted AS (UPDATE ttt_matches SET listed = false WHERE id = $2 AND $1 = 2)
+    UPDATE ttt_rulings_version SET version = version + 1)",
+                 {static_cast<std::int64_t>(ruling.kind), static_cast<std::int64_t>(ruling.first),
+                  static_cast<std::int64_t>(ruling.last), ruling.until, now});
 }
 
 void Batch::add(const MatchRecord& record, Serial ended_at, PostgresGames& games) {

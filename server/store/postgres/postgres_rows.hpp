@@ -1,4 +1,4 @@
-// Games, records and keys as PostgreSQL's rows. The store and the import both write them.
+// Games, records, keys and rulings as PostgreSQL's rows. The store and the import both write them.
 #pragma once
 
 #include "postgres/postgres.hpp"
@@ -18,8 +18,11 @@ class PostgresGames {
  private:
   postgres::Connection& database_;
   KnownGames known_;
-  std::map<GamePtr, std::string> stored_;
+  GameKeys<std::string> stored_;
 };
+
+// Throws StoreError if the database is of format 1, which cannot hold one.
+void write_ruling(postgres::Connection& database, const Ruling& ruling, Serial now);
 
 class Batch {
  public:

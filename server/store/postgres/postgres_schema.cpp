@@ -62,7 +62,29 @@ constexpr std::array kPostgresMigrations{R"(
     thinking_ms bigint NOT NULL,
     PRIMARY KEY (serial, position)
   );
+)",
+                                         R"(
+  -- What the operator has decided.
+  CREATE TABLE ttt_rulings (
+    kind  integer NOT NULL,  -- 1 ends a match, 2 hides one, 3 bans a range of networks
+    first bigint NOT NULL,
+    last  bigint NOT NULL,
+    until bigint NOT NULL,   -- in microseconds since 1970
+    PRIMARY KEY (kind, first, last)
+  );
+  -- One row, which every change to those raises.
+  CREATE TABLE ttt_rulings_version (version bigint NOT NULL);
+  INSERT INTO ttt_rulings_version VALUES (1);
 )"};
+
+// Gives whether one holds a lease: it has only the shared kind of lock.
+constexpr const char* kFindVersion01 = R"(
+  SELECT EXISTS (
+    SELECT FROM ttt_nodes WHERE expires_at > clock_timestamp()
+      AND pg_try_advisory_xact_lock_shared('ttt_nodes'::regclass::integer, id)
+      AND NOT pg_try_advisory_xact_lock_shared($1, id)))";
+
+}  // namespace
 
 std::size_t format_of(postgres::Connection& database) {
   const bool is_ours =
@@ -77,20 +99,33 @@ std::size_t format_of(postgres::Connection& database) {
   return rows.integer(0, 0);
 }
 
-}  // namespace
-
 std::span<const char* const> postgres_migrations() {
   return kPostgresMigrations;
 }
 
-void migrate(const postgres::Url& url, std::span<const char* const> migrations) {
-  postgres::Connection database(url, std::chrono::hours(1));
-  database.execute(fmt::format("BEGIN; SELECT pg_advisory_xact_lock({}, 0)", kLockSpace));
+void migrate(postgres::Connection& database, std::span<const char* const> migrations) {
+  const auto is_to_be_left = [&](std::size_t format) {
+    check_format(format, migrations.size());
+    return format == migrations.size() ||
+           (format == 1 && database.query(kFindVersion01, {kSharedLockSpace}).flag(0, 0));
+  };
+  if (is_to_be_left(format_of(database))) return;
+  // A node that dies halfway must not keep its locks.
+  database.execute(
+      fmt::format("BEGIN; SET LOCAL idle_in_transaction_session_timeout = '5s'; SELECT "
+                  "pg_advisory_xact_lock({}, 0)",
+                  kSharedLockSpace));
   const std::size_t format = format_of(database);
-  check_format(format, migrations.size());
-  if (format == migrations.size()) return;
+  // One that joins from now on will see the new format, and leave.
+  if (format == 1) database.execute("LOCK ttt_nodes IN SHARE ROW EXCLUSIVE MODE");
+  if (is_to_be_left(format)) return database.execute("ROLLBACK");
   for (const char* step : migrations.subspan(format)) database.execute(step);
   database.execute(fmt::format("UPDATE ttt_cluster SET format = {}; COMMIT", migrations.size()));
+}
+
+void migrate(const postgres::Url& url, std::span<const char* const> migrations) {
+  postgres::Connection database(url, std::chrono::hours(1));
+  migrate(database, migrations);
 }
 
 }  // namespace ttt::server

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "postgres/postgres_rows.hpp"
+#include "postgres/postgres_schema.hpp"
 
 namespace ttt::server {
 namespace {
@@ -11,7 +12,7 @@ using postgres::Bytes;
 using postgres::Rows;
 using postgres::Value;
 
-constexpr Duration kPatience = std::chrono::seconds(20);
+constexpr Duration kReadPatience = std::chrono::seconds(5);
 constexpr std::int64_t kMostAdoptedAtOnce = 2'000;
 
 // One statement, so that a node which is cut off leaves no transaction open. It gives a row only
@@ -50,11 +51,21 @@ constexpr const char* kAdopt = R"(
     UPDATE ttt_matches SET owner = $1, spectators = 0 WHERE serial = ANY (ARRAY (
       SELECT serial FROM ttt_matches
       WHERE owner = ANY (ARRAY (SELECT id FROM ttt_departed)) AND ended_at IS NULL
-        AND id % $3 = $2 AND EXISTS (SELECT FROM lease)
+        AND abs(id % $3) = $2 AND EXISTS (SELECT FROM lease)
       LIMIT $4 FOR UPDATE SKIP LOCKED))
-    RETURNING game, record, serial
+    RETURNING serial, id, record, game
   )
-  SELECT game, record FROM adopted ORDER BY serial)";
+  SELECT serial, id, true, record, game FROM adopted ORDER BY serial)";
+
+// It hops from each owner to the next through their index.
+constexpr const char* kFindStrays = R"(
+  WITH RECURSIVE owners AS (
+    SELECT min(owner) AS id FROM ttt_matches WHERE ended_at IS NULL UNION ALL
+    SELECT (SELECT min(owner) FROM ttt_matches WHERE ended_at IS NULL AND owner > owners.id)
+    FROM owners WHERE id IS NOT NULL)
+  INSERT INTO ttt_departed SELECT id FROM owners
+  WHERE id IS NOT NULL AND id NOT IN (SELECT id FROM ttt_nodes UNION ALL SELECT id FROM ttt_departed)
+  ON CONFLICT DO NOTHING)";
 
 constexpr const char* kFindMisplaced = R"(
   WITH waiting AS MATERIALIZED (
@@ -62,6 +73,7 @@ constexpr const char* kFindMisplaced = R"(
     FROM ttt_matches WHERE queue IS NOT NULL)
   SELECT id FROM waiting WHERE owner = $1 AND first_owner <> $1)";
 
+// A count of -1 keeps a match out of the list.
 constexpr const char* kCountSpectators = R"(
   UPDATE ttt_matches old SET spectators = news.count
   FROM unnest($2::bigint[], $3::integer[]) news (serial, count)
@@ -77,6 +89,12 @@ constexpr const char* kRemove = R"(
   ), keys AS (DELETE FROM ttt_keys WHERE serial = ANY (ARRAY (SELECT serial FROM removed)))
   SELECT count(*) FROM removed)";
 
+// The columns of a MatchRow, and one more.
+std::string selecting(std::string_view rest) {
+  return "SELECT serial, id, ended_at IS NULL, record, game, spectators FROM ttt_matches " +
+         std::string(rest);
+}
+
 // The Whereabouts of the first match that `rest` picks.
 std::string finding(std::string_view rest) {
   return R"(SELECT id, (SELECT node.id FROM ttt_nodes node WHERE node.id = owner),
@@ -86,18 +104,22 @@ std::string finding(std::string_view rest) {
 
 class PostgresStore final : public SharedStore {
  public:
-  PostgresStore(const postgres::Url& url, NodeId node, const Catalogue& games)
-      : database_(url, kPatience),
+  PostgresStore(postgres::Connection database, NodeId node, const Catalogue& games)
+      : database_(std::move(database)),
         node_(static_cast<std::int64_t>(node)),
         games_(database_, games) {}
 
   bool is_spent() const override { return database_.is_closed(); }
 
   Index read_index() override {
-    return {records_in(database_.query("SELECT game, record FROM ttt_matches "
-                                       "WHERE owner = $1 AND ended_at IS NULL ORDER BY serial",
-                                       {node_})),
-            database_.query("SELECT max(serial) FROM ttt_matches").integer(0, 0)};
+    static const std::string sql =
+        selecting("WHERE owner = $1 AND ended_at IS NULL ORDER BY serial");
+    Index index{.last_serial =
+                    database_.query("SELECT max(serial) FROM ttt_matches").integer(0, 0)};
+    const Rows rows = database_.query(sql.c_str(), {node_});
+    for (int row = 0; row < rows.size(); ++row)
+      row_at(rows, row).sort_into(index.live, index.damaged);
+    return index;
   }
 
   std::vector<MatchId> save(std::span<const Save> saves, Serial now) override {
@@ -119,39 +141,52 @@ class PostgresStore final : public SharedStore {
   }
 
   Loaded load(MatchId match) override {
-    const Rows found = database_.query("SELECT game, record FROM ttt_matches WHERE id = $1",
-                                       {static_cast<std::int64_t>(match)});
+    static const std::string sql = selecting("WHERE id = $1");
+    const Rows found = database_.query(sql.c_str(), {static_cast<std::int64_t>(match)});
     if (found.size() == 0) return {};
-    Loaded loaded{.record = record_at(found, 0)};
-    const Rows rows = database_.query(
-        "SELECT thinking_ms, key FROM ttt_keys WHERE serial = $1 AND position < $2 ORDER BY "
-        "position",
-        {loaded.record->serial,
-         loaded.record->outcome ? loaded.record->final_key_count : INT32_MAX});
-    for (int row = 0; row < rows.size(); ++row) {
-      loaded.keys.push_back({static_cast<std::uint32_t>(rows.integer(row, 0)),
-                             static_cast<char>(rows.integer(row, 1))});
-    }
-    return loaded;
+    return decode_match(row_at(found, 0), [&] {
+      const Rows rows = database_.query(
+          "SELECT position, key, thinking_ms FROM ttt_keys WHERE serial = $1 ORDER BY position",
+          {found.integer(0, 0)});
+      std::vector<KeyRow> keys(rows.size());
+      for (int row = 0; row < rows.size(); ++row) {
+        keys[row] = {rows.integer(row, 0), rows.integer(row, 1), rows.integer(row, 2)};
+      }
+      return keys;
+    });
   }
 
   std::vector<RecordPtr> list_finished(Serial before, std::size_t count) override {
-    return records_in(database_.query(
-        "SELECT game, record FROM ttt_matches "
-        "WHERE ended_at IS NOT NULL AND listed AND serial < $1 ORDER BY serial DESC LIMIT $2",
-        {before, static_cast<std::int64_t>(count)}));
+    static const std::string sql = selecting(
+        "WHERE ended_at IS NOT NULL AND listed AND serial < $1 ORDER BY serial DESC LIMIT $2");
+    std::vector<RecordPtr> records;
+    for (Report& each : list(sql, before, count)) records.push_back(std::move(each.record));
+    return records;
   }
 
   std::vector<Report> list_live(Serial before, std::size_t count) override {
+    static const std::string sql = selecting(
+        "WHERE ended_at IS NULL AND listed AND spectators >= 0 AND serial < $1 ORDER BY serial "
+        "DESC LIMIT $2");
+    return list(sql, before, count);
+  }
+
+  void rule(const Ruling& ruling, Serial now) override { write_ruling(database_, ruling, now); }
+
+  std::optional<Rulings> read_new_rulings() override {
+    if (!has_format_2()) return std::nullopt;
+    const std::int64_t version =
+        database_.query("SELECT max(version) FROM ttt_rulings_version").integer(0, 0);
+    if (std::exchange(rulings_version_, version) == version) return std::nullopt;
     const Rows rows = database_.query(
-        "SELECT game, record, spectators FROM ttt_matches "
-        "WHERE ended_at IS NULL AND listed AND serial < $1 ORDER BY serial DESC LIMIT $2",
-        {before, static_cast<std::int64_t>(count)});
-    std::vector<Report> page;
-    for_each_readable(rows, [&](RecordPtr record, int row) {
-      page.push_back({std::move(record), static_cast<std::uint32_t>(rows.integer(row, 2))});
-    });
-    return page;
+        "SELECT kind, first, last, until FROM ttt_rulings WHERE kind BETWEEN 1 AND 3");
+    std::vector<Ruling> all(rows.size());
+    for (int row = 0; row < rows.size(); ++row) {
+      all[row] = {static_cast<Ruling::Kind>(rows.integer(row, 0)),
+                  static_cast<std::uint64_t>(rows.integer(row, 1)),
+                  static_cast<std::uint64_t>(rows.integer(row, 2)), rows.integer(row, 3)};
+    }
+    return Rulings(std::move(all));
   }
 
   std::size_t remove_ended_before(Serial time, std::size_t most) override {
@@ -185,19 +220,14 @@ class PostgresStore final : public SharedStore {
   }
 
   Swept sweep(const Sweep& sweep) override try {
-    if (!sweep.spectators.empty()) {
-      postgres::Columns news(2);
-      for (const auto& [serial, count] : sweep.spectators) news.add_row({serial, count});
-      std::vector<Value> parameters{node_};
-      news.append_to(parameters);
-      database_.query(kCountSpectators, parameters);
-    }
+    if (!sweep.crowds.empty()) count_spectators(sweep.crowds);
+    if (sweep.looks_for_strays) database_.query(kFindStrays);
     const Rows adopted =
         database_.query(kAdopt, {node_, sweep.share, sweep.share_count, kMostAdoptedAtOnce});
-    Swept swept{.adopted = records_in(adopted),
-                .misplaced = ids_in(database_.query(kFindMisplaced, {node_})),
+    Swept swept{.misplaced = ids_in(database_.query(kFindMisplaced, {node_})),
                 .has_more = adopted.size() == kMostAdoptedAtOnce};
-    swept.unreadable = adopted.size() - swept.adopted.size();
+    for (int row = 0; row < adopted.size(); ++row)
+      row_at(adopted, row).sort_into(swept.adopted, swept.damaged);
     return swept;
   } catch (const StoreError& error) {
     database_.fail(error.what());  // It may own matches that it does not know, so it must leave.
@@ -211,25 +241,41 @@ class PostgresStore final : public SharedStore {
                        static_cast<NodeId>(rows.integer(0, 1)), rows.flag(0, 2), rows.flag(0, 3)};
   }
 
-  RecordPtr record_at(const Rows& rows, int row) {
-    return decode_record(rows.bytes(row, 1), games_.with_digest(rows.bytes(row, 0)));
+  bool has_format_2() {
+    if (format_ < 2) format_ = format_of(database_);
+    return format_ >= 2;
   }
 
-  // One damaged match must not spoil every list, nor bring down each node that adopts it.
-  void for_each_readable(const Rows& rows, const std::function<void(RecordPtr, int)>& visit) {
-    for (int row = 0; row < rows.size(); ++row) {
-      try {
-        visit(record_at(rows, row), row);
-      } catch (const Unreadable&) {
-        continue;
+  void count_spectators(const CrowdNews& crowds) {
+    const std::int64_t unlisted = has_format_2() ? -1 : 0;  // Version 0.1 would show it as a count.
+    postgres::Columns news(2);
+    for (const auto& [serial, count] : crowds) news.add_row({serial, count ? *count : unlisted});
+    std::vector<Value> parameters{node_};
+    news.append_to(parameters);
+    database_.query(kCountSpectators, parameters);
+  }
+
+  MatchRow row_at(const Rows& rows, int row) {
+    return {rows.integer(row, 0), static_cast<MatchId>(rows.integer(row, 1)), rows.flag(row, 2),
+            rows.bytes(row, 3),
+            [this, digest = rows.bytes(row, 4)] { return games_.with_digest(digest); }};
+  }
+
+  // Reads on past damaged rows, since a short page would pass for the last.
+  std::vector<Report> list(const std::string& sql, Serial before, std::size_t count) {
+    std::vector<Report> page;
+    while (page.size() < count) {
+      const auto wanted = static_cast<std::int64_t>(count - page.size());
+      const Rows rows = database_.query(sql.c_str(), {before, wanted});
+      for (int row = 0; row < rows.size(); ++row) {
+        before = rows.integer(row, 0);
+        if (RecordPtr record = row_at(rows, row).for_list()) {
+          page.push_back({std::move(record), static_cast<std::uint32_t>(rows.integer(row, 5))});
+        }
       }
+      if (rows.size() < wanted) break;
     }
-  }
-
-  std::vector<RecordPtr> records_in(const Rows& rows) {
-    std::vector<RecordPtr> records;
-    for_each_readable(rows, [&](RecordPtr record, int) { records.push_back(std::move(record)); });
-    return records;
+    return page;
   }
 
   static std::vector<MatchId> ids_in(const Rows& rows) {
@@ -243,13 +289,22 @@ class PostgresStore final : public SharedStore {
   postgres::Connection database_;
   std::int64_t node_;
   PostgresGames games_;
+  std::size_t format_ = 0;
+  std::optional<std::int64_t> rulings_version_;
 };
 
 }  // namespace
 
-std::unique_ptr<SharedStore> open_postgres_store(const postgres::Url& url, NodeId node,
-                                                 const Catalogue& games) {
-  return std::make_unique<PostgresStore>(url, node, games);
+std::unique_ptr<SharedStore> open_postgres_store(Lease& lease, const Catalogue& games) {
+  return std::make_unique<PostgresStore>(lease.take_writer(), lease.term().node, games);
+}
+
+std::unique_ptr<SharedStore> open_postgres_reader(const postgres::Url& url,
+                                                  const Catalogue& games) {
+  postgres::Connection database(url, 2 * kReadPatience);
+  // The database gives up first, so that abandoned reads do not pile up there.
+  database.execute(fmt::format("SET statement_timeout = {}", kReadPatience.count()));
+  return std::make_unique<PostgresStore>(std::move(database), NodeId::kNone, games);
 }
 
 }  // namespace ttt::server

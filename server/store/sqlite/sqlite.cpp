@@ -1,12 +1,20 @@
 #include "sqlite/sqlite.hpp"
 
-#include "store/store.hpp"
-
 namespace ttt::server::sqlite {
 namespace {
 
 void check(int status, sqlite3* database) {
-  if (status != SQLITE_OK) throw StoreError(sqlite3_errmsg(database));
+  if (status == SQLITE_OK) return;
+  const std::string message = sqlite3_errmsg(database);
+  if (status == SQLITE_CONSTRAINT) throw Conflict(message);
+  const int cause = sqlite3_extended_errcode(database);
+  if (status != SQLITE_BUSY && status != SQLITE_PROTOCOL && cause != SQLITE_IOERR_LOCK &&
+      cause != SQLITE_IOERR_SHMMAP) {
+    throw StoreError(message);
+  }
+  throw StoreError(message +
+                   ": another program is writing to it, or it is on a network file system such as "
+                   "NFS, where SQLite cannot lock; choose a file on a local disk with --store");
 }
 
 }  // namespace

@@ -9,7 +9,14 @@
 
 #include <sqlite3.h>
 
+#include "store/store.hpp"
+
 namespace ttt::server::sqlite {
+
+// A write broke a rule of the schema. Its transaction can go on.
+struct Conflict : StoreError {
+  using StoreError::StoreError;
+};
 
 class Database {
  public:

@@ -20,10 +20,20 @@ class CallStack {
   // Takes every instruction in turn, and returns where that one ran.
   Place follow(const Executed& executed);
 
+  // In place of that, for a run of instructions of which only the calls and returns are told.
+  void begin_run(Word pc);
+  void call(Word routine, Word return_address) { push({routine, return_address}); }
+  void jump_through_register(Word target);
+  void end_run(Word pc, bool was_last_a_call);
+
+  bool operator==(const CallStack&) const = default;
+
  private:
   struct Frame {
     Word routine;
     Word return_address;
+
+    bool operator==(const Frame&) const = default;
   };
 
   void push(Frame frame);

@@ -27,7 +27,10 @@ class Image {
   // Later programs overwrite earlier ones, and the machine starts at the last one's origin.
   // Throws std::invalid_argument if one runs past the end of memory.
   explicit Image(std::span<const Program> programs);
+  // For an earlier version of the machine. It also throws if there is no such version.
+  Image(std::span<const Program> programs, std::uint32_t semantics);
 
+  std::uint32_t semantics() const { return semantics_; }
   Word start() const { return start_; }
   std::span<const Word> words() const { return words_; }
 
@@ -41,6 +44,7 @@ class Image {
   std::span<const Extent> extents() const { return extents_; }
 
  private:
+  std::uint32_t semantics_;
   Word start_ = 0;
   std::vector<Word> words_;
   std::vector<Extent> extents_;

@@ -22,7 +22,8 @@
 
 namespace lc2 {
 
-// Changes whenever the same image and keys could give another result.
+// Rises whenever the same image and keys could give another result. Stored matches name their
+// version, so each earlier one stays in the machine, chosen by `Image::semantics`.
 inline constexpr std::uint32_t kSemanticsVersion = 1;
 
 // A program that waits for keyboard interrupts never polls, so it is taken to want a key this many
@@ -81,6 +82,8 @@ struct Executed {
 
 using Tracer = std::function<void(const Executed&)>;
 
+class CallStack;
+
 class Machine {
  public:
   explicit Machine(std::shared_ptr<const Image> image);
@@ -89,6 +92,8 @@ class Machine {
   // key, executes nothing. A tracer is told of every instruction, which is far slower, and must
   // not run any machine itself.
   Stop run(Budget budget, std::string& display, const Tracer& tracer = {});
+  // The same at nearly full speed, with `calls` kept as if it had followed a trace.
+  Stop run(Budget budget, std::string& display, CallStack& calls);
 
   // Throws std::logic_error unless the last run stopped for a key.
   void press(char key);
@@ -96,6 +101,9 @@ class Machine {
   Registers& registers() { return processor_.registers; }
   const Registers& registers() const { return processor_.registers; }
   std::uint64_t instructions() const { return processor_.instructions; }
+
+  // What it owns, besides itself.
+  std::size_t bytes() const { return changes_.capacity() * sizeof(ChangedWord); }
 
   // Memory as a debugger sees it: device registers are not behind these.
   Word peek(Word address) const;
@@ -107,6 +115,8 @@ class Machine {
   bool operator==(const Machine& other) const;
 
  private:
+  Stop run(Budget budget, std::string& display, const Tracer& tracer, CallStack* calls);
+
   std::shared_ptr<const Image> image_;
   std::vector<ChangedWord> changes_;  // In no order; each address at most once.
   Processor processor_;

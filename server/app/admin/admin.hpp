@@ -1,0 +1,59 @@
+// The commands of `ttt admin`. They run on a thread of their own, and wait for the others.
+#pragma once
+
+#include <future>
+#include <span>
+
+#include "admin/admin_socket.hpp"
+#include "net/worker.hpp"
+#include "store/store_thread.hpp"
+
+namespace ttt::server {
+
+class Admin {
+ public:
+  // The parts of the server that the commands use.
+  struct Reach {
+    const Settings& settings;
+    std::string store_name;
+    std::span<const std::unique_ptr<Worker>> workers;
+    StoreThread* store;  // Null if there is none.
+
+    // Runs it on that shard's thread, and waits for its result.
+    template <typename Work>
+    auto ask(std::size_t shard, Work work) const {
+      const auto task =
+          std::make_shared<std::packaged_task<std::invoke_result_t<Work, Shard&>(Shard&)>>(
+              std::move(work));
+      auto result = task->get_future();
+      workers[shard]->post([task](Shard& own) { (*task)(own); });
+      if (result.wait_for(std::chrono::seconds(2)) != std::future_status::ready) {
+        throw std::runtime_error("the server is stopping, or too busy to answer");
+      }
+      return result.get();
+    }
+  };
+
+  Admin(const std::filesystem::path& socket, Reach reach)
+      : reach_(std::move(reach)), socket_(socket) {}
+
+  // Once the workers run.
+  void start();
+
+ private:
+  std::string carry_out(const std::vector<std::string>& words) const;
+  std::string end(const std::string& match) const;
+  std::string hide(const std::string& match) const;
+  std::string ban(const std::string& network, const std::string& time) const;
+  std::string unban(const std::string& network) const;
+  std::string list_bans() const;
+
+  Loaded find(const std::string& match) const;
+  RulingsPtr rulings() const;
+  void rule(const Ruling& ruling) const;
+
+  Reach reach_;
+  AdminSocket socket_;
+};
+
+}  // namespace ttt::server
