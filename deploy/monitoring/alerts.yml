@@ -47,3 +47,28 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} turns players away: {{ $labels.cause }}"
+
+      - alert: TttMatchesDamaged
+        expr: ttt_matches_damaged > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} has set damaged matches aside; 'ttt admin status' lists them"
+
+      - alert: TttStoreReadsFailing
+        expr: increase(ttt_store_read_failures_total[5m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "Reads from the store failed on {{ $labels.instance }}"
+
+      - alert: TttNodeNotReady
+        expr: ttt_ready == 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} takes no moves; its log says why, as when its store has been deleted"
+
+      - alert: TttAddressSlowed
+        expr: avg_over_time(ttt_addresses_slowed[5m]) > 0.5
+        labels: { severity: warning }
+        annotations:
+          summary: "An address keeps passing its budget on {{ $labels.instance }}; 'ttt admin status' shows which"
