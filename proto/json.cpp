@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include <google/protobuf/struct.pb.h>
 #include <google/protobuf/util/json_util.h>
 
 namespace ttt {
@@ -22,10 +23,38 @@ std::string to_json(const google::protobuf::Message& message) {
   return json;
 }
 
-bool parse_json(std::string_view text, google::protobuf::Message& message) {
+namespace {
+
+auto status_of_parsing(std::string_view text, google::protobuf::Message& message) {
   util::JsonParseOptions options;
   options.ignore_unknown_fields = true;
-  return util::JsonStringToMessage({text.data(), text.size()}, &message, options).ok();
+  return util::JsonStringToMessage({text.data(), text.size()}, &message, options);
+}
+
+}  // namespace
+
+bool parse_json(std::string_view text, google::protobuf::Message& message) {
+  return status_of_parsing(text, message).ok();
+}
+
+// Protobuf's message names the field only in some releases, so each is tried alone instead.
+std::string explain_json(std::string_view text, google::protobuf::Message& message) {
+  google::protobuf::Struct object;
+  if (!parse_json(text, object)) return "it is not a JSON object";
+  for (const auto& [name, value] : object.fields()) {
+    google::protobuf::Struct alone;
+    (*alone.mutable_fields())[name] = value;
+    const std::unique_ptr<google::protobuf::Message> part(message.New());
+    if (parse_json(to_json(alone), *part)) continue;
+    const auto* field = message.GetDescriptor()->FindFieldByName(name);
+    if (field == nullptr || field->message_type() == nullptr || field->is_repeated() ||
+        !value.has_struct_value()) {
+      return name + " has a value of the wrong type or range";
+    }
+    return name + '.' +
+           explain_json(to_json(value), *part->GetReflection()->MutableMessage(part.get(), field));
+  }
+  return "fields are repeated, or do not go together";
 }
 
 }  // namespace ttt

@@ -56,6 +56,7 @@ JsonSocket::Input JsonSocket::receive(std::string_view bytes) {
       } else {
         frames.resize(start);
         input.fault = Fault::kNotAFrame;
+        input.wrong_message = message->payload;
       }
     }
   }

@@ -50,6 +50,7 @@ ttt_add_part(app fast_allocator spdlog::spdlog PkgConfig::prometheus server_net 
 # The page is plain files, compiled in, so building needs no Node.
 file(GLOB page_files CONFIGURE_DEPENDS ../client/web/*.html ../client/web/*.css ../client/web/*.js
      ../client/web/*.svg)
+list(APPEND page_files ${QRCODE_JS})
 add_custom_command(
   OUTPUT page_files.cpp
   COMMAND ${CMAKE_COMMAND} "-DFILES=${page_files}" -DOUTPUT=page_files.cpp

@@ -68,12 +68,12 @@ ttt_add_tests(client SOURCES json_frames_test.cpp load_test.cpp screen_test.cpp 
 ttt_add_tests(end_to_end
   SOURCES admin_test.cpp chaos_test.cpp cluster_test.cpp crash_test.cpp damage_test.cpp fixture.cpp
           lc2_test.cpp load_test.cpp network_test.cpp operating_test.cpp own_games_test.cpp play_test.cpp
-          public_test.cpp released_stores_test.cpp terminal_test.cpp web_test.cpp
+          public_test.cpp released_stores_test.cpp terminal_test.cpp tmux_test.cpp web_test.cpp
   LINK nlohmann_json::nlohmann_json server_postgres server_sqlite test_processes ttt_client)
 add_dependencies(end_to_end_tests programs)
 
 # These need Node, Chromium and `npm ci` in this folder, which `./dev test` sees to.
-foreach(name match solo view)
+foreach(name match solo view ways)
   add_test(NAME browser.${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/browser/${name}.test.mjs)
   set_tests_properties(browser.${name} PROPERTIES ENVIRONMENT TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin)
 endforeach()

@@ -13,6 +13,12 @@ namespace ttt::cli {
 
 inline constexpr int kExitOutOfInput = 3;
 
+// Set when this serves a visitor over SSH.
+struct Door {
+  std::string visitor;  // Their address.
+  std::string command;  // How they came, as in "ssh -t play@example.org".
+};
+
 struct Common {
   std::string program = "ttt";  // How to call this one, in commands to paste.
   std::string servers;          // From --server.
@@ -21,7 +27,9 @@ struct Common {
   std::string share_note;
   std::string ca_file;
   bool tls = false;
+  bool is_raw = false;
   std::uint32_t retry_seconds = 600;
+  std::optional<Door> door;
 
   std::string servers_or_default() const {
     if (!servers.empty()) return servers;
@@ -51,10 +59,10 @@ struct ListOptions {
 
 int run_list(const Common& common, const ListOptions& options);
 int run_games(const Common& common, bool as_json);
-int run_replay(const Common& common, const std::string& match, const std::string& cast_file);
+int run_replay(const Common& common, const v1::Watch& match, const std::string& cast_file);
 int run_admin(const std::string& socket, const std::vector<std::string>& words);
 
-// Both stdin and stdout are a terminal.
+// Both stdin and stdout are a terminal that can be drawn on.
 bool is_interactive();
 
 }  // namespace ttt::cli

@@ -21,6 +21,7 @@ class Filter final : public Visit {
     if (!match.invite().empty()) report("invite", match.invite());
     if (match.seat() != v1::SEAT_UNSPECIFIED) report("seat", name_of(match.seat()));
     if (!match.invite().empty() && !link().empty()) report("link", link());
+    if (common().door && saved_seat()) report("resume", resume_command());
     if (common().share_as.empty()) return;
     for (const std::string& command : share_commands()) {
       fmt::print(stderr, "{}\n", lc2::printable(command));
@@ -77,7 +78,8 @@ class Filter final : public Visit {
         note("the input ended on your turn; to go on, run: " + resume_command());
         return finish(kExitOutOfInput);
       }
-      lc2::is_space(key.front()) ? take_key() : session().press(channel(), key.front());
+      lc2::is_space(key.front()) && !common().is_raw ? take_key()
+                                                     : session().press(channel(), key.front());
     });
   }
 

@@ -88,12 +88,6 @@ std::string age_of(const v1::MatchSummary& match) {
                      : fmt::format("{}s", std::max<std::int64_t>(age / 1s, 0));
 }
 
-// fmt knows which characters are wide, and shows that in how it pads.
-std::size_t columns_of(const std::string& text) {
-  const std::size_t enough = 2 * text.size() + 1;
-  return enough - (fmt::formatted_size("{:<{}}", text, enough) - text.size());
-}
-
 using Row = std::vector<std::string>;
 
 std::string or_dash(const std::string& text) {
@@ -117,13 +111,22 @@ std::string to_table(const std::vector<Row>& rows) {
   return table;
 }
 
+// "X (quit)" would read as if X had.
+std::string describe_result(const v1::Outcome& outcome) {
+  const bool has_winner = outcome.result() == v1::RESULT_X || outcome.result() == v1::RESULT_O;
+  if (!has_winner || outcome.reason() == v1::REASON_PLAYED) return result_of(outcome);
+  return fmt::format(
+      "{} won ({} {})", name_of(outcome.result()), outcome.result() == v1::RESULT_X ? 'O' : 'X',
+      outcome.reason() == v1::REASON_CLOCK ? "ran out of time" : name_of(outcome.reason()));
+}
+
 std::string to_table(const v1::MatchList& list) {
   std::vector<Row> rows{{"MATCH", "GAME", "STATE", "X", "O", "WATCHING", "AGE", "RESULT"}};
   for (const v1::MatchSummary& match : list.matches()) {
     rows.push_back({or_dash(match.match()), or_dash(match.game()), name_of(match.phase()),
                     or_dash(match.x_name()), or_dash(match.o_name()),
                     std::to_string(match.spectators()), age_of(match),
-                    match.has_outcome() ? result_of(match.outcome()) : "-"});
+                    match.has_outcome() ? describe_result(match.outcome()) : "-"});
   }
   return to_table(rows);
 }

@@ -6,9 +6,10 @@
 #include <cmath>
 #include <filesystem>
 
-#include "cli/commands.hpp"
+#include <fmt/ranges.h>
+
+#include "cli/actions.hpp"
 #include "lc2/command_line.hpp"
-#include "lc2/files.hpp"
 #include "lc2/times.hpp"
 #include "ttt/client/servers.hpp"
 
@@ -17,20 +18,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-struct Arguments {
-  Common common;
-  ListOptions list;
-  std::string name;
-  std::string game;
-  std::string clock;
-  std::string invite;
-  std::string match;
-  std::string seat;
-  std::string cast_file;
-  bool is_private = false;
+// What only the operator's commands take.
+struct Operating {
   std::string socket;
-  std::string subject;  // The match or network of an operator's command.
   std::string ban_time;
+  std::string door_name;
 };
 
 std::string from_environment(const char* name) {
@@ -42,25 +34,6 @@ std::string user_name() {
   const passwd* account = getpwuid(geteuid());
   const std::string name = from_environment("USER");
   return (name.empty() && account != nullptr ? account->pw_name : name).substr(0, 32);
-}
-
-v1::Clock parse_clock(const std::string& text) {
-  const auto to_ms = [&](std::string_view part, std::chrono::milliseconds least) {
-    try {
-      return static_cast<std::uint32_t>(std::lround(lc2::parse_time(part, least, 24h) / 1ms));
-    } catch (const std::invalid_argument&) {
-      throw std::invalid_argument("'" + text +
-                                  "' is not SECONDS+INCREMENT, such as 60+2, each at most a day");
-    }
-  };
-  v1::Clock clock;
-  if (text.empty()) return clock;
-  const std::size_t plus = text.find('+');
-  clock.set_initial_ms(to_ms(std::string_view(text).substr(0, plus), 1ms));
-  if (plus != std::string::npos) {
-    clock.set_increment_ms(to_ms(std::string_view(text).substr(plus + 1), 0ms));
-  }
-  return clock;
 }
 
 // Keeps a request within a frame, so that the server can say what is wrong with it.
@@ -134,12 +107,16 @@ void add_commands(CLI::App& app, Arguments& arguments) {
 
   command("join", "Take the seat that an invite gives",
           "  ttt join K7QX2M\n  echo 4 5 6 | ttt join k7qx2m")
-      ->add_option("CODE", arguments.invite, "The invite, in any letter case")
+      ->add_option_function<std::vector<std::string>>(
+          "CODE",
+          [&](const auto& words) { arguments.subject = fmt::to_string(fmt::join(words, " ")); },
+          "The invite, however it is spaced, or its link")
       ->required()
+      ->expected(1, 6)
       ->check(identifier());
   command("watch", "Watch a match, or one live match after another",
           "  ttt watch\n  ttt watch 3k9d0w2xq7ma")
-      ->add_option("MATCH", arguments.match, "Its ID")
+      ->add_option("MATCH", arguments.subject, "Its ID, or a link")
       ->check(identifier());
 
   CLI::App* list = command("list", "List public matches: the live ones, then the latest finished",
@@ -162,29 +139,35 @@ void add_commands(CLI::App& app, Arguments& arguments) {
 
   CLI::App* resume = command("resume", "Take back a seat that you left",
                              "  ttt resume\n  ttt resume 3k9d0w2xq7ma --seat O");
-  resume->add_option("MATCH", arguments.match, "Its ID");
+  resume->add_option("MATCH", arguments.subject, "Its ID");
   resume->add_option("--seat", arguments.seat, "If you hold both")
       ->transform(CLI::IsMember({"X", "O"}, CLI::ignore_case));
 
   CLI::App* replay =
       command("replay", "Step through a match",
               "  ttt replay 3k9d0w2xq7ma\n  ttt replay 3k9d0w2xq7ma --cast game.cast");
-  replay->add_option("MATCH", arguments.match, "Its ID")->required()->check(identifier());
+  replay->add_option("MATCH", arguments.subject, "Its ID, or a link")
+      ->required()
+      ->check(identifier());
   replay->add_option("--cast", arguments.cast_file, "Write it as asciicast v2; - for stdout")
       ->type_name("FILE");
 
+  for (const char* name : {"play", "host", "join", "solo", "resume"}) {
+    app.get_subcommand(name)->add_flag("--raw", arguments.common.is_raw,
+                                       "In a pipe, every byte of stdin is a key, white space too");
+  }
   add_common(app, arguments);
   for (CLI::App* each : app.get_subcommands({})) add_common(*each, arguments);
 }
 
-void add_admin(CLI::App& app, Arguments& arguments) {
+void add_operating(CLI::App& app, Arguments& arguments, Operating& operating) {
   CLI::App* admin = app.add_subcommand("admin", "Operate a server that runs with --admin")
                         ->require_subcommand(1)
                         ->fallthrough();
   admin->footer(
       "Examples:\n  ttt admin --socket admin.sock status --json\n  ttt admin --socket admin.sock "
       "ban 203.0.113.0/24 --for 7d");
-  admin->add_option("--socket", arguments.socket, "The path that the server's --admin names")
+  admin->add_option("--socket", operating.socket, "The path that the server's --admin names")
       ->type_name("SOCKET")
       ->required();
   admin
@@ -199,58 +182,22 @@ void add_admin(CLI::App& app, Arguments& arguments) {
   command("end", "MATCH", "End a match with no result, and tell its viewers why");
   command("hide", "MATCH", "Take a match out of lists, and blank its names");
   command("ban", "CIDR", "Close and refuse the connections of an address or network")
-      ->add_option("--for", arguments.ban_time, "Only this long, such as 10m or 7d")
+      ->add_option("--for", operating.ban_time, "Only this long, such as 10m or 7d")
       ->type_name("TIME")
       ->check(identifier());
   command("unban", "CIDR", "Lift a ban");
   admin->add_subcommand("bans", "List the bans");
-}
 
-Entry ask_for_seat(const std::string& command, const Arguments& arguments) {
-  saved::Seat saved;
-  saved.set_token(client::make_token());
-  saved.set_servers(arguments.common.servers_or_default());
-  saved.set_tls(arguments.common.tls);
-  saved.set_ca_file(arguments.common.ca_file);
-  const std::filesystem::path state = lc2::state_directory();
-  SavedSeat::remove_stale(state);
-
-  Entry entry{.seat = SavedSeat(state, saved)};
-  const auto fill = [&](auto& request) {
-    request.set_token(saved.token());
-    request.set_name(lc2::printable(arguments.name));
-    if constexpr (requires { request.game(); }) {
-      request.set_game(command == "solo" ? command : arguments.game);
-      *request.mutable_clock() = parse_clock(arguments.clock);
-    }
-    return &request;
-  };
-  if (command == "play") fill(*entry.request.mutable_play());
-  if (command == "host" || command == "solo") {
-    fill(*entry.request.mutable_host())->set_unlisted(arguments.is_private);
-  }
-  if (command == "join") fill(*entry.request.mutable_join())->set_invite(arguments.invite);
-  return entry;
-}
-
-int run(const std::string& command, Arguments& arguments) {
-  Common& common = arguments.common;
-  if (!common.ca_file.empty()) {
-    common.tls = true;
-    common.ca_file = std::filesystem::absolute(common.ca_file);
-  }
-  if (command == "list") return run_list(common, arguments.list);
-  if (command == "games") return run_games(common, arguments.list.json);
-  if (command == "replay") return run_replay(common, arguments.match, arguments.cast_file);
-
-  Entry entry;
-  if (command == "watch") {
-    entry.request.mutable_watch()->set_match(arguments.match);
-  } else {
-    entry = command == "resume" ? choose_seat(common, arguments.match, arguments.seat)
-                                : ask_for_seat(command, arguments);
-  }
-  return (is_interactive() ? run_screen : run_filter)(common, std::move(entry));
+  CLI::App* door = app.add_subcommand("ssh-door", "Serve one visitor, as OpenSSH's ForceCommand");
+  door->footer("Example:\n  ttt ssh-door --server http://127.0.0.1:7380/ --as play@example.org");
+  door->add_option("--server", arguments.common.servers,
+                   "The page's URL; by default http://127.0.0.1:7380/")
+      ->type_name("URL");
+  door->add_option("--ca", arguments.common.ca_file, "Check its certificate against this PEM file")
+      ->type_name("FILE");
+  door->add_option("--as", operating.door_name,
+                   "What visitors give to ssh; by default the address that this one reached")
+      ->type_name("USER@HOST");
 }
 
 int run_command_line(int argc, char** argv) {
@@ -263,23 +210,32 @@ int run_command_line(int argc, char** argv) {
     arguments.common.program = std::filesystem::absolute(argv[0]).lexically_normal();
   }
   CLI::App app("Plays and watches tic-tac-toe on an emulated LC-2, over the network.", "ttt");
-  app.require_subcommand(1);
+  app.require_subcommand(is_interactive() ? 0 : 1, 1);
   app.footer(
-      R"(On a terminal it takes single keys. In a pipe it reads keys from stdin, writes the display to
+      R"(With no command, on a terminal, it opens the lobby.
+On a terminal it takes single keys. In a pipe it reads keys from stdin, writes the display to
 stdout, and exits 0 when the match ends or 3 if stdin ends on its turn.
 
 Examples:
   ttt host                   # prints an invite
-  ttt join K7QX2M --server example.org
+  ttt join https://play.example.org/#/join/K7QX2M
   ttt watch)");
   add_commands(app, arguments);
-  add_admin(app, arguments);
+  Operating operating;
+  add_operating(app, arguments, operating);
   if (const auto exit_code = lc2::parse_command_line(app, argc, argv)) return *exit_code;
+  Common& common = arguments.common;
+  if (!common.ca_file.empty()) {
+    common.tls = true;
+    common.ca_file = std::filesystem::absolute(common.ca_file);
+  }
+  if (app.get_subcommands().empty()) return run_lobby(arguments, app.count("--name") > 0);
   const CLI::App& command = *app.get_subcommands().front();
-  if (command.get_name() != "admin") return run(command.get_name(), arguments);
-  return run_admin(arguments.socket,
+  if (command.get_name() == "ssh-door") return run_door(common, operating.door_name);
+  if (command.get_name() != "admin") return carry_out(command.get_name(), arguments);
+  return run_admin(operating.socket,
                    {command.get_subcommands().front()->get_name(),
-                    arguments.list.json ? "json" : arguments.subject, arguments.ban_time});
+                    arguments.list.json ? "json" : arguments.subject, operating.ban_time});
 }
 
 }  // namespace

@@ -29,6 +29,12 @@ void report_outcome(const v1::Outcome& outcome) {
   report("result", result_of(outcome));
 }
 
+// fmt knows which characters are wide, and shows that in how it pads.
+std::size_t columns_of(std::string_view text) {
+  const std::size_t enough = 2 * text.size() + 1;
+  return enough - (fmt::formatted_size("{:<{}}", text, enough) - text.size());
+}
+
 std::string result_of(const v1::Outcome& outcome) {
   return fmt::format("{} ({})", name_of(outcome.result()), name_of(outcome.reason()));
 }

@@ -18,6 +18,9 @@ void note(std::string_view text);
 void report(std::string_view name, std::string_view value);
 void report_outcome(const v1::Outcome& outcome);
 
+// How much of a terminal's line it takes.
+std::size_t columns_of(std::string_view text);
+
 // As in "O (played)".
 std::string result_of(const v1::Outcome& outcome);
 

@@ -7,6 +7,7 @@
 
 #include "cli/asciicast.hpp"
 #include "cli/output.hpp"
+#include "cli/scene.hpp"
 #include "cli/terminal.hpp"
 #include "cli/visit.hpp"
 #include "lc2/files.hpp"
@@ -24,10 +25,10 @@ struct Recording {
 
 class Download final : public Errand {
  public:
-  Download(const Common& common, const std::string& match, Recording& recording)
+  Download(const Common& common, const v1::Watch& match, Recording& recording)
       : Errand(common), recording_(recording) {
     v1::ClientFrame request;
-    request.mutable_watch()->set_match(match);
+    *request.mutable_watch() = match;
     session().open(std::move(request));
   }
 
@@ -117,11 +118,13 @@ class Stepper {
     display.write(
         std::string_view(recording_.display).substr(0, recording_.steps[step_].display_end()));
     state_.set_turn(step_ < last() ? recording_.steps[step_ + 1].seat() : recording_.state.turn());
-    terminal_.show({.opened = opened_,
-                    .state = state_,
-                    .display = display,
-                    .status = status(),
-                    .keys = "Right or Space forwards   Left backwards   Home, End   q leave"});
+    terminal_.show(draw({.opened = opened_,
+                         .state = state_,
+                         .display = display,
+                         .status = status(),
+                         .keys = "Right or Space forwards   Left backwards   Home, End   q leave"},
+                        Terminal::look()),
+                   "ttt: a replay");
   }
 
   const Recording& recording_;
@@ -137,7 +140,7 @@ class Stepper {
 
 }  // namespace
 
-int run_replay(const Common& common, const std::string& match, const std::string& cast_file) {
+int run_replay(const Common& common, const v1::Watch& match, const std::string& cast_file) {
   Recording recording;
   Download(common, match, recording).run();
 

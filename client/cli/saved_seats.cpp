@@ -88,6 +88,7 @@ void SavedSeat::remove_stale(const fs::path& state_directory) {
 }
 
 void SavedSeat::save() const {
+  if (file_.empty()) return;
   std::string text;
   if (!TextFormat::PrintToString(fields, &text)) throw std::runtime_error("cannot save the seat");
   const mode_t usual = umask(077);

@@ -13,6 +13,8 @@ class SavedSeat {
  public:
   // Makes up a file name. Nothing is written until `save`.
   SavedSeat(const std::filesystem::path& state_directory, saved::Seat contents);
+  // One that is never written, for an account that strangers share.
+  explicit SavedSeat(saved::Seat contents) : fields(std::move(contents)) {}
 
   // The newest first. A file that is damaged or too new is left alone, and named on stderr.
   static std::vector<SavedSeat> load_all(const std::filesystem::path& state_directory);

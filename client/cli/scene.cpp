@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/output.hpp"
 #include "lc2/text.hpp"
 #include "ttt/names.hpp"
 #include "view/match_view.hpp"
@@ -16,55 +17,63 @@ namespace {
 constexpr std::size_t kUsualPaneRows = 14;
 constexpr std::size_t kWidestRule = 72;
 
-constexpr const char* kBold = "1";
-constexpr const char* kFaint = "2";
-constexpr const char* kWarning = "33";
-constexpr const char* kUrgent = "1;32";
+constexpr std::size_t kIndent = 2;
+constexpr std::size_t kRowsForABoard = 12;
 
 class Painter {
  public:
   Painter(const Scene& scene, const Look& look) : scene_(scene), look_(look) {}
 
-  std::string draw() {
-    // In a short window the board comes first, unless there is nothing to do yet but invite.
-    std::vector<std::string> commands = scene_.commands;
-    if (look_.rows < 22 && scene_.state.phase() != v1::PHASE_WAITING) commands.clear();
+  std::string draw(std::vector<Square>& squares) {
+    canvas_.add(heading());
     const bool is_alone =
         scene_.state.players_size() == 1 && scene_.state.phase() != v1::PHASE_WAITING;
-    std::size_t chrome_rows = is_alone ? 6 : 7;
-    for (const std::string& command : commands) {
-      chrome_rows += 1 + command.size() / look_.columns;
-    }
-    const bool has_rules = look_.rows >= chrome_rows + 12;
-    if (!has_rules) chrome_rows -= 2;
-    const std::size_t most_rows = std::max(look_.rows, chrome_rows + 1) - chrome_rows;
-
-    add(heading());
     for (const v1::Seat seat : {v1::SEAT_X, v1::SEAT_O}) {
-      if (!is_alone || find_player(scene_.state, seat) != nullptr) add(player(seat));
+      if (!is_alone || find_player(scene_.state, seat) != nullptr) add_player(seat);
     }
-    if (has_rules) add(rule(" LC-2 display "));
+    const Canvas below = footer();
+    const std::size_t chrome_rows = canvas_.rows() + below.rows();
+    const bool has_rules = look_.rows >= chrome_rows + 2 + kRowsForABoard;
+    const std::size_t most_rows =
+        std::max(look_.rows, chrome_rows + 1) - chrome_rows - (has_rules ? 2 : 0);
+
+    if (has_rules) canvas_.add(rule(" LC-2 display "));
     std::vector<std::string> pane =
         scene_.display.view(std::max<std::size_t>(look_.columns, 4) - 3, most_rows);
     pane.resize(std::max(pane.size(), std::min(kUsualPaneRows, most_rows)));
-    for (const std::string& line : pane) add("  " + with_marks(line));
-    if (has_rules) add(rule(""));
-    add(styled(lc2::printable(scene_.status), scene_.is_urgent ? kUrgent : kBold));
-    for (const std::string& command : commands) {
-      add("\x1B[?7h" + lc2::printable(command) + "\x1B[?7l");
+    squares = find_squares(pane, canvas_.rows(), kIndent);
+    const auto marked = std::ranges::find(squares, scene_.marked.value_or('\0'), &Square::key);
+    for (std::string& line : pane) {
+      line.insert(0, kIndent, ' ');
+      if (marked != squares.end() && marked->row == canvas_.rows()) {
+        line.replace(marked->column - 1, 3, {'[', marked->key, ']'});
+      }
+      canvas_.add(with_marks(line));
     }
-    add(styled(scene_.keys, kFaint));
-    return "\x1B[H\x1B[?7l" + frame_ + "\x1B[J\x1B[?7h";
+    if (has_rules) canvas_.add(rule(""));
+    canvas_.add(below);
+    return canvas_.bytes();
   }
 
  private:
-  void add(const std::string& line) {
-    if (rows_drawn_ == look_.rows) return;
-    frame_ += (rows_drawn_++ == 0 ? "" : "\r\n") + line + "\x1B[K";
+  // In a small window the board comes first, unless there is nothing to do yet but invite.
+  Canvas footer() const {
+    Canvas status(look_);
+    Canvas keys(look_);
+    status.add_text(scene_.status, scene_.is_urgent ? kUrgent : kBold);
+    keys.add_text(scene_.keys, kFaint);
+    for (const std::string& command : scene_.commands) {
+      Canvas longer = status;
+      longer.add_copyable(command);
+      const bool fits = canvas_.rows() + kRowsForABoard + longer.rows() + keys.rows() <= look_.rows;
+      if (fits || scene_.state.phase() == v1::PHASE_WAITING) status = longer;
+    }
+    status.add(keys);
+    return status;
   }
 
   std::string styled(std::string_view text, const char* style) const {
-    return look_.has_colour ? fmt::format("\x1B[{}m{}\x1B[0m", style, text) : std::string(text);
+    return canvas_.styled(text, style);
   }
 
   std::string mark(char letter) const {
@@ -105,36 +114,50 @@ class Painter {
     return line;
   }
 
-  std::string player(v1::Seat seat) const {
+  // In a narrow window the name gives way to the clock, and the rest takes another row.
+  void add_player(v1::Seat seat) {
+    constexpr std::size_t kStartColumns = 5;
+    constexpr std::size_t kClockColumns = 9;
+    constexpr std::size_t kUsualNameColumns = 20;
     const std::string start =
         (scene_.state.turn() == seat ? "> " : "  ") + mark(name_of(seat).front()) + "  ";
     const auto who = std::ranges::find(view_.players, seat, &view::PlayerView::seat);
     if (who == view_.players.end()) {
-      return scene_.state.phase() == v1::PHASE_WAITING ? start + styled("(free seat)", kFaint) : "";
+      return canvas_.add(
+          scene_.state.phase() == v1::PHASE_WAITING ? start + styled("(free seat)", kFaint) : "");
     }
 
-    std::string line = start + fmt::format("{:<20}", who->name + (who->is_you ? " (you)" : ""));
+    const std::string_view you = who->is_you ? " (you)" : "";
+    const std::size_t room =
+        std::max(look_.columns, kStartColumns + kClockColumns + 8) - kStartColumns - kClockColumns;
+    const std::string name =
+        fmt::format("{:<{}}", fmt::format("{:.{}}{}", who->name, room - you.size(), you),
+                    std::min(room, kUsualNameColumns));
+    std::string line = start + name;
     if (!who->clock.empty())
       line += "  " + (who->is_short_of_time ? styled(who->clock, kWarning) : who->clock);
+    const std::size_t width = kStartColumns + columns_of(name) + who->clock.size() +
+                              who->score.size() + who->note.size() + 6;
+    if (width > look_.columns && !(who->score + who->note).empty())
+      canvas_.add(std::exchange(line, "   "));
     if (!who->score.empty()) line += "  " + who->score;
-    if (who->note.empty()) return line;
     const char* style = scene_.state.phase() == v1::PHASE_PLAYING ? kWarning
                         : find_player(scene_.state, seat)->away() ? kFaint
                                                                   : kUrgent;
-    return line + "  " + styled(who->note, style);
+    canvas_.add(who->note.empty() ? line : line + "  " + styled(who->note, style));
   }
 
   const Scene& scene_;
   const Look& look_;
   view::MatchView view_ = view::view_of(scene_.opened, scene_.state, scene_.state_age);
-  std::string frame_;
-  std::size_t rows_drawn_ = 0;
+  Canvas canvas_{look_};
 };
 
 }  // namespace
 
-std::string draw(const Scene& scene, const Look& look) {
-  return Painter(scene, look).draw();
+std::string draw(const Scene& scene, const Look& look, std::vector<Square>* squares) {
+  std::vector<Square> unwanted;
+  return Painter(scene, look).draw(squares != nullptr ? *squares : unwanted);
 }
 
 }  // namespace ttt::cli

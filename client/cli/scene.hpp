@@ -5,17 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "cli/canvas.hpp"
 #include "cli/display_pane.hpp"
+#include "cli/squares.hpp"
 #include "ttt/v1/ttt.pb.h"
 
 namespace ttt::cli {
-
-struct Look {
-  std::size_t columns = 80;
-  std::size_t rows = 24;
-  bool has_colour = false;
-  bool has_unicode = false;
-};
 
 struct Scene {
   const v1::Opened& opened;
@@ -26,9 +21,10 @@ struct Scene {
   bool is_urgent = false;
   std::vector<std::string> commands;  // To be copied, so they wrap instead of being cut.
   std::string keys;
+  std::optional<char> marked;  // The square that is pointed at, or whose move is on its way.
 };
 
-// Draws over whatever was there, so nothing flickers.
-std::string draw(const Scene& scene, const Look& look);
+// Also gives where it has drawn the squares.
+std::string draw(const Scene& scene, const Look& look, std::vector<Square>* squares = nullptr);
 
 }  // namespace ttt::cli

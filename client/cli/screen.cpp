@@ -4,9 +4,11 @@
 #include <fmt/format.h>
 
 #include "cli/output.hpp"
+#include "cli/scene.hpp"
 #include "cli/terminal.hpp"
 #include "cli/visit.hpp"
 #include "lc2/text.hpp"
+#include "ttt/names.hpp"
 #include "view/match_view.hpp"
 
 namespace ttt::cli {
@@ -17,6 +19,7 @@ using client::Clock;
 
 constexpr char kControlR = '\x12';
 constexpr auto kRedrawPeriod = 100ms;
+constexpr auto kNoticeableWait = 300ms;
 constexpr auto kNoticeTime = 3s;
 constexpr auto kPauseBetweenMatches = 3s;
 constexpr std::size_t kMostKeysTypedAhead = 64;
@@ -79,6 +82,7 @@ class Screen final : public Visit {
 
   void on_reconnecting(const client::Hangup& why) override {
     link_trouble_ = view::as_sentence(why.reason) + " Reconnecting...";
+    if (!stalled_at_) stalled_at_ = Clock::now();
   }
 
   void on_failed(const client::Hangup& why) override {
@@ -90,6 +94,9 @@ class Screen final : public Visit {
     display_.write(display);
     if (latest == nullptr) return;
     state_at_ = Clock::now();
+    if (session().can_press(id) || latest->turn() != opened().seat()) settle_key();
+    if (!sending_) stalled_at_.reset();
+    if (terminal_ && deserves_the_bell(*latest)) Terminal::ring();
     if (!state().has_outcome()) ended_at_ = state_at_;
     if (!display.empty() || latest->phase() != state().phase()) notice_until_ = {};
     if (latest->has_outcome()) is_confirming_ = false;
@@ -113,9 +120,19 @@ class Screen final : public Visit {
     if (effect == kDeadEnd) return Visit::on_refused(id, error);
     is_offline_ |= effect == kDetached;
     if (effect != kNotice) return;
+    if (!error.retry()) settle_key();
     show_notice(text);
     press_typed_keys();
     take_terminal();
+  }
+
+  // The player may be in another window.
+  bool deserves_the_bell(const v1::State& latest) const {
+    const v1::Player* other = find_player(latest, opponent_of(opened().seat()));
+    if (!is_seated() || other == nullptr) return false;
+    const v1::Player* before = find_player(state(), other->seat());
+    return (latest.turn() == opened().seat() && !is_own_turn()) || before == nullptr ||
+           (other->wants_rematch() && !before->wants_rematch());
   }
 
   void watch(const std::string& match) {
@@ -136,7 +153,7 @@ class Screen final : public Visit {
   }
 
   void on_key(lc2::KeyPress press) {
-    if (press.kind != lc2::KeyPress::Kind::kCharacter) return;
+    if (press.kind != lc2::KeyPress::Kind::kCharacter) return point(press);
     const char letter = lc2::to_lower(press.character);
     notice_until_ = {};
     if (is_seated() && !state().has_outcome()) return on_players_key(press.character);
@@ -148,7 +165,24 @@ class Screen final : public Visit {
     if (!is_seated() && !state().has_outcome()) show_notice("You are watching, not playing.");
   }
 
+  void point(const lc2::KeyPress& press) {
+    using enum lc2::KeyPress::Kind;
+    if (!is_seated() || state().phase() != v1::PHASE_PLAYING || is_confirming_) return;
+    if (press.kind >= kLeft && press.kind <= kDown)
+      cursor_ = square_beyond(squares_, cursor_, press.kind);
+    const std::optional<char> clicked =
+        press.kind == kClick ? square_clicked(squares_, press) : std::nullopt;
+    if (clicked) on_players_key(*clicked);
+  }
+
+  // A server of version 0.1 does not say which they are.
+  bool gives_up(char key) const {
+    const std::string keys = opened().has_quit_keys() ? opened().quit_keys() : "qQ";
+    return state().players_size() == 2 && keys.find(key) != std::string::npos;
+  }
+
   void on_players_key(char key) {
+    if (cursor_ && (key == '\n' || key == ' ')) key = *cursor_;
     const bool is_waiting = state().phase() == v1::PHASE_WAITING;
     const char letter = lc2::to_lower(key);
     if (std::exchange(is_confirming_, false)) {
@@ -157,12 +191,13 @@ class Screen final : public Visit {
       show_notice("Resigning...");
     } else if (is_waiting && (letter == 'q' || key == kControlR)) {
       session().resign(channel());
-    } else if (key == kControlR || (letter == 'q' && !is_own_turn())) {
+    } else if (key == kControlR || gives_up(key) || (letter == 'q' && !is_own_turn())) {
       is_confirming_ = true;
     } else if (!is_own_turn()) {
       show_notice(is_waiting ? "The match starts when your opponent arrives."
                              : "It is not your turn.");
-    } else if (typed_.size() < kMostKeysTypedAhead) {
+    } else if (typed_.size() < kMostKeysTypedAhead && !(sending_ && is_waiting_long())) {
+      // Behind a stalled key, it would be played blind.
       typed_.push_back(key);
       press_typed_keys();
     }
@@ -173,7 +208,18 @@ class Screen final : public Visit {
     if (!is_own_turn()) typed_.clear();
     if (typed_.empty() || !session().can_press(channel())) return;
     session().press(channel(), typed_.front());
+    sending_ = typed_.front();
+    cursor_.reset();
+    if (!stalled_at_) stalled_at_ = Clock::now();
     typed_.pop_front();
+  }
+
+  void settle_key() {
+    if (std::exchange(sending_, std::nullopt)) stalled_at_.reset();
+  }
+
+  bool is_waiting_long() const {
+    return stalled_at_ && Clock::now() - *stalled_at_ >= kNoticeableWait;
   }
 
   void show_notice(std::string text) {
@@ -184,6 +230,7 @@ class Screen final : public Visit {
   std::string status() const {
     if (is_confirming_) return "Resign? Press y to give up, or any other key to play on.";
     if (Clock::now() < notice_until_) return notice_;
+    if (sending_ && is_waiting_long()) return "Sending your move... " + link_trouble_;
     return link_trouble_.empty() || state().has_outcome() ? seen().status : link_trouble_;
   }
 
@@ -191,31 +238,44 @@ class Screen final : public Visit {
     if (!is_seated()) return "q stop watching";
     if (state().has_outcome()) return can_offer_rematch() ? "r rematch   q leave" : "q leave";
     if (state().phase() == v1::PHASE_WAITING) return "q call it off   Ctrl-C leave for now";
+    if (cursor_) return "Enter takes the square   Ctrl-C leave for now";
     if (state().players_size() == 1) return "Ctrl-C leave for now";
-    return fmt::format("{}   Ctrl-C leave for now", opened().game() == "classic"
-                                                        ? "1-9 move   q or Ctrl-R resign"
-                                                        : "Ctrl-R resign");
+    return fmt::format("{}   Ctrl-C leave for now",
+                       opened().game() == "classic"
+                           ? "1-9, arrows or a click move   q or Ctrl-R resign"
+                           : "Ctrl-R resign");
   }
 
   void redraw() {
     if (!terminal_) return;
     std::vector<std::string> commands;
     if (is_seated() && !state().has_outcome()) commands = share_commands();
-    terminal_->show({.opened = opened(),
-                     .state = state(),
-                     .state_age = std::chrono::duration_cast<std::chrono::milliseconds>(
-                         Clock::now() - state_at_),
-                     .display = display_,
-                     .status = status(),
-                     .is_urgent = is_own_turn() && link_trouble_.empty(),
-                     .commands = std::move(commands),
-                     .keys = keys()});
+    // The server's clocks are unknown while it is out of reach, so they stand still.
+    const auto age = std::chrono::duration_cast<std::chrono::milliseconds>(
+        std::max(stalled_at_.value_or(Clock::now()), state_at_) - state_at_);
+    const bool can_move = is_own_turn() && !sending_;
+    const Scene scene{.opened = opened(),
+                      .state = state(),
+                      .state_age = age,
+                      .display = display_,
+                      .status = status(),
+                      .is_urgent = can_move && link_trouble_.empty(),
+                      .commands = std::move(commands),
+                      .keys = keys(),
+                      .marked = sending_ ? sending_ : cursor_};
+    const std::string frame = draw(scene, Terminal::look(), &squares_);
+    terminal_->show(frame, can_move ? "Your move - ttt" : "ttt",
+                    is_own_turn() && !squares_.empty());
   }
 
   std::optional<Terminal> terminal_;
   boost::asio::steady_timer timer_{io()};
   DisplayPane display_;
   std::deque<char> typed_;
+  std::vector<Square> squares_;
+  std::optional<char> cursor_;
+  std::optional<char> sending_;
+  std::optional<Clock::time_point> stalled_at_;  // When that key went, or the link did.
   std::string link_trouble_;
   std::string notice_;
   Clock::time_point notice_until_;

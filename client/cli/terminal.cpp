@@ -3,6 +3,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <fmt/format.h>
+
 #include "cli/commands.hpp"
 #include "lc2/files.hpp"
 #include "lc2/text.hpp"
@@ -23,7 +25,19 @@ bool locale_is_utf8() {
   return false;
 }
 
-Look current_look() {
+}  // namespace
+
+bool is_interactive() {
+  return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0 && !lc2::is_terminal_dumb();
+}
+
+Terminal::Terminal(boost::asio::io_context& io, Handlers handlers)
+    : handlers_(std::move(handlers)), signals_(io, SIGINT, SIGWINCH), input_(io) {
+  read_keys();
+  await_signal();
+}
+
+Look Terminal::look() {
   Look look{.has_colour = lc2::wants_colour(STDOUT_FILENO), .has_unicode = locale_is_utf8()};
   if (winsize size{};
       ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 && size.ws_row > 0) {
@@ -33,23 +47,16 @@ Look current_look() {
   return look;
 }
 
-}  // namespace
-
-bool is_interactive() {
-  return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
+void Terminal::show(const std::string& frame, std::string_view title, bool takes_clicks) {
+  std::string bytes = fmt::format("\x1B]2;{}\x1B\\\x1B[?1000;1006{}{}", lc2::printable(title),
+                                  takes_clicks ? 'h' : 'l', frame);
+  if (bytes == shown_) return;
+  lc2::write_all(STDOUT_FILENO, shown_.empty() ? "\x1B[2J" + bytes : bytes, "the screen");
+  shown_ = std::move(bytes);
 }
 
-Terminal::Terminal(boost::asio::io_context& io, Handlers handlers)
-    : handlers_(std::move(handlers)), signals_(io, SIGINT, SIGWINCH), input_(io) {
-  read_keys();
-  await_signal();
-}
-
-void Terminal::show(const Scene& scene) {
-  std::string frame = draw(scene, current_look());
-  if (frame == shown_) return;
-  lc2::write_all(STDOUT_FILENO, shown_.empty() ? "\x1B[2J" + frame : frame, "the screen");
-  shown_ = std::move(frame);
+void Terminal::ring() {
+  lc2::write_all(STDOUT_FILENO, "\a", "the screen");
 }
 
 void Terminal::read_keys() {

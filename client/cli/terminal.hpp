@@ -6,8 +6,8 @@
 
 #include <boost/asio/signal_set.hpp>
 
+#include "cli/canvas.hpp"
 #include "cli/input.hpp"
-#include "cli/scene.hpp"
 #include "lc2/key_decoder.hpp"
 #include "lc2/raw_terminal.hpp"
 
@@ -23,7 +23,10 @@ class Terminal {
 
   Terminal(boost::asio::io_context& io, Handlers handlers);
 
-  void show(const Scene& scene);
+  static Look look();
+  // While it takes clicks, the terminal does not let text be selected.
+  void show(const std::string& frame, std::string_view title, bool takes_clicks = false);
+  static void ring();
 
  private:
   void read_keys();

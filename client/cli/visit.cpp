@@ -16,6 +16,7 @@ client::Dialer make_dialer(const Common& common) {
   client::Dialer dialer = client::dialer_for(common.servers_or_default());
   dialer.give_up_after = std::chrono::seconds(common.retry_seconds);
   if (common.tls) dialer.use_tls(common.ca_file);
+  if (common.door) dialer.forwarded_for = common.door->visitor;
   return dialer;
 }
 
@@ -58,7 +59,7 @@ void Errand::fail(std::string message) {
 }
 
 void Errand::on_failed(const client::Hangup& why) {
-  fail(why.cause
+  fail(why.cause && !common_.door
            ? why.reason +
                  "; start a server with 'ttt-server' or './dev play', or name one with --server"
            : why.reason);
@@ -115,8 +116,12 @@ std::vector<std::string> Visit::share_commands() const {
   if (common().tls) {
     where += common().ca_file.empty() ? " --tls" : " --tls --ca " + shell_word(common().ca_file);
   }
-  const std::string program = shell_word(common().program);
+  const std::string program = common().door ? common().door->command : shell_word(common().program);
   std::vector<std::string> commands;
+  if (common().door) {
+    where.clear();
+    commands.push_back("To come back (keep it secret): " + resume_command());
+  }
   const bool is_started = state_.phase() >= v1::PHASE_PLAYING;
   if (!opened_.invite().empty() && !is_started) {
     commands.push_back("To join:  " + program + " join " + shell_word(opened_.invite()) + where);
@@ -129,15 +134,16 @@ std::vector<std::string> Visit::share_commands() const {
 
 std::string Visit::link() const {
   const v1::Welcome& welcome = session().welcome();
-  std::string page =
-      common().share_as.empty() ? page_reached().value_or(welcome.page_url()) : welcome.page_url();
+  std::string page = common().share_as.empty() && !common().door
+                         ? page_reached().value_or(welcome.page_url())
+                         : welcome.page_url();
   const Address reached = common().share_as.empty() ? server() : parse_address(common().share_as);
   // A page that is served only on another machine's loopback is of no use from here.
   if (const auto url = parse_url(page);
-      url && is_loopback(url->address.host) && !is_loopback(reached.host)) {
+      url && is_loopback(url->address.host) && (common().door || !is_loopback(reached.host))) {
     return "";
   }
-  if (page.empty() && welcome.page_port() != 0) {
+  if (page.empty() && welcome.page_port() != 0 && !common().door) {
     page = fmt::format("{}://{}/", common().tls ? "https" : "http",
                        to_string({reached.host, static_cast<std::uint16_t>(welcome.page_port())}));
   }
@@ -147,6 +153,7 @@ std::string Visit::link() const {
 }
 
 std::string Visit::resume_command() const {
+  if (common().door) return common().door->command + " resume " + seat_->fields.token();
   return fmt::format("{} resume {} --seat {}", shell_word(common().program),
                      shell_word(opened_.match()), name_of(opened_.seat()));
 }

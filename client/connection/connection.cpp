@@ -18,6 +18,7 @@ using asio::ip::tcp;
 using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
 
 constexpr auto kConnectTime = std::chrono::seconds(5);
+constexpr auto kTimeForOneOfSeveral = std::chrono::milliseconds(1500);
 constexpr std::size_t kSmallestBuffer = 1 << 10;
 constexpr std::size_t kLargestBuffer = 64 << 10;
 
@@ -54,6 +55,7 @@ struct Connection::Link {
   std::string output;    // Being written, unless empty.
   std::string response;  // To the request for a WebSocket.
   std::unique_ptr<JsonSocket> web_socket;
+  bool is_passing_on = false;  // To the next of those, if this one stays silent.
   bool has_begun = false;
 };
 
@@ -83,6 +85,8 @@ void Connection::drop() {
 void Connection::connect(const LinkPtr& link) {
   ErrorCode ignored;
   link->socket.close(ignored);
+  link->is_passing_on = link->endpoints.size() > 1;
+  wake_at(Clock::now() + (link->is_passing_on ? kTimeForOneOfSeveral : kConnectTime));
   link->socket.async_connect(link->endpoints.front(), [this, link](ErrorCode error) {
     if (link != link_) return;
     link->endpoints.erase(link->endpoints.begin());
@@ -90,6 +94,7 @@ void Connection::connect(const LinkPtr& link) {
       return link->endpoints.empty() ? lose({.reason = error.message(), .cause = error})
                                      : connect(link);
     }
+    if (std::exchange(link->is_passing_on, false)) wake_at(Clock::now() + kConnectTime);
     link->socket.set_option(tcp::no_delay(true), error);
     dialer_.tls ? shake_hands(link) : greet(link);
   });
@@ -144,8 +149,9 @@ void Connection::upgrade(const LinkPtr& link, const Page& page) {
   const std::string key = web_socket::to_key(make_token());
   link->output = fmt::format(
       "GET {}ws HTTP/1.1\r\nHost: {}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
-      "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {}\r\n\r\n",
-      page.path, page.authority, key);
+      "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {}\r\n{}\r\n",
+      page.path, page.authority, key,
+      dialer_.forwarded_for.empty() ? "" : "X-Forwarded-For: " + dialer_.forwarded_for + "\r\n");
   const auto on_response = [this, link, key](ErrorCode error, std::size_t size) {
     if (link != link_) return;
     const std::string head = link->response.substr(0, size);
@@ -246,6 +252,7 @@ void Connection::wake_at(Clock::time_point time) {
 
 void Connection::on_wake() {
   if (!link_) return dial();
+  if (link_->is_passing_on) return link_->socket.cancel();
   if (!link_->has_begun) return lose({"the server does not answer"});
   if (const auto hangup = session_.tick(Clock::now())) return lose(*hangup);
   wake_at(session_.next_tick());

@@ -52,14 +52,16 @@ export class Board {
   /**
    * @param {string[] | null} marks
    * @param {boolean} takesMoves
+   * @param {string} [pendingKey]
    */
-  show(marks, takesMoves) {
+  show(marks, takesMoves, pendingKey = '') {
     this.element.hidden = !marks;
     marks?.forEach((mark, at) => {
       const square = this.#squares[at];
       square.dataset.shape = SHAPES[mark.toUpperCase()] ?? (mark ? 'other' : 'none');
       setText(square, square.dataset.shape === 'other' ? mark : '');
       square.setAttribute('aria-label', `Square ${at + 1}, ${nameOfMark(mark) || 'empty'}`);
+      square.setAttribute('aria-busy', String(pendingKey === String(at + 1)));
       square.setAttribute('aria-disabled', String(!takesMoves));
     });
   }

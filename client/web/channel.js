@@ -15,7 +15,8 @@ import { playerAt } from './protocol.js';
 
 const RETRY_MS = 500;
 const MOVING_MS = 100; // Another node takes a match over in about that time.
-const MOST_KEYS_TYPED_AHEAD = 64;
+export const MOST_KEYS_TYPED_AHEAD = 1000;
+export const NOTICEABLE_WAIT_MS = 300;
 
 export class Channel {
   /** One character a byte. */
@@ -24,6 +25,8 @@ export class Channel {
   opened = null;
   /** @type {State | null} */
   state = null;
+  /** @type {number | null} When a key went unanswered or the link was lost, by `performance.now`. */
+  stalledAt = null;
 
   #link;
   #viewer;
@@ -56,6 +59,7 @@ export class Channel {
     this.#number = link.add({
       onConnected: () => this.#open(),
       onFrame: (frame) => this.#take(frame),
+      onLost: () => (this.stalledAt ??= performance.now()),
       isResuming: token !== '',
     });
   }
@@ -68,6 +72,19 @@ export class Channel {
     return this.own !== undefined && this.state?.turn === this.own.seat;
   }
 
+  /** The key that has been pressed and not yet played. */
+  get pendingKey() {
+    return this.#keys.length > 0 ? String.fromCharCode(this.#keys[0]) : '';
+  }
+
+  get roomForKeys() {
+    return MOST_KEYS_TYPED_AHEAD - this.#keys.length;
+  }
+
+  get isStalled() {
+    return this.stalledAt !== null && performance.now() - this.stalledAt >= NOTICEABLE_WAIT_MS;
+  }
+
   close() {
     clearTimeout(this.#retryTimer);
     this.#link.remove(this.#number);
@@ -75,11 +92,12 @@ export class Channel {
 
   /**
    * Keys typed ahead go through only if the seat keeps the keyboard.
-   * @param {string} key
+   * @param {string} keys
    */
-  press(key) {
-    if (!this.holdsKeyboard || this.#keys.length >= MOST_KEYS_TYPED_AHEAD) return;
-    this.#keys.push(key.charCodeAt(0));
+  press(keys) {
+    if (!this.holdsKeyboard || keys === '') return;
+    this.#keys.push(...[...keys].map((key) => key.charCodeAt(0)));
+    this.stalledAt ??= performance.now();
     if (this.#keyNumber === 0) this.#sendKey();
   }
 
@@ -123,6 +141,7 @@ export class Channel {
   #dropKey() {
     this.#keys.shift();
     this.#keyNumber = 0;
+    this.stalledAt = this.#keys.length > 0 ? performance.now() : null;
   }
 
   /** @param {ServerFrame} frame */
@@ -185,6 +204,7 @@ export class Channel {
     if (state.outcome) this.#unanswered.delete('resign');
     if (this.#keyNumber !== 0 && this.own?.next_key !== this.#keyNumber) this.#dropKey();
     while (!this.holdsKeyboard && this.#keys.length > 0) this.#dropKey();
+    if (this.#keys.length === 0) this.stalledAt = null;
     if (!this.#isCurrent) {
       this.#isCurrent = true;
       this.#sendUnanswered();

@@ -7,6 +7,7 @@ import { VERSION } from './protocol.js';
  * @typedef {object} Listener
  * @property {() => void} onConnected Each time: whatever was not answered must be asked again.
  * @property {(frame: ServerFrame) => void} onFrame
+ * @property {() => void} [onLost]
  * @property {boolean} [isResuming]
  */
 
@@ -29,6 +30,7 @@ export class Link {
   #backoffMs = FIRST_BACKOFF_MS;
   #heartbeatMs = 0;
   #deadlineMs = ANSWER_MS;
+  #isProbing = false;
   #isPingDue = false;
   #watchdog = 0; // Without a socket, it is the next try.
   #trouble = '';
@@ -66,6 +68,29 @@ export class Link {
    */
   send(channel, body, request) {
     if (this.#isWelcomed) this.#socket?.send(JSON.stringify({ channel, request, ...body }));
+  }
+
+  // Firefox puts off each WebSocket that follows failed ones, by up to a minute. A plain request
+  // finds out first whether the server is back.
+  async #probe() {
+    if (this.#isProbing) return;
+    this.#isProbing = true;
+    const stop = new AbortController();
+    const timer = setTimeout(() => stop.abort(), ANSWER_MS);
+    const isUp = await fetch('healthz', { signal: stop.signal }).then(
+      ({ ok }) => ok,
+      () => false,
+    );
+    clearTimeout(timer);
+    this.#isProbing = false;
+    if (isUp) this.#connect();
+    else this.#tryAgainSoon();
+  }
+
+  #tryAgainSoon() {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = setTimeout(() => this.#probe(), this.#backoffMs * (0.5 + Math.random() / 2));
+    this.#backoffMs = Math.min(2 * this.#backoffMs, LONGEST_BACKOFF_MS);
   }
 
   #connect() {
@@ -113,7 +138,7 @@ export class Link {
 
   // After a sleep the socket may look open and be dead.
   #check() {
-    if (!this.#socket) return this.#connect();
+    if (!this.#socket) return void this.#probe();
     this.send(0, { ping: {} });
     this.#expectFrameWithin(Math.min(ANSWER_MS, this.#deadlineMs));
   }
@@ -127,8 +152,7 @@ export class Link {
     this.#socket = null;
     this.#isWelcomed = false;
     this.#onTrouble((this.#trouble ||= why));
-    clearTimeout(this.#watchdog);
-    this.#watchdog = setTimeout(() => this.#connect(), this.#backoffMs * (0.5 + Math.random() / 2));
-    this.#backoffMs = Math.min(2 * this.#backoffMs, LONGEST_BACKOFF_MS);
+    for (const listener of this.#listeners.values()) listener.onLost?.();
+    this.#tryAgainSoon();
   }
 }

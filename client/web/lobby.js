@@ -1,14 +1,14 @@
 // The first view: starting a match, or finding one to watch.
 import { button, element, setText, titledWindow } from './dom.js';
+import { MatchList } from './lists.js';
 import { letterOf } from './protocol.js';
-import { keepSeat, retireSeat, savedName, savedSeats, saveName } from './seats.js';
-import { orAnonymous, shortResult } from './words.js';
+import { keepSeat, savedName, savedSeats, saveName } from './seats.js';
 
 /** @import { App } from './main.js' */
-/** @import { GameSummary, MatchSummary } from './protocol.js' */
+/** @import { SavedSeat } from './seats.js' */
+/** @import { GameSummary } from './protocol.js' */
 
-const REFRESH_MS = 3000;
-const MATCHES_SHOWN = 10;
+const MOST_SEATS_SHOWN = 10;
 const CLOCKS = [
   ['No clock', 0, 0],
   ['15 s + 1', 15, 1],
@@ -16,7 +16,8 @@ const CLOCKS = [
   ['5 min', 300, 0],
 ];
 
-export function nameField() {
+/** @param {() => void} [onEnter] */
+export function nameField(onEnter) {
   const field = element('input', {
     maxlength: 32,
     placeholder: 'anonymous',
@@ -24,69 +25,11 @@ export function nameField() {
   });
   field.value = savedName();
   field.addEventListener('input', () => saveName(field.value));
-  return element('label', { class: 'field' }, 'Your name', field);
-}
-
-/** @param {MatchSummary} match */
-function matchRow({ match, game, phase, x_name: x, o_name: o, spectators, outcome }) {
-  const names = x && o ? [x, o] : [x || o];
-  const status = outcome ? shortResult(outcome) : phase.slice('PHASE_'.length).toLowerCase();
-  const details = [game, status, spectators > 0 && `${spectators} watching`].filter(Boolean);
-  return element(
-    'li',
-    {},
-    element(
-      'a',
-      { href: `#/match/${match}` },
-      element(
-        'span',
-        {},
-        ...names.flatMap((name, at) => [at > 0 && ' v ', element('bdi', {}, orAnonymous(name))]),
-      ),
-      element('small', {}, details.join(' · ')),
-    ),
+  field.addEventListener(
+    'keydown',
+    ({ key, isComposing }) => key === 'Enter' && !isComposing && onEnter?.(),
   );
-}
-
-/** A window that lists live or finished matches, and keeps itself fresh. */
-class MatchList {
-  #list = element('ul', { class: 'matches' });
-  #shown = '';
-
-  /**
-   * @param {App} app
-   * @param {string} title
-   * @param {boolean} finished
-   */
-  constructor({ link }, title, finished) {
-    this.element = titledWindow(title, 'list', this.#list);
-    const ask = () => link.send(channel, { list: { finished, page_size: MATCHES_SHOWN } });
-    const channel = link.add({
-      onConnected: ask,
-      onFrame: (frame) => frame.match_list && this.#show(frame.match_list.matches),
-    });
-    const timer = setInterval(() => document.hidden || ask(), REFRESH_MS);
-    this.close = () => {
-      clearInterval(timer);
-      link.remove(channel);
-    };
-  }
-
-  /** @param {MatchSummary[]} matches */
-  #show(matches) {
-    if (this.#shown === JSON.stringify(matches)) return;
-    this.#shown = JSON.stringify(matches);
-    for (const seat of savedSeats()) {
-      if (!matches.some(({ match, outcome }) => outcome && match === seat.match)) continue;
-      retireSeat(seat.token);
-      document.getElementById(`seat-${seat.token}`)?.remove();
-    }
-    const focused = this.#list.querySelector('a:focus')?.getAttribute('href');
-    this.#list.replaceChildren(...matches.map(matchRow));
-    if (matches.length === 0)
-      this.#list.append(element('li', { class: 'empty' }, 'None just now.'));
-    [...this.#list.querySelectorAll('a')].find((each) => each.hash === focused)?.focus();
-  }
+  return element('label', { class: 'field' }, 'Your name', field);
 }
 
 export class Lobby {
@@ -104,8 +47,8 @@ export class Lobby {
   constructor(app) {
     this.#app = app;
     this.#lists = [
-      new MatchList(app, 'Live Matches', false),
-      new MatchList(app, 'Recent Matches', true),
+      new MatchList(app, 'Live Matches', false, () => this.#games),
+      new MatchList(app, 'Recent Matches', true, () => this.#games),
     ];
     const start = titledWindow(
       'Tic-Tac-Toe',
@@ -120,7 +63,7 @@ export class Lobby {
           'Every match runs on its own LC\u20112, a 16-bit computer that you can watch think.',
         ),
       ),
-      nameField(),
+      nameField(() => this.#start('play')),
       element('label', { class: 'field' }, 'Game', this.#game),
       this.#description,
       element('label', { class: 'field' }, 'Clock', this.#clock),
@@ -130,8 +73,10 @@ export class Lobby {
         { class: 'buttons' },
         button('Play Now', () => this.#start('play'), { class: 'push default' }),
         button('Invite a Friend', () => this.#start('host')),
-        button('Play the LC-2', () => this.#start('host', 'solo')),
+        button('Play the LC-2', () => this.#playAlone()),
+        button('Watch', () => app.go('#/watch')),
       ),
+      this.#inviteForm(),
     );
     const lists = [this.#ownMatches(), ...this.#lists.map((list) => list.element)];
     this.element = element(
@@ -156,6 +101,38 @@ export class Lobby {
     this.#app.link.remove(this.#channel);
   }
 
+  #inviteForm() {
+    const field = element('input', {
+      required: '',
+      placeholder: 'K7QX2M',
+      autocapitalize: 'characters',
+      autocomplete: 'off',
+      spellcheck: 'false',
+    });
+    const form = element(
+      'form',
+      { class: 'code' },
+      element('label', { class: 'field' }, 'Invite code', field),
+      element('button', { class: 'push' }, 'Join'),
+    );
+    form.addEventListener('submit', (event) => {
+      event.preventDefault();
+      const code = field.value.replace(/.*\/join\//i, '').replace(/[^0-9a-z]/gi, '');
+      this.#app.go(`#/join/${code}`);
+    });
+    return form;
+  }
+
+  // A sitting that was left has the scores so far.
+  #playAlone() {
+    const isWanted = (/** @type {SavedSeat} */ { game, isPrivate = false }) =>
+      game === 'solo' && isPrivate === this.#private.checked;
+    const sitting = savedSeats().find(isWanted);
+    if (!sitting) return this.#start('host', 'solo');
+    keepSeat(sitting);
+    this.#app.go(`#/match/${sitting.match}`);
+  }
+
   #ownMatches() {
     const rows = savedSeats().map((seat) => {
       const label = `Go on as ${letterOf(seat.seat ?? 'SEAT_X')}`;
@@ -169,7 +146,7 @@ export class Lobby {
       link.addEventListener('click', () => keepSeat(seat));
       return element('li', { id: `seat-${seat.token}` }, link);
     });
-    const list = element('ul', { class: 'matches' }, ...rows.slice(0, MATCHES_SHOWN));
+    const list = element('ul', { class: 'matches' }, ...rows.slice(0, MOST_SEATS_SHOWN));
     return rows.length > 0 && titledWindow('Your Seats', 'list', list);
   }
 
@@ -185,6 +162,7 @@ export class Lobby {
       ...this.#games.map(({ name }) => new Option(name, name, false, name === chosen)),
     );
     this.#describeGame();
+    for (const list of this.#lists) list.refresh(); // Their rows depend on each game's seats.
   }
 
   #describeGame() {
@@ -198,7 +176,12 @@ export class Lobby {
   #start(kind, game = this.#game.value) {
     const [, seconds, increment] = CLOCKS[this.#clock.selectedIndex];
     const clock = { initial_ms: 1000 * Number(seconds), increment_ms: 1000 * Number(increment) };
-    const privacy = kind === 'host' ? { unlisted: this.#private.checked } : {};
-    this.#app.takeSeat(kind, { game, clock, ...privacy });
+    const isAlone = this.#games.some(({ name, seats }) => name === game && seats === 1);
+    const isHosting = kind === 'host' || isAlone;
+    this.#app.takeSeat(isHosting ? 'host' : kind, {
+      game,
+      clock,
+      unlisted: isHosting && this.#private.checked,
+    });
   }
 }

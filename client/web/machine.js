@@ -37,6 +37,7 @@ export class MachineView {
   #routines = element('ul', { class: 'routines', 'aria-label': 'Subroutines' });
   #listing = element('ol', { class: 'listing', tabindex: 0, 'aria-label': 'Instructions' });
   #slider = element('input', { type: 'range', min: 0, 'aria-label': 'Instruction' });
+  #catchUp = button('Latest Key', () => this.#load(this.#latest), { hidden: '' });
   element = titledWindow(
     'Machine',
     'machine',
@@ -45,9 +46,12 @@ export class MachineView {
     element(
       'div',
       { class: 'buttons' },
-      button('Back', () => this.#goTo((this.#at ?? this.#total) - 1)),
-      button('Step', () => this.#goTo((this.#at ?? -1) + 1)),
-      button('Step Over', () => this.#goTo((this.#at ?? -1) + 1, this.#current?.depth)),
+      button('Back', () => this.#inTurn(() => this.#goTo((this.#at ?? this.#total) - 1))),
+      button('Step', () => this.#inTurn(() => this.#goTo((this.#at ?? -1) + 1))),
+      button('Step Over', () =>
+        this.#inTurn(() => this.#goTo((this.#at ?? -1) + 1, this.#current?.depth)),
+      ),
+      this.#catchUp,
       this.#slider,
     ),
     element('div', { class: 'panes' }, this.#routines, this.#listing),
@@ -55,6 +59,9 @@ export class MachineView {
 
   #channel;
   #step = -1;
+  #latest = -1;
+  /** @type {(() => void)[] | null} What was clicked while a page is on its way, or null if none is. */
+  #waiting = null;
   /** @type {Map<number, Trace>} */
   #pages = new Map();
   /** @type {number | null} The instruction just run, or null for the whole step. */
@@ -68,17 +75,42 @@ export class MachineView {
     this.#channel = channel;
     this.element.hidden = true;
     this.#slider.addEventListener('input', () => this.#goTo(this.#slider.valueAsNumber));
-    this.#listing.addEventListener('keydown', (event) => {
+    this.element.addEventListener('keydown', (event) => {
       const by = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
-      if (!by) return;
+      if (!by || event.target === this.#slider) return;
       event.preventDefault();
       this.#goTo((this.#at ?? -1) + by);
     });
   }
 
+  /**
+   * Someone who is stepping through a key stays there while the match goes on.
+   * @param {number} step
+   * @param {boolean} isLive
+   */
+  show(step, isLive) {
+    if (this.element.hidden || step === this.#latest) return;
+    this.#latest = step;
+    this.#catchUp.hidden = false;
+    if (!isLive || this.#at === null) this.#load(step);
+  }
+
+  focus() {
+    this.#listing.focus({ preventScroll: true });
+    this.element.scrollIntoView({ block: 'nearest' });
+  }
+
+  /** @param {() => void} move It depends on where the last one ended. */
+  #inTurn(move) {
+    if (this.#waiting) this.#waiting.push(move);
+    else move();
+  }
+
   /** @param {number} step */
-  show(step) {
-    if (this.element.hidden || step === this.#step) return;
+  #load(step) {
+    if (document.activeElement === this.#catchUp) this.#listing.focus();
+    this.#catchUp.hidden = true;
+    this.#waiting = null;
     this.#step = step;
     this.#pages.clear();
     this.#at = null;
@@ -93,7 +125,10 @@ export class MachineView {
       this.#slider.max = String(trace.total - 1);
       this.#routines.replaceChildren(...trace.routines.map((each) => this.#routineRow(each)));
     }
+    const moves = this.#waiting ?? [];
+    this.#waiting = null;
     this.#draw();
+    for (const move of moves) this.#inTurn(move);
   }
 
   get #total() {
@@ -126,7 +161,10 @@ export class MachineView {
     const at = this.#at;
     const first = at === null ? 0 : at - (at % PAGE);
     const page = this.#pages.get(first);
-    if (!page) return this.#channel.ask('inspect', { step: this.#step, first });
+    if (!page) {
+      this.#waiting ??= [];
+      return this.#channel.ask('inspect', { step: this.#step, first });
+    }
 
     if (this.#listed !== page) {
       this.#listed = page;

@@ -2,21 +2,25 @@
 //
 //   #/              the lobby
 //   #/join/INVITE   an invitation
+//   #/other/INVITE  the same, even for the browser that is hosting
 //   #/match/ID      this browser's seat there if it has one, else watching
-//   #/watch[/ID]    watching, whatever seats it has
+//   #/watch/ID      watching, whatever seats it has
+//   #/watch         watching one live match after another
 //   #/new           a seat that has been asked for and not yet given
 import { showAbout } from './about.js';
 import { closeDialog, isDialogOpen } from './dialogs.js';
 import { byId, setText } from './dom.js';
 import { Link } from './link.js';
 import { Lobby } from './lobby.js';
+import { Lookout } from './lookout.js';
 import { MatchView } from './match.js';
 import { MenuBar } from './menus.js';
-import { invitation } from './notices.js';
-import { newSeat, ownSeat, savedSeats } from './seats.js';
+import { brokenLink, invitation } from './notices.js';
+import { keepSeat, newSeat, ownSeat, savedSeats } from './seats.js';
+import { heldElsewhere } from './tabs.js';
 import { asSentence } from './view.js';
 
-/** @typedef {{element: HTMLElement, close?: () => void, onKey?: (key: string) => void}} View */
+/** @typedef {{element: HTMLElement, open?: () => void, close?: () => void, onKey?: (key: string) => void}} View */
 
 const LONGEST_ID = 40;
 
@@ -31,18 +35,29 @@ export class App {
       { label: 'Lobby', choose: () => this.go('#/') },
     ],
   });
+  lookout = new Lookout(this.link, () => this.setTitle(this.#title));
   /** @type {View | undefined} */
   #view;
-  #title = document.title;
+  #usualTitle = document.title;
+  #title = this.#usualTitle;
 
   start() {
     addEventListener('hashchange', () => this.#route());
     addEventListener('keydown', (event) => {
       const isShortcut = event.ctrlKey || event.metaKey || event.altKey || event.key.length !== 1;
       if (isShortcut || isDialogOpen() || event.target instanceof HTMLInputElement) return;
-      this.#view?.onKey?.(event.key);
+      this.#view?.onKey?.(event.key.toLowerCase());
     });
     this.#route();
+    // It may have been reloaded while away from its seat.
+    const own = ownSeat();
+    if (own && this.#view instanceof Lobby) this.lookout.watch(own);
+  }
+
+  /** @param {string} title */
+  setTitle(title) {
+    this.#title = title;
+    document.title = this.lookout.isCalling ? `Your opponent is waiting · ${title}` : title;
   }
 
   /**
@@ -70,9 +85,10 @@ export class App {
     const isFirst = this.#view === undefined;
     this.#view?.close?.();
     this.#view = view;
+    view.open?.();
     closeDialog();
     this.menus.set([]);
-    document.title = this.#title;
+    this.setTitle(this.#usualTitle);
     byId('desk').replaceChildren(view.element);
     if (!isFirst) view.element.querySelector('h2')?.focus();
   }
@@ -83,20 +99,33 @@ export class App {
     // Chat programs leave punctuation on the end of a link.
     const id = rest.replace(/[^0-9a-z].*/i, '').slice(0, LONGEST_ID);
     const own = ownSeat();
-    if (kind === 'join') {
-      const joined = [own, ...savedSeats()].find(
-        (seat) => seat?.match && seat.invite === id.toUpperCase(),
-      );
-      if (!joined) return this.show(invitation(this, id));
-      return this.go(`#/match/${joined.match}`, { replace: true });
+    const code = id.toUpperCase();
+    if (['join', 'other', 'match'].includes(kind) && !id) return this.show(brokenLink(this));
+    const used = [own, ...savedSeats()].find(
+      (seat) =>
+        seat?.match && (seat.invite === code || (kind === 'join' && seat.ownInvite === code)),
+    );
+    if ((kind === 'join' || kind === 'other') && !used) return this.show(invitation(this, id));
+    if (used && (kind === 'join' || kind === 'other')) {
+      keepSeat(used);
+      return this.go(`#/match/${used.match}`, { replace: true });
     }
     if ((kind === 'new' && own) || (kind === 'match' && own?.match === id.toLowerCase())) {
       return this.show(new MatchView(this, { seat: own }));
     }
-    if (kind === 'match' || kind === 'watch') {
-      return this.show(new MatchView(this, { match: id, mayResume: kind === 'match' }));
-    }
-    this.show(new Lobby(this));
+    if (kind === 'match') return void this.#resumeOrWatch(id.toLowerCase());
+    this.show(kind === 'watch' ? new MatchView(this, { match: id }) : new Lobby(this));
+  }
+
+  /** @param {string} match */
+  async #resumeOrWatch(match) {
+    const hash = location.hash;
+    const seats = savedSeats().filter((seat) => seat.match === match);
+    const held = seats.length > 0 ? await heldElsewhere() : new Set();
+    if (location.hash !== hash) return;
+    const seat = seats.find(({ token }) => !held.has(token));
+    if (seat) keepSeat(seat);
+    this.show(new MatchView(this, { seat, match }));
   }
 }
 

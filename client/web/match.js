@@ -1,18 +1,26 @@
 // The view of one match, for a player or a spectator.
-import { showAbout } from './about.js';
 import { Board, describeMoves } from './board.js';
-import { Channel } from './channel.js';
-import { closeDialog, isDialogOpen, showDialog } from './dialogs.js';
+import { Channel, NOTICEABLE_WAIT_MS } from './channel.js';
+import { chime } from './chime.js';
+import { closeDialog, isDialogOpen } from './dialogs.js';
 import { announce, button, element, setText, titledWindow } from './dom.js';
+import { confirmResigning, objectionTo, press } from './keys.js';
 import { MachineView } from './machine.js';
 import { deadEnd } from './notices.js';
 import { Players } from './players.js';
-import { latestStep, playerAt } from './protocol.js';
+import { latestStep } from './protocol.js';
 import { Replay } from './replay.js';
-import { linesOf, readBoard, readRemark, readSolo } from './screen.js';
-import { keepSeat, retireSeat, savedSeats } from './seats.js';
+import { hasUsualBoard, linesOf, readBoard, readRemark, readSolo } from './screen.js';
+import { keepSeat, noteSeenLive, retireSeat, wasSeenLive } from './seats.js';
 import { ShareLink } from './share.js';
-import { describeSettings, showSoloNews, soloMenus } from './solo.js';
+import {
+  describeSettings,
+  dropSoloNews,
+  messageForSpectators,
+  showSoloNews,
+  soloMenus,
+} from './solo.js';
+import { hold } from './tabs.js';
 import { Terminal } from './terminal.js';
 import { viewOfMatch, viewOfRefusal } from './view.js';
 import { withoutCommand } from './words.js';
@@ -23,6 +31,7 @@ import { withoutCommand } from './words.js';
 /** @import { SavedSeat } from './seats.js' */
 
 const LONGEST_ANNOUNCEMENT = 500;
+const PAUSE_BETWEEN_MATCHES_MS = 4000;
 
 export class MatchView {
   #players = new Players();
@@ -37,6 +46,7 @@ export class MatchView {
     class: 'push default',
     hidden: '',
   });
+  #sequel = element('a', { hidden: '' }, 'Watch the rematch');
   #inspect = button('Machine', () => this.#toggleMachine(), { 'aria-expanded': 'false' });
 
   #app;
@@ -44,7 +54,8 @@ export class MatchView {
   #channel;
   #replay;
   #machine;
-  #mayResume;
+  #isFollowing;
+  #timer = 0;
   /** @type {string[] | null} */
   #marks = null;
   /** @type {SoloScreen | null} */
@@ -54,13 +65,13 @@ export class MatchView {
 
   /**
    * @param {App} app
-   * @param {{seat?: SavedSeat, match?: string, mayResume?: boolean}} entry With no seat it watches,
+   * @param {{seat?: SavedSeat, match?: string}} entry With no seat it watches,
    *   and with no match either, whichever is in play.
    */
-  constructor(app, { seat, match = '', mayResume = false }) {
+  constructor(app, { seat, match = '' }) {
     this.#app = app;
     this.#seat = seat;
-    this.#mayResume = mayResume;
+    this.#isFollowing = !seat && !match;
     const opening = seat
       ? { resume: { token: seat.token, match: seat.match } }
       : { watch: { match } };
@@ -75,7 +86,7 @@ export class MatchView {
     });
     this.#replay = new Replay(this.#channel, () => this.#draw());
     this.#machine = new MachineView(this.#channel);
-    if (!seat && !match) setText(this.#status, 'Waiting for a match to start…');
+    if (this.#isFollowing) setText(this.#status, 'Waiting for a match to start…');
 
     const lobby = button('Lobby', () => app.go('#/'));
     const table = titledWindow(
@@ -87,7 +98,15 @@ export class MatchView {
       this.#remark,
       this.#scores,
       this.#replay.element,
-      element('div', { class: 'buttons' }, this.#rematch, this.#resign, this.#inspect, lobby),
+      element(
+        'div',
+        { class: 'buttons' },
+        this.#sequel,
+        this.#rematch,
+        this.#resign,
+        this.#inspect,
+        lobby,
+      ),
     );
     const side = element('div', { class: 'stack' }, this.#terminal.element);
     side.append(titledWindow('Link', 'link', this.#share.element));
@@ -95,9 +114,21 @@ export class MatchView {
     this.#board.show(null, false);
   }
 
+  open() {
+    if (!this.#seat) return;
+    this.#app.lookout.forget(this.#seat);
+    hold(this.#seat.token);
+  }
+
   close() {
+    const { state } = this.#channel;
     this.#channel.close();
     this.#players.stop();
+    clearTimeout(this.#timer);
+    dropSoloNews();
+    hold('');
+    const hasOpponent = state?.phase === 'PHASE_WAITING' || state?.players.length === 2;
+    if (this.#seat && hasOpponent && !state?.outcome) this.#app.lookout.watch(this.#seat);
   }
 
   /**
@@ -105,28 +136,26 @@ export class MatchView {
    * @param {string} key
    */
   onKey(key) {
-    if (this.#marks && (this.#solo ? /[1-9nehprcksaq]/ : /[1-9]/).test(key)) this.#press(key);
+    if (this.#marks && (this.#solo ? /[1-9nehprcksaq]/ : /[1-9q]/).test(key)) this.#press(key);
   }
 
   get #takesKeys() {
     return this.#channel.holdsKeyboard;
   }
 
-  /** @param {string} key */
-  #press(key) {
-    const { own, state } = this.#channel;
+  /** @param {string} keys */
+  #press(keys) {
+    const { state } = this.#channel;
     if (!state || state.outcome) return;
-    if (!this.#takesKeys) return this.#say(own ? 'It is not your turn.' : 'You are watching.');
-    if (this.#solo && key === 'q') {
-      const text = element('p', {}, 'This ends the sitting, and its scores.');
-      return void showDialog(
-        'Quit?',
-        [text],
-        [['Quit', () => this.#channel.press(key)], ['Cancel']],
-      );
-    }
-    if (this.#solo && key === 'a') showAbout();
-    this.#channel.press(key);
+    const objection = objectionTo(this.#channel, keys);
+    if (objection) return this.#say(objection);
+    press(this.#channel, keys, this.#solo !== null);
+    this.#board.show(this.#marks, this.#takesKeys && !this.#solo?.isOver, this.#channel.pendingKey);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(
+      () => this.#channel.pendingKey && this.#draw(),
+      NOTICEABLE_WAIT_MS + 10,
+    );
   }
 
   /** @param {string} text */
@@ -138,8 +167,7 @@ export class MatchView {
   #confirmResigning() {
     const resign = () => this.#channel.ask('resign');
     if (this.#channel.state?.phase === 'PHASE_WAITING') return resign();
-    const text = element('p', {}, 'This ends the match.');
-    showDialog('Resign?', [text], [['Play On'], ['Resign', resign]]);
+    confirmResigning(resign);
   }
 
   #offerRematch() {
@@ -151,21 +179,17 @@ export class MatchView {
     this.#machine.element.hidden = !isOpening;
     this.#inspect.setAttribute('aria-expanded', String(isOpening));
     this.#draw();
-    if (isOpening) this.#machine.element.scrollIntoView({ block: 'nearest' });
+    if (isOpening) this.#machine.focus();
   }
 
   /** @param {Opened} opened */
-  #onOpened({ match, game, seat }) {
+  #onOpened({ match, game, seat, invite }) {
     this.#bytesSeen = -1;
     if (this.#seat) {
       const opening = this.#seat.opening?.play ? this.#seat.opening : undefined;
-      keepSeat((this.#seat = { ...this.#seat, opening, match, game, seat }));
+      keepSeat((this.#seat = { ...this.#seat, opening, match, game, seat, ownInvite: invite }));
     }
-    history.replaceState(
-      null,
-      '',
-      `#/${this.#seat || this.#mayResume ? 'match' : 'watch'}/${match}`,
-    );
+    if (this.#seat) history.replaceState(null, '', `#/match/${match}`);
     const title = this.element.querySelector('h2 span');
     if (title) setText(title, game);
   }
@@ -173,7 +197,7 @@ export class MatchView {
   /** @param {State} state */
   #onState(state) {
     const { opened, display } = this.#channel;
-    if (!opened || this.#moveOn(opened, state)) return;
+    if (!opened || this.#goToRematch(opened, state)) return;
     if (this.#seat?.opening && state.phase !== 'PHASE_WAITING') {
       keepSeat((this.#seat = { ...this.#seat, opening: undefined }));
     }
@@ -181,6 +205,11 @@ export class MatchView {
       if (this.#wasLive) closeDialog();
       if (this.#seat && !state.rematch) retireSeat(this.#seat.token);
       this.#replay.offer(latestStep(state));
+      clearTimeout(this.#timer);
+      if (this.#isFollowing)
+        this.#timer = setTimeout(() => this.#app.go('#/watch'), PAUSE_BETWEEN_MATCHES_MS);
+    } else if (!this.#wasLive) {
+      noteSeenLive(opened.match);
     }
     this.#wasLive ||= !state.outcome;
 
@@ -188,38 +217,30 @@ export class MatchView {
     const printed = this.#bytesSeen < 0 ? '' : display.slice(this.#bytesSeen);
     const isFirst = this.#bytesSeen < 0;
     this.#bytesSeen = display.length;
-    this.#players.show(opened, state);
+    this.#players.show(opened, state, this.#channel);
     this.#draw();
     if (isFirst) this.#arrive();
     this.#tellNews(before, printed);
   }
 
   /**
-   * Leaves for a rematch, or for this browser's own seat if that stands empty.
    * @param {Opened} opened
    * @param {State} state
    */
-  #moveOn(opened, state) {
-    const isEmpty = (/** @type {SavedSeat} */ { match, seat }) =>
-      match === opened.match && seat !== undefined && playerAt(state, seat)?.away;
-    const own = this.#mayResume && !state.outcome ? savedSeats().find(isEmpty) : undefined;
-    this.#mayResume = false;
-    const isRematched = state.rematch !== '' && (this.#seat !== undefined || this.#wasLive);
-    if (!own && !isRematched) return false;
-    const seat = own ?? (this.#seat && { ...this.#seat, match: state.rematch });
-    if (seat) keepSeat(seat);
-    this.#app.go(seat ? `#/match/${seat.match}` : `#/watch/${state.rematch}`, { replace: true });
+  #goToRematch({ match }, { rematch }) {
+    if (!rematch || !(this.#seat || this.#wasLive || wasSeenLive(match))) return false;
+    if (this.#seat) keepSeat({ ...this.#seat, match: rematch, ownInvite: undefined });
+    this.#app.go(`#/${this.#seat ? 'match' : 'watch'}/${rematch}`, { replace: true });
     return true;
   }
 
   #arrive() {
-    const press = (/** @type {string} */ key) => this.#press(key);
     this.#app.menus.set(
       this.#solo
         ? soloMenus(
             () => this.#solo,
             () => this.#takesKeys,
-            press,
+            (key) => this.#press(key),
           )
         : [],
     );
@@ -233,19 +254,22 @@ export class MatchView {
     const focused = document.activeElement;
     const moment = this.#replay.moment;
     const lines = linesOf(moment?.display ?? this.#channel.display);
-    this.#marks = readBoard(lines);
+    this.#marks = hasUsualBoard(this.#channel.display) ? readBoard(lines) : null;
     this.#solo = readSolo(lines);
     const isPlaying = own !== undefined && !state.outcome;
     const isWaiting = state.phase === 'PHASE_WAITING';
 
-    this.#board.show(this.#marks, this.#takesKeys && !this.#solo?.isOver);
+    this.#board.show(this.#marks, this.#takesKeys && !this.#solo?.isOver, this.#channel.pendingKey);
     this.#terminal.show(lines, isPlaying, this.#takesKeys);
-    this.#machine.show(moment?.step ?? latestStep(state));
+    this.#machine.show(moment?.step ?? latestStep(state), !state.outcome);
     const isBetweenGames = this.#solo?.isOver && !state.outcome;
-    setText(this.#status, isBetweenGames ? 'Game over.' : view.status);
+    const isSending = this.#channel.pendingKey && this.#channel.isStalled;
+    const status = isSending ? 'Sending your move…' : isBetweenGames ? 'Game over.' : view.status;
+    setText(this.#status, moment?.status ?? status);
     setText(this.#scores, this.#solo?.scores ?? view.draws);
-    if (this.#solo) setText(this.#remark, this.#solo.message);
-    document.title = `${view.isYourTurn ? 'Your turn · ' : ''}${opened.game} on the LC-2`;
+    if (this.#solo)
+      setText(this.#remark, own ? this.#solo.message : messageForSpectators(this.#solo));
+    this.#app.setTitle(`${view.isYourTurn ? 'Your turn · ' : ''}${opened.game} on the LC-2`);
 
     this.#resign.hidden = !isPlaying || this.#solo !== null;
     setText(this.#resign, isWaiting ? 'Call It Off' : 'Resign');
@@ -253,13 +277,9 @@ export class MatchView {
     this.#rematch.setAttribute('aria-disabled', String(!view.canOfferRematch));
     // The keyboard's place must not vanish with a control.
     if (focused?.closest('[hidden]')) this.#status.focus();
-    const page = this.#app.link.pageUrl;
-    if (isWaiting && opened.invite) {
-      this.#share.show('Send this to your opponent', `${page}#/join/${opened.invite}`);
-    } else {
-      const crowd = state.spectators > 0 ? `${state.spectators} watching` : 'For spectators';
-      this.#share.show(crowd, `${page}#/match/${opened.match}`);
-    }
+    this.#sequel.hidden = !state.rematch;
+    this.#sequel.href = `#/watch/${state.rematch}`;
+    this.#share.show(this.#app.link.pageUrl, opened, state);
     this.element.classList.toggle('inviting', isWaiting && opened.invite !== '');
     this.#app.menus.refresh();
   }
@@ -275,6 +295,10 @@ export class MatchView {
     if (!this.#solo && (printed || status !== before.status)) {
       setText(this.#remark, this.#marks && !isOver ? readRemark(printed) : '');
     }
+    if (isOver && !this.#rematch.hidden && this.#channel.state?.players.some(({ away }) => away)) {
+      setText(this.#remark, 'Your opponent has left, so there can be no rematch.');
+    }
+    if (document.hidden && this.#takesKeys && status !== before.status) chime();
     if (printed && this.#marks) {
       news.push(
         describeMoves(before.marks ?? Array(9).fill(''), this.#marks),

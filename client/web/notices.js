@@ -35,14 +35,20 @@ export function invitation(app, invite) {
   return { element: titledWindow('An Invitation', 'notice', form) };
 }
 
+/** @param {App} app */
+export function brokenLink(app) {
+  const message = 'that link is cut short, and names no match; ask for it again';
+  return deadEnd(app, { code: '', message, match: '' });
+}
+
 /**
  * @param {App} app
- * @param {Refusal} refusal
+ * @param {Pick<Refusal, 'code' | 'message' | 'match'>} refusal
  * @param {SavedSeat} [seat] The one that was refused.
  * @returns {View}
  */
 export function deadEnd(app, { code, message, match }, seat) {
-  releaseOwnSeat();
+  if (seat) releaseOwnSeat();
   const isRecoverable = code === 'ERROR_CODE_SEAT_RESUMED' || code === 'ERROR_CODE_BAD_OFFSET';
   const watchable = match || (isRecoverable && seat?.match);
   const buttons = [

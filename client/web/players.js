@@ -3,6 +3,7 @@ import { announce, element, setText } from './dom.js';
 import { letterOf } from './protocol.js';
 import { viewOfMatch } from './view.js';
 
+/** @import { Channel } from './channel.js' */
 /** @import { Opened, State } from './protocol.js' */
 
 const REDRAW_MS = 100;
@@ -16,8 +17,9 @@ export class Players {
   /**
    * @param {Opened} opened
    * @param {State} state
+   * @param {Channel} channel
    */
-  show(opened, state) {
+  show(opened, state, channel) {
     for (const player of state.players.filter(({ seat }) => seat !== opened.seat)) {
       const news =
         (player.wants_rematch && 'wants a rematch') || (player.away ? 'has gone' : 'is here');
@@ -49,7 +51,9 @@ export class Players {
       ),
     );
     const redraw = () => {
-      const { players } = viewOfMatch(opened, state, performance.now() - shownAt);
+      // The server's clocks are unknown while it is out of reach, so they stand still.
+      const ageMs = Math.max((channel.stalledAt ?? performance.now()) - shownAt, 0);
+      const { players } = viewOfMatch(opened, state, ageMs);
       players.forEach(({ clock, score, note }, at) => {
         setText(rows[at].clock, clock);
         setText(rows[at].note, [score, note].filter(Boolean).join(', '));

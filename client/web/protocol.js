@@ -4,7 +4,8 @@
 /**
  * @typedef {'SEAT_UNSPECIFIED' | 'SEAT_X' | 'SEAT_O'} Seat
  * @typedef {{initial_ms: number, increment_ms: number}} Clock
- * @typedef {{match: string, game: string, seat: Seat, invite: string, clock?: Clock}} Opened
+ * @typedef {{match: string, game: string, seat: Seat, invite: string, clock?: Clock,
+ *   quit_keys?: string}} Opened
  * @typedef {{seat: Seat, name: string, next_key: number, clock_ms: number, away: boolean,
  *   forfeit_in_ms: number, wins: number, wants_rematch: boolean}} Player
  * @typedef {{result: string, reason: string, detail: string}} Outcome
@@ -14,7 +15,7 @@
  * @typedef {{code: string, message: string, scope: string, retry: boolean, key_number: number,
  *   match: string}} Refusal
  * @typedef {{match: string, game: string, phase: string, x_name: string, o_name: string,
- *   spectators: number, outcome?: Outcome}} MatchSummary
+ *   spectators: number, outcome?: Outcome, clock?: Clock}} MatchSummary
  * @typedef {{name: string, seats: number, description: string}} GameSummary
  * @typedef {{display_end: string, seat: Seat, key: number}} Step
  * @typedef {{r: number[], pc: number, condition: number}} Registers
@@ -32,7 +33,7 @@
  * @property {Opened} [opened]
  * @property {Update} [update]
  * @property {Refusal} [error]
- * @property {{matches: MatchSummary[]}} [match_list]
+ * @property {{matches: MatchSummary[], next_page_token: string}} [match_list]
  * @property {{games: GameSummary[], next_page_token: string}} [game_list]
  * @property {{first: number, steps: Step[]}} [step_list]
  * @property {Trace} [trace]

@@ -11,7 +11,7 @@ const STEPS_A_PAGE = 1000;
 export class Replay {
   /**
    * The step on show and the display as it then was, or null for the latest.
-   * @type {{step: number, display: string} | null}
+   * @type {{step: number, display: string, status: string} | null}
    */
   moment = null;
 
@@ -65,7 +65,9 @@ export class Replay {
     setText(this.#caption, at === 0 ? 'The start' : key);
     this.#slider.setAttribute('aria-valuetext', at === 0 ? 'The start' : key);
     const display = this.#channel.display.slice(0, Number(step.display_end));
-    this.moment = at === last ? null : { step: at, display };
+    const next = this.#steps[at + 1];
+    const status = next ? `${letterOf(next.seat)} to move.` : 'The match goes on.';
+    this.moment = at === last ? null : { step: at, display, status };
     this.#onChange();
   }
 }

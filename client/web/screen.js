@@ -2,6 +2,7 @@
 // board is only what the program drew.
 
 const MOST_BYTES_SHOWN = 32 << 10;
+const OPENING_BYTES = 4 << 10;
 const LONGEST_LINE = 1024;
 const TAB_COLUMNS = 8;
 const RULE = /---[-+|]---[-+|]---/;
@@ -30,23 +31,39 @@ export function linesOf(display) {
 }
 
 /**
- * The nine marks of the last board, with '' for a square that shows a blank or its own digit.
+ * @param {string[]} lines
+ * @returns {string[][]} The nine characters in each grid that is drawn as classic's is.
+ */
+function gridsIn(lines) {
+  const grids = [];
+  for (let rule = 7; rule + 3 < lines.length; ++rule) {
+    const left = lines[rule].search(RULE);
+    if (left < 0 || lines[rule - 4].search(RULE) !== left) continue;
+    const rows = [rule - 6, rule - 2, rule + 2].map((at) => lines[at].slice(left).padEnd(11));
+    if (rows.every((row) => /^ . \| . \| . $/.test(row)))
+      grids.push(rows.flatMap((row) => [row[1], row[5], row[9]]));
+  }
+  return grids;
+}
+
+/**
+ * Only if a click is sure to play the square under it: the program's first board must have shown
+ * nearly every number in its usual place.
+ * @param {string} display
+ */
+export function hasUsualBoard(display) {
+  const [first = []] = gridsIn(linesOf(display.slice(0, OPENING_BYTES).replaceAll('\f', '\n')));
+  return first.filter((mark, at) => mark === String(at + 1)).length >= 8;
+}
+
+/**
+ * The nine marks of the last board, with '' for a free square.
  * @param {string[]} lines
  * @returns {string[] | null} Null if there is no board.
  */
 export function readBoard(lines) {
-  for (let rule = lines.length - 4; rule >= 7; --rule) {
-    const left = lines[rule].search(RULE);
-    if (left < 0 || lines[rule - 4].search(RULE) !== left) continue;
-    const rows = [rule - 6, rule - 2, rule + 2].map((at) => lines[at].slice(left).padEnd(11));
-    if (!rows.every((row) => row[3] === '|' && row[7] === '|')) continue;
-    return rows
-      .flatMap((row) => [row[1], row[5], row[9]])
-      .map((mark, at) => (mark === ' ' || mark === String(at + 1) ? '' : mark));
-  }
-  // Many solutions draw nothing until the first move.
-  const asks = (/** @type {RegExp} */ prompt) => lines.some((line) => prompt.test(line));
-  return asks(/x - which square/i) && !asks(/o - which square/i) ? Array(9).fill('') : null;
+  const marks = gridsIn(lines).at(-1);
+  return marks?.map((mark, at) => (mark === ' ' || mark === String(at + 1) ? '' : mark)) ?? null;
 }
 
 /**

@@ -10,6 +10,8 @@
  * @property {number} savedAt
  * @property {Request} [opening] Until the seat is certain.
  * @property {string} [invite] The one that it was joined by.
+ * @property {string} [ownInvite] The one that it gives to an opponent.
+ * @property {boolean} [isPrivate]
  * @property {string} [match]
  * @property {string} [game]
  * @property {Seat} [seat]
@@ -19,6 +21,7 @@ const FORMAT = 1;
 const PREFIX = 'ttt.seat.';
 const OWN = 'ttt.own';
 const NAME = 'ttt.name';
+const SEEN_LIVE = 'ttt.seenLive';
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 
 /**
@@ -65,7 +68,14 @@ export function newSeat(kind, fields) {
   const token = btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(16))));
   const opening = { [kind]: { token, name: savedName(), ...fields } };
   const invite = kind === 'join' ? String(fields.invite).toUpperCase() : undefined;
-  keepSeat({ format: FORMAT, token, savedAt: 0, opening, invite });
+  keepSeat({
+    format: FORMAT,
+    token,
+    savedAt: 0,
+    opening,
+    invite,
+    isPrivate: fields.unlisted === true,
+  });
 }
 
 /**
@@ -91,6 +101,15 @@ export function savedSeats() {
     })
     .sort((a, b) => b.savedAt - a.savedAt);
 }
+
+/**
+ * So that a spectator who reloads is still taken on to the rematch.
+ * @param {string} match
+ */
+export const noteSeenLive = (match) => attempt(() => sessionStorage.setItem(SEEN_LIVE, match));
+
+/** @param {string} match */
+export const wasSeenLive = (match) => attempt(() => sessionStorage.getItem(SEEN_LIVE)) === match;
 
 let name = attempt(() => localStorage.getItem(NAME)) ?? '';
 

@@ -1,26 +1,50 @@
 // The link to send to a friend, or to spectators.
 import { announce, button, element, setText } from './dom.js';
+import { qrCodeOf } from './qr.js';
+
+/** @import { Opened, State } from './protocol.js' */
 
 export class ShareLink {
   #caption = element('span');
   #field = element('input', { readonly: '' });
   #copy = button('Copy', () => this.#copyLink());
+  #invitation = element('div', { class: 'invitation' });
   element = element(
     'div',
-    { class: 'share' },
-    element('label', {}, this.#caption, this.#field),
-    this.#copy,
+    {},
+    element(
+      'div',
+      { class: 'share' },
+      element('label', {}, this.#caption, this.#field),
+      this.#copy,
+    ),
+    this.#invitation,
   );
 
   /**
-   * @param {string} caption
-   * @param {string} url
+   * @param {string} page
+   * @param {Opened} opened
+   * @param {State} state
    */
-  show(caption, url) {
-    setText(this.#caption, caption);
+  show(page, { match, invite }, { phase, spectators }) {
+    const isInviting = phase === 'PHASE_WAITING' && invite !== '';
+    const crowd = spectators > 0 ? `${spectators} watching` : 'For spectators';
+    setText(this.#caption, isInviting ? 'Send this to your opponent' : crowd);
+    const url = page + (isInviting ? `#/join/${invite}` : `#/match/${match}`);
     if (this.#field.value === url) return;
     setText(this.#copy, 'Copy');
     this.#field.value = url;
+    this.#invitation.replaceChildren();
+    if (!isInviting) return;
+    this.#invitation.append(
+      qrCodeOf(url),
+      element('p', {}, 'Or read out the code ', element('b', {}, invite)),
+      element(
+        'a',
+        { href: `#/other/${invite}`, target: '_blank' },
+        'Take the other seat, in a new tab',
+      ),
+    );
   }
 
   // The newer clipboard interface is missing from a page on plain HTTP, as on most home networks.

@@ -6,6 +6,22 @@ import { element } from './dom.js';
 /** @import { Item, Menu } from './menus.js' */
 /** @import { SoloScreen } from './screen.js' */
 
+const TOUCH_DELAY_MS = 1000;
+
+let wasTouched = false;
+let waitingDialog = 0;
+addEventListener('pointerdown', ({ pointerType }) => (wasTouched = pointerType === 'touch'));
+
+export const dropSoloNews = () => clearTimeout(waitingDialog);
+
+/**
+ * The screen speaks to the player, which a spectator is not.
+ * @param {SoloScreen} screen
+ */
+export const messageForSpectators = ({ message }) =>
+  ({ 'You win!': 'The player wins.', 'I win!': 'The LC-2 wins.' })[message] ??
+  (/\b(you|I)\b/i.test(message) ? '' : message);
+
 /**
  * @param {() => SoloScreen | null} screen
  * @param {() => boolean} takesKeys
@@ -47,9 +63,14 @@ export function soloMenus(screen, takesKeys, press) {
  * @param {(key: string) => void} press
  */
 export function showSoloNews(before, now, press) {
+  dropSoloNews();
   if (now.isOver && !before.isOver) {
     const scores = now.scores && element('p', { class: 'scores' }, now.scores);
-    showDialog(now.message, [scores], [['New Game', () => press('n')], ['Close']]);
+    const show = () =>
+      showDialog(now.message, [scores], [['New Game', () => press('n')], ['Close']]);
+    // It would open under the finger, and take its next tap.
+    if (wasTouched) waitingDialog = setTimeout(show, TOUCH_DELAY_MS);
+    else show();
   } else if (now.playerCheats > before.playerCheats || now.computerCheats > before.computerCheats) {
     showDialog('Cheating', [element('p', {}, now.message)]);
   }

@@ -7,16 +7,33 @@ export class Terminal {
   #keyboard = element('label', { class: 'keyboard' }, 'Keyboard', this.#field);
   element = titledWindow('LC-2 Display', 'terminal', this.#text, this.#keyboard);
 
-  /** @param {(key: string) => void} press */
+  /** @param {(keys: string) => void} press */
   constructor(press) {
-    // Phones report characters only as input.
-    this.#field.addEventListener('input', () => {
-      for (const key of this.#field.value) if (key <= '~') press(key);
+    const send = () => {
+      const keys = this.#field.value;
       this.#field.value = '';
+      if (keys) press(keys);
+    };
+    // Phones report characters only as input. An input method repeats them until it has finished.
+    this.#field.addEventListener('input', (event) => {
+      if (!(event instanceof InputEvent && event.isComposing)) send();
     });
-    this.#field.addEventListener('keydown', (event) => {
-      if (event.key === 'Enter') press('\n');
-      if (event.key === 'Backspace') press('\b');
+    this.#field.addEventListener('compositionend', send);
+    this.#field.addEventListener('paste', (event) => {
+      event.preventDefault(); // The field would drop the ends of lines.
+      press((event.clipboardData?.getData('text') ?? '').replace(/\r\n?/g, '\n'));
+    });
+    this.#field.addEventListener('keydown', ({ key, isComposing }) => {
+      if (key === 'Enter' && !isComposing) press('\n');
+      if (key === 'Backspace' && !isComposing) press('\b');
+    });
+    this.#text.addEventListener('keydown', (event) => {
+      const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+      const key = { Enter: '\n', Backspace: '\b' }[event.key] ?? event.key;
+      if (this.#keyboard.hidden || isShortcut || key.length !== 1) return;
+      event.preventDefault();
+      event.stopPropagation();
+      press(key);
     });
     this.#keyboard.hidden = true;
   }

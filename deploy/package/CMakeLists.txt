@@ -29,6 +29,8 @@ install(DIRECTORY ${source}/emu/programs/lib DESTINATION ${share}/ttt)
 install(DIRECTORY ${source}/proto/ttt DESTINATION ${share}/ttt/proto)
 install(DIRECTORY ${source}/deploy DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN package EXCLUDE
         PATTERN toolchain EXCLUDE)
+install(FILES ../ssh/sshd_config DESTINATION ${share}/ttt/ssh)
+install(PROGRAMS ../ssh/ttt-door DESTINATION ${share}/ttt/ssh)
 install(DIRECTORY ${source}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ${source}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 # What the docs link to as a reference.
@@ -62,7 +64,8 @@ install(FILES ttt-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/ttt-config-version.cm
         DESTINATION lib/cmake/ttt)
 
 # Only in the .deb; see cpack.cmake.
-install(FILES ../ttt-server.service DESTINATION /lib/systemd/system COMPONENT system EXCLUDE_FROM_ALL)
+install(FILES ../ttt-server.service ../ssh/ttt-door.service DESTINATION /lib/systemd/system
+        COMPONENT system EXCLUDE_FROM_ALL)
 install(FILES ../ttt-server.toml DESTINATION /etc/ttt COMPONENT system EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR DEB TGZ)
@@ -77,7 +80,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-dev (>= 1.81) | libboost1.81-dev, libfmt-dev, libprotobuf-dev, libssl-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-dev (>= 1.81) | libboost1.81-dev, libfmt-dev, libnss-wrapper, libprotobuf-dev, libssl-dev, openssh-server")
 file(GLOB CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA debian/*)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_STATIC_TTT ${PROJECT_SOURCE_DIR}/build/static/bin/ttt)

@@ -32,7 +32,7 @@ to_roff() {
   echo ".TH ${name^^} 1 \"\" \"$("$program" --version)\""
   printf '.SH NAME\n%s \\- %s\n.SH SYNOPSIS\n' "$name" "$("$program" --help | sed -n 1p)"
   "$program" --help | sed 1d | to_roff .SH
-  for command in $("$program" --help | sed -n '/^Subcommands:/,/^$/s/^  \([a-z]*\) .*/\1/p'); do
+  for command in $("$program" --help | sed -n '/^Subcommands:/,/^$/s/^  \([a-z-]*\) .*/\1/p'); do
     echo ".SH \"${name^^} ${command^^}\""
     "$program" "$command" --help | to_roff .SS
   done

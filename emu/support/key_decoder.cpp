@@ -1,5 +1,8 @@
 #include "lc2/key_decoder.hpp"
 
+#include <array>
+#include <cstdio>
+
 namespace lc2 {
 
 std::vector<KeyPress> KeyDecoder::decode(std::string_view bytes) {
@@ -13,10 +16,12 @@ std::vector<KeyPress> KeyDecoder::decode(std::string_view bytes) {
       state_ = State::kEscape;
     } else if (state_ == State::kEscape) {
       state_ = byte == '[' || byte == 'O' ? State::kSequence : State::kGround;
+      sequence_ = byte;
     } else if (state_ == State::kSequence) {
-      // The Linux console's function keys have a second '['.
-      if (byte >= '@' && byte != '[') end_sequence(byte, keys);
-    } else if ((byte & 0x80) == 0) {
+      take_in_sequence(byte, keys);
+    } else if ((byte & 0x80) != 0) {
+      keys.push_back({KeyPress::Kind::kNonAscii, byte});
+    } else if (previous_ != '\r' || (byte != '\n' && byte != '\0')) {  // Enter may be two bytes.
       keys.push_back({.character = byte == '\r' ? '\n' : byte});
     }
     previous_ = byte;
@@ -24,13 +29,23 @@ std::vector<KeyPress> KeyDecoder::decode(std::string_view bytes) {
   return keys;
 }
 
-void KeyDecoder::end_sequence(char last, std::vector<KeyPress>& keys) {
+void KeyDecoder::take_in_sequence(char byte, std::vector<KeyPress>& keys) {
   using enum KeyPress::Kind;
+  constexpr std::size_t kLongest = 32;
+  if (sequence_.size() < kLongest) sequence_ += byte;
+  if (byte < '@' || sequence_ == "[[") return;
   state_ = State::kGround;
-  if (last == 'D') keys.push_back({kLeft});
-  if (last == 'C') keys.push_back({kRight});
-  if (last == 'H' || (last == '~' && previous_ == '1')) keys.push_back({kHome});
-  if (last == 'F' || (last == '~' && previous_ == '4')) keys.push_back({kEnd});
+  if (sequence_.starts_with("[[")) return;  // A function key of the Linux console.
+  if (byte >= 'A' && byte <= 'D')
+    keys.push_back({std::array{kUp, kDown, kRight, kLeft}[byte - 'A']});
+  if (byte == 'H' || sequence_ == "[1~") keys.push_back({kHome});
+  if (byte == 'F' || sequence_ == "[4~") keys.push_back({kEnd});
+  if (sequence_ == "OM") keys.push_back({.character = '\n'});  // The keypad's Enter.
+  KeyPress click{kClick};
+  if (byte == 'M' &&
+      std::sscanf(sequence_.c_str(), "[<0;%5zu;%5zu", &click.column, &click.row) == 2) {
+    keys.push_back({kClick, '\0', click.row - 1, click.column - 1});
+  }
 }
 
 }  // namespace lc2

@@ -9,6 +9,8 @@
 #include <system_error>
 #include <tuple>
 
+#include "lc2/text.hpp"
+
 namespace lc2 {
 namespace {
 
@@ -57,11 +59,15 @@ RawTerminal::RawTerminal(Screen screen) {
   }
   terminal.raw = terminal.original;
   terminal.raw.c_lflag &= ~(ICANON | ECHO | IEXTEN);
+  // Ctrl-S would block a write, and with it the heartbeats. Enter may come as CR LF.
+  terminal.raw.c_iflag &= ~(IXON | ICRNL | INLCR);
   terminal.raw.c_cc[VMIN] = 1;
   terminal.raw.c_cc[VTIME] = 0;
   const bool alternate = screen == Screen::kAlternate;
-  terminal.on_enter = alternate ? "\x1B[?1049h\x1B[?25l" : "";
-  terminal.on_leave = alternate ? "\x1B[?25h\x1B[?1049l" : "";
+  // The window's title is saved and given back, and the mouse released.
+  terminal.on_enter = alternate ? "\x1B[22;0t\x1B[?1049h\x1B[?25l" : "";
+  terminal.on_leave =
+      alternate ? "\x1B[?1000;1006l\x1B]2;\x1B\\\x1B[23;0t\x1B[?25h\x1B[?1049l" : "";
 
   for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGABRT, SIGSEGV, SIGPIPE, SIGTERM, SIGTSTP}) {
     struct sigaction current{};
@@ -80,9 +86,8 @@ RawTerminal::~RawTerminal() {
 
 bool wants_colour(int descriptor) {
   const char* no_colour = std::getenv("NO_COLOR");
-  const char* kind = std::getenv("TERM");
   return isatty(descriptor) != 0 && (no_colour == nullptr || *no_colour == '\0') &&
-         (kind == nullptr || std::string_view(kind) != "dumb");
+         !is_terminal_dumb();
 }
 
 }  // namespace lc2

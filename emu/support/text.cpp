@@ -92,11 +92,16 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+bool is_terminal_dumb() {
+  const char* kind = std::getenv("TERM");
+  return kind != nullptr && std::string_view(kind) == "dumb";
+}
+
 std::string display_for_terminal(std::string_view display) {
   std::string shown;
   for (const char byte : display) {
     if (byte == '\f') {
-      shown += "\x1B[H\x1B[2J";
+      shown += (is_terminal_dumb() ? "\n" : "\x1B[H\x1B[2J");
     } else {
       shown += safe_display_byte(byte);
     }

@@ -43,8 +43,8 @@ void Router::handle(Opening& opening) {
   }
   const auto* visit = std::get_if<Visit>(&opening);
   const auto* request = std::get_if<SeatRequest>(&opening);
-  const bool is_guess = request != nullptr && request->kind == SeatRequest::Kind::kJoin &&
-                        lobby_.is_guessing(request->peer);
+  const bool is_guess =
+      request != nullptr && request->has_invite() && lobby_.is_guessing(request->peer);
   if (is_guess || (visit != nullptr && lobby_.knows(visit->match))) {
     return context_.outbox.open_here(std::move(opening));
   }

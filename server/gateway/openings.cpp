@@ -66,7 +66,8 @@ SeatRequest seat_request(SeatRequest::Kind kind, const Body& request, const Repl
       result.clock = {request.clock().initial_ms(), request.clock().increment_ms()};
     }
   }
-  if constexpr (requires { request.unlisted(); }) result.is_listed = !request.unlisted();
+  if constexpr (requires { request.unlisted(); })
+    result.is_listed = !request.unlisted() && !request.private_();
   return result;
 }
 
@@ -79,7 +80,7 @@ std::optional<Refusal> objection_to_opening(const Frame& frame, const Limits& li
     case Frame::kHost: return objection_to(frame.host(), limits);
     case Frame::kJoin: return objection_to(frame.join(), limits);
     case Frame::kResume: return objection_to(frame.resume(), limits);
-    default: return objection_to(frame.watch(), limits);
+    default: return frame.watch().by_invite() ? std::nullopt : objection_to(frame.watch(), limits);
   }
 }
 
@@ -89,6 +90,12 @@ Opening opening_for(const Frame& frame, const ReplyTo& reply_to, Peer peer) {
   if (frame.has_play()) return seat_request(kPlay, frame.play(), reply_to, peer);
   if (frame.has_host()) return seat_request(kHost, frame.host(), reply_to, peer);
   if (frame.has_join()) return seat_request(kJoin, frame.join(), reply_to, peer);
+  if (frame.watch().by_invite()) {
+    return SeatRequest{.kind = kWatch,
+                       .reply_to = reply_to,
+                       .peer = peer,
+                       .invite = parse_invite(frame.watch().match()).value_or(Invite::kNone)};
+  }
   if (frame.has_watch()) {
     return Visit{*parse_match_id(frame.watch().match()),
                  {reply_to, std::nullopt, frame.watch().offset()}};

@@ -94,6 +94,7 @@ void Lobby::open(const Visit& visit) {
 }
 
 void Lobby::open(SeatRequest& request) {
+  if (request.kind == SeatRequest::Kind::kWatch) return join(request);
   const auto* known = index_.find(request.player.token);
   if (const auto* partner = known != nullptr ? partner_for_returning(*known) : nullptr) {
     send_to_free_seat(partner->record().id, request);  // The match left behind expires.
@@ -137,6 +138,10 @@ void Lobby::join(SeatRequest& request) {
     return refuse(v1::ERROR_CODE_UNKNOWN_INVITE);
   }
   if (entry->is_set_aside) return refuse(v1::ERROR_CODE_MATCH_DAMAGED);
+  if (request.kind == SeatRequest::Kind::kWatch &&
+      (entry->record().is_listed || entry->record().phase() == v1::PHASE_WAITING)) {
+    return context_.outbox.to_match(entry->record().id, Attach{request.reply_to});
+  }
   if (entry->is_seat_promised || entry->record().has_opponents()) {
     const MatchRecord& record = entry->record();
     return context_.outbox.refuse_channel(request.reply_to,
@@ -156,6 +161,10 @@ void Lobby::pair_or_create(SeatRequest& request) {
   const GamePtr& game = named->second;
 
   const bool is_host = request.kind == SeatRequest::Kind::kHost;
+  if (!is_host && !request.is_listed && game->seats.size() > 1) {
+    return refuse({v1::ERROR_CODE_BAD_REQUEST,
+                   "a match with a stranger is public; for a private one, send Host"});
+  }
   if (const auto* waiting = is_host ? nullptr : index_.find_waiting(*game, request.clock)) {
     return send_to_free_seat(waiting->record().id, request);
   }

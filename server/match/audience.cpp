@@ -14,6 +14,7 @@ FrameBody opened(const MatchRecord& record, std::optional<v1::Seat> seat) {
   out.set_game(record.game->source.name);
   out.set_seat(seat.value_or(v1::SEAT_UNSPECIFIED));
   out.set_created_unix_ms(record.serial / 1000);
+  if (seat && record.game->seats.size() > 1) out.set_quit_keys(record.game->quit_keys);
   if (record.game->seed_address) out.set_seed(record.seed);
   if (record.invite != Invite::kNone && seat == record.game->seats.front()) {
     out.set_invite(to_string(record.invite));

@@ -368,6 +368,10 @@ void MatchRunner::expire(const Deadline& deadline) {
   const auto abandon = [&](std::string detail) {
     save(match_->end(deadline.loser, v1::REASON_ABANDONED, std::move(detail)));
   };
+  if (match_->has_never_begun()) {
+    return save(
+        match_->end(std::nullopt, v1::REASON_ABANDONED, "its players were never there together"));
+  }
   switch (deadline.cause) {
     case Deadline::Cause::kClock: return save(match_->end(deadline.loser, v1::REASON_CLOCK, ""));
     case Deadline::Cause::kWaiting: return abandon("nobody played for too long");

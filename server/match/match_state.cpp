@@ -154,6 +154,7 @@ Change MatchState::join(const Player& player) const {
   TTT_ASSERT(record_->phase() == v1::PHASE_WAITING, "a seat is given only once");
   auto record = std::make_shared<MatchRecord>(*record_);
   record->players[record->game->seats.back()] = player;
+  record->was_host_away = time_.is_away(record->game->seats.front());
   return {.kind = Change::Kind::kJoined, .record = std::move(record)};
 }
 

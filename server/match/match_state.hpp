@@ -84,6 +84,11 @@ class MatchState {
   Deadline deadline(const Limits& limits) const {
     return time_.deadline(*record_, machine_.turn(), limits);
   }
+  // Its host may not even know that an opponent came.
+  bool has_never_begun() const {
+    return record_->was_host_away && !time_.have_met() &&
+           keys_used_[record_->game->seats.front()] == 0;
+  }
   Change press(v1::Seat seat, char key, Time now) const;
   Change join(const Player& player) const;
   Change end(std::optional<v1::Seat> loser, v1::Reason reason, std::string detail) const;

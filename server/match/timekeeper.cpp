@@ -14,6 +14,7 @@ Timekeeper::Timekeeper(const TimeControl& clock, Time now)
 void Timekeeper::arrive(v1::Seat seat, v1::Seat turn, Time now) {
   away_since_[seat] = kNever;
   is_excused_[seat] = false;
+  have_met_ |= !is_away(v1::SEAT_X) && !is_away(v1::SEAT_O);
   if (is_paused_ && seat == turn) {
     is_paused_ = false;
     prompted_at_ = now;

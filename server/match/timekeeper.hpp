@@ -26,6 +26,7 @@ class Timekeeper {
   // The seat is away because a node failed: its clock stands as at the last key until it is back.
   void excuse(v1::Seat seat, v1::Seat turn);
   bool is_away(v1::Seat seat) const { return away_since_[seat] != kNever; }
+  bool have_met() const { return have_met_; }  // Both have been there at once, since it was loaded.
 
   // Counts every period afresh, since the time gone by was no player's doing: the match has only
   // now begun, or the server could not take moves. The clock waits for a mover who is away.
@@ -50,6 +51,7 @@ class Timekeeper {
   Time prompted_at_;
   Duration held_keyboard_{};  // Over this turn's earlier keys.
   bool is_paused_ = true;
+  bool have_met_ = false;
   PerSeat<bool> is_excused_{true, true};
 };
 

@@ -49,7 +49,7 @@ struct Request {
 // ----- To the lobby
 
 struct SeatRequest {
-  enum class Kind { kPlay, kHost, kJoin };
+  enum class Kind { kPlay, kHost, kJoin, kWatch };  // The last wants no seat, but has an invite.
 
   Kind kind;
   ReplyTo reply_to;
@@ -59,6 +59,8 @@ struct SeatRequest {
   TimeControl clock;
   Invite invite = Invite::kNone;
   bool is_listed = true;
+
+  bool has_invite() const { return kind == Kind::kJoin || kind == Kind::kWatch; }
 };
 
 // A Resume that names no match.

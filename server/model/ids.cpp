@@ -31,11 +31,11 @@ std::string encode(std::uint64_t value, std::size_t size, std::string_view digit
 
 template <typename Id>
 std::optional<Id> decode(std::string_view text, std::size_t size) {
-  while (!text.empty() && lc2::is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && lc2::is_space(text.back())) text.remove_suffix(1);
-  if (text.size() != size) return std::nullopt;
+  std::string letters = lc2::to_lower(text);
+  std::erase_if(letters, [](unsigned char each) { return std::isalnum(each) == 0; });
+  if (letters.size() != size) return std::nullopt;
   std::uint64_t value = 0;
-  for (char letter : lc2::to_lower(text)) {
+  for (char letter : letters) {
     if (letter == 'o') letter = '0';
     if (letter == 'i' || letter == 'l') letter = '1';
     const std::size_t digit = kLowerDigits.find(letter);

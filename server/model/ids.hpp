@@ -26,7 +26,7 @@ std::optional<TokenDigest> digest_from(std::string_view bytes);  // Nothing, if 
 std::string to_string(MatchId id);
 std::string to_string(Invite invite);
 
-// Both forgive letter case, spaces around it, and O for 0, or I or L for 1.
+// Both forgive letter case, spaces and punctuation, and O for 0, or I or L for 1.
 std::optional<MatchId> parse_match_id(std::string_view text);
 std::optional<Invite> parse_invite(std::string_view text);
 

@@ -59,6 +59,7 @@ struct MatchRecord {
   TimeControl clock;
   Invite invite = Invite::kNone;  // With none, a free seat is filled by pairing.
   bool is_listed = true;
+  bool was_host_away = false;  // When the opponent came.
   lc2::Word seed = 0;
   PerSeat<std::optional<Player>> players;
   MatchId rematch_of = MatchId::kNone;

@@ -2,7 +2,9 @@
 
 #include <boost/asio/connect.hpp>
 
+#include "lc2/text.hpp"
 #include "net/worker.hpp"
+#include "ttt/json.hpp"
 
 namespace ttt::server {
 namespace {
@@ -13,9 +15,15 @@ constexpr std::size_t kLargestBuffer = 32 << 10;
 constexpr std::size_t kLargestBufferOfAPayer = 2
                                                << 10;  // One read is parsed before it is paid for.
 
-Refusal refusal_for(JsonSocket::Fault fault) {
-  if (fault == JsonSocket::Fault::kTooBig) return {v1::ERROR_CODE_FRAME_TOO_LARGE};
-  return {v1::ERROR_CODE_MALFORMED_FRAME, "the message is not a ttt.v1.ClientFrame in JSON"};
+Refusal refusal_for(const JsonSocket::Input& input) {
+  constexpr std::size_t kLongestExplained = 600;  // Explaining is slow, and is not paid for.
+  if (input.fault == JsonSocket::Fault::kTooBig) return {v1::ERROR_CODE_FRAME_TOO_LARGE};
+  std::string message = "the message is not a ttt.v1.ClientFrame in JSON";
+  if (v1::ClientFrame frame;
+      !input.wrong_message.empty() && input.wrong_message.size() <= kLongestExplained) {
+    message += ": " + lc2::printable(explain_json(input.wrong_message, frame));
+  }
+  return {v1::ERROR_CODE_MALFORMED_FRAME, std::move(message)};
 }
 
 }  // namespace
@@ -144,7 +152,7 @@ void Connection::take_input() {
 void Connection::read_web_socket(std::string_view bytes) {
   const JsonSocket::Input input = web_socket_->receive(bytes);
   if (!input.frames.empty()) endpoint_ = &endpoint().received(input.frames);
-  if (input.fault != JsonSocket::Fault::kNone) endpoint().close(refusal_for(input.fault));
+  if (input.fault != JsonSocket::Fault::kNone) endpoint().close(refusal_for(input));
   has_peer_finished_ = input.has_peer_closed;
   if (has_peer_finished_ || !output().empty()) wake();
 }

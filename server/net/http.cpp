@@ -30,10 +30,18 @@ constexpr std::size_t kMostConnectionsPerAddress = 4096;  // Each browser of a s
 constexpr std::uint32_t kMostHeaderBytes = 8 << 10;
 
 // Nothing inline, and nothing from another origin. No text can become markup, even by mistake.
-constexpr const char* kContentSecurityPolicy =
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    "require-trusted-types-for 'script'";
+// Safari 15 does not take 'self' to cover the page's own WebSocket, so that is named too.
+std::string content_security_policy(std::string_view host) {
+  const bool is_plain = !host.empty() && std::ranges::all_of(host, [](unsigned char each) {
+    return std::isalnum(each) != 0 || each == '.' || each == '-' || each == ':';
+  });
+  return fmt::format(
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src "
+      "'self'{}; "
+      "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for "
+      "'script'",
+      is_plain ? fmt::format(" ws://{0} wss://{0}", host) : "");
+}
 
 using Request = http::request<http::empty_body>;
 
@@ -61,7 +69,7 @@ std::optional<std::string> forwarded_for(const Request& request) {
   return entries;
 }
 
-std::string head_of(const HttpResponse& response, bool is_kept_alive) {
+std::string head_of(const HttpResponse& response, std::string_view host, bool is_kept_alive) {
   const auto status = static_cast<http::status>(response.status);
   const char* more = status == http::status::method_not_allowed ? "Allow: GET, HEAD\r\n"
                      : status == http::status::upgrade_required
@@ -73,7 +81,7 @@ std::string head_of(const HttpResponse& response, bool is_kept_alive) {
       "X-Content-Type-Options: nosniff\r\nContent-Security-Policy: {}\r\n"
       "Referrer-Policy: no-referrer\r\nConnection: {}{}\r\nContent-Length: {}\r\n\r\n",
       response.status, std::string_view(http::obsolete_reason(status)),
-      fmt::gmtime(std::time(nullptr)), more, response.content_type, kContentSecurityPolicy,
+      fmt::gmtime(std::time(nullptr)), more, response.content_type, content_security_policy(host),
       is_kept_alive ? "keep-alive" : "close",
       status == http::status::upgrade_required ? ", Upgrade" : "", response.body.size());
 }
@@ -201,7 +209,7 @@ class Exchange final : public StreamUser, private Customer {
   }
 
   void respond(const HttpResponse& response) {
-    bytes_ = head_of(response, is_kept_alive_);
+    bytes_ = head_of(response, request_.host, is_kept_alive_);
     if (parser_->get().method() != http::verb::head) bytes_ += response.body;
     stream_.write(bytes_, *this);
   }

@@ -144,6 +144,7 @@ std::string encode(const MatchRecord& record) {
   out.set_increment_ms(record.clock.increment_ms);
   out.set_invite(static_cast<std::uint32_t>(record.invite));
   out.set_seed(record.seed);
+  out.set_host_was_away(record.was_host_away);
   out.set_unlisted(!record.is_listed);
   out.set_rematch_of(static_cast<std::uint64_t>(record.rematch_of));
   out.set_earlier_draws(record.earlier_draws);
@@ -171,6 +172,7 @@ RecordPtr decode_record(std::string_view blob, GamePtr game) {
                      .clock = {in.initial_ms(), in.increment_ms()},
                      .invite = Invite{in.invite()},
                      .is_listed = !in.unlisted(),
+                     .was_host_away = in.host_was_away(),
                      .seed = static_cast<lc2::Word>(in.seed()),
                      .rematch_of = MatchId{in.rematch_of()},
                      .earlier_draws = in.earlier_draws(),

@@ -21,6 +21,7 @@ v1::ServerFrame list_from(Store& store, const ListQuery& query) {
 
 std::optional<Whereabouts> locate(SharedStore& store, const SeatRequest& request) {
   using enum SeatRequest::Kind;
+  if (request.kind == kWatch) return store.find(request.invite);
   std::optional<Whereabouts> wanted;
   if (request.kind == kJoin) wanted = store.find(request.invite);
   if (request.kind == kPlay) wanted = store.find_queued(queue_of(request.game, request.clock));

@@ -128,3 +128,16 @@ export async function move(page, number) {
   await square(page, number).click();
   await square(page, number, 'empty').waitFor({ state: 'detached' });
 }
+
+export async function joinAs(world, link, name) {
+  const page = await world.visit(link);
+  await page.getByLabel('Your name').fill(name);
+  await press(page, 'Join the Match');
+  return page;
+}
+
+export async function invite(page) {
+  await press(page, 'Invite a Friend');
+  await see(page, 'Send this to your opponent');
+  return page.locator('.share input').inputValue();
+}

@@ -1,22 +1,9 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { move, press, scenario, see, sourceDir, square } from './harness.mjs';
+import { invite, joinAs, move, press, scenario, see, sourceDir, square } from './harness.mjs';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
-
-async function joinAs(world, link, name) {
-  const page = await world.visit(link);
-  await page.getByLabel('Your name').fill(name);
-  await press(page, 'Join the Match');
-  return page;
-}
-
-async function invite(page) {
-  await press(page, 'Invite a Friend');
-  await see(page, 'Send this to your opponent');
-  return page.locator('.share input').inputValue();
-}
 
 scenario(
   'a browser plays a terminal, through a reload and a crash, with a spectator',
@@ -41,6 +28,13 @@ scenario(
     await world.killServer();
     await see(player, 'Reconnecting', '#trouble');
     await square(player, 5).click(); // It waits for the server.
+    await see(player, 'Sending your move', '.status');
+    await player.locator('[data-number="5"][aria-busy=true]').waitFor();
+    const clocks = await player.locator('.clock').allTextContents();
+    await square(player, 9).click();
+    await see(player, 'still on its way', '.remark');
+    await player.waitForEvent('requestfailed', (request) => request.url().endsWith('/healthz'));
+    assert.deepEqual(await player.locator('.clock').allTextContents(), clocks);
     await world.startServer();
     await square(player, 7, 'X').waitFor();
     await move(player, 6);
@@ -55,6 +49,7 @@ scenario(
     await spectator.getByRole('slider', { name: 'Replay' }).fill('2');
     await see(spectator, 'Key 2 of 7: O pressed 4');
     await square(spectator, 2, 'empty').waitFor();
+    await see(spectator, 'X to move.', '.status');
   },
 );
 
@@ -152,6 +147,20 @@ scenario('the machine view steps through what the last key ran', async (world) =
   await press(guest, 'Step');
   await press(guest, 'Step Over'); // Over several pages of DRAWBOARD.
   await see(guest, /in MAIN: JSR +EVALBOARD/, '.machine p');
+
+  await move(guest, 1);
+  await see(guest, /in MAIN: JSR +EVALBOARD/, '.machine p');
+  await press(guest, 'Latest Key');
+  await see(guest, 'Key 2 ran');
+  await press(guest, 'UPDATEBOARD');
+  await press(guest, 'Back');
+  await see(guest, 'in MAIN: JSRR', '.machine p');
+  await guest.getByRole('button', { name: 'Step Over' }).evaluate((button) => {
+    for (let count = 0; count < 3; ++count) button.click(); // Faster than any page can come.
+  });
+  await see(guest, /in MAIN: JSR +EVALBOARD/, '.machine p');
+  await guest.keyboard.press('ArrowDown');
+  await see(guest, 'in EVALBOARD', '.machine p');
 });
 
 scenario('a program with no board is played as a terminal, over TLS', async (world) => {

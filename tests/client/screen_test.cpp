@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "cli/links.hpp"
+#include "cli/lobby_memory.hpp"
 #include "cli/saved_seats.hpp"
 #include "cli/scene.hpp"
 #include "lc2/files.hpp"
@@ -60,6 +62,49 @@ TEST(Scenes, ShowWhoIsAwayAndKeepNamesText) {
   for (const std::size_t size : {1, 5, 20}) {
     EXPECT_EQ(std::ranges::count(draw(scene, {.columns = size, .rows = size}), '\n'), size - 1);
   }
+}
+
+TEST(Canvases, EraseNothingAfterALineAsWideAsTheWindow) {
+  Canvas canvas({.columns = 4, .rows = 9, .has_colour = true});
+  canvas.add(canvas.styled("abcd", kBold));
+  canvas.add_copyable("12345678");
+  canvas.add("ab");
+  EXPECT_THAT(canvas.bytes(), AllOf(HasSubstr("abcd\x1B[0m\r\n"), HasSubstr("8\x1B[?7l\r\n"),
+                                    HasSubstr("ab\x1B[K")));
+  EXPECT_EQ(canvas.rows(), 4);
+}
+
+TEST(Squares, PressTheDigitThatTheyShow) {
+  using enum lc2::KeyPress::Kind;
+  const std::vector<std::string> keypad{"Move 1 | 2", " 7 | 8 | 9", " X | 5 | O", " 1 | 2 | 3"};
+  const std::vector<Square> squares = find_squares(keypad, 10, 2);
+  EXPECT_EQ(square_clicked(squares, {kClick, '\0', 11, 4}), '7');
+  EXPECT_EQ(square_clicked(squares, {kClick, '\0', 12, 7}), '5');
+  EXPECT_EQ(square_clicked(squares, {kClick, '\0', 11, 5}), std::nullopt);
+  EXPECT_EQ(square_beyond(squares, std::nullopt, kUp), '5');
+  EXPECT_EQ(square_beyond(squares, '7', kDown), '1');
+  EXPECT_EQ(square_beyond(squares, '7', kLeft), '7');
+}
+
+TEST(Links, AreReadAsPeoplePasteThem) {
+  for (const char* text :
+       {"https://a.example/ttt/#/join/K7QX2M", "<https://a.example/ttt/#/JOIN/K7QX2M>.",
+        "link: https://a.example/ttt/#/join/K7QX2M/\r"}) {
+    const Link link = parse_link(text).value();
+    EXPECT_EQ(std::tuple(link.page, link.code, link.is_invite),
+              std::tuple("https://a.example/ttt/", "K7QX2M", true));
+  }
+  EXPECT_EQ(parse_link("a.example:7380/#/match/abc")->page, "http://a.example:7380/");
+  EXPECT_FALSE(parse_link("K7QX2M"));
+}
+
+TEST(LobbyMemories, LeaveANewerFormatAlone) {
+  const test::TemporaryDirectory state;
+  const std::string file = state.write("lobby.txt", "format: 2 name: 'ann'");
+  LobbyMemory memory(state.path());
+  memory.save();
+  EXPECT_THAT(memory.trouble(), HasSubstr("newer"));
+  EXPECT_EQ(lc2::read_file(file), "format: 2 name: 'ann'");
 }
 
 TEST(SavedSeats, KeepTheFieldsOfALaterRelease) {

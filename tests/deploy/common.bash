@@ -10,7 +10,7 @@ started=()
 finish() {
   local at
   for ((at = ${#started[@]} - 1; at >= 0; --at)); do
-    if kill "${started[at]}" 2>/dev/null; then wait "${started[at]}" || true; fi
+    if kill "${started[at]}" 2>/dev/null; then wait "${started[at]}" 2>/dev/null || true; fi
   done
   rm -rf --one-file-system "$work"
 }

@@ -10,6 +10,10 @@ complaints=$(systemd-analyze verify "$work/ttt-server.service" 2>&1) ||
 [[ $complaints != *ttt-server* ]] || { echo "$complaints" && exit 1; }
 systemd-analyze security --offline=true --threshold=20 "$work/ttt-server.service" | tail -n 1
 
+sed "s|/usr/share/ttt|$PWD/deploy|; /^Documentation/d" deploy/ssh/ttt-door.service >"$work/ttt-door.service"
+complaints=$(systemd-analyze verify "$work/ttt-door.service" 2>&1) || { echo "$complaints" && exit 1; }
+[[ $complaints != *ttt-door* ]] || { echo "$complaints" && exit 1; }
+
 start server ttt-server --config deploy/ttt-server.toml --listen "$net.1:7306" --http off
 await grep listening "$work/server.log"
 play_a_game ttt --server "$net.1"
@@ -25,7 +29,8 @@ serve() {
     "$work/ttt-server" --listen "$net.2:7306" --http off
   await grep listening "$work/$1.log"
 }
-steps() { sed -n "/^$1/,/^\`\`\`/ { /^\`/d; /systemctl/d; s|^sudo ||; s|/var/lib|$work/lib|g; p }" docs/operating.md; }
+manual=$PWD/docs/operating.md
+steps() { sed -n "/^$1/,/^\`\`\`/ { /^\`/d; /systemctl/d; s|^sudo ||; s|/var/lib|$work/lib|g; p }" "$manual"; }
 serve before
 play_a_game ttt --server "$net.2"
 (cd "$work" && bash -ec "$(steps 'sudo ttt-server .*--backup')")

@@ -23,8 +23,26 @@ TEST(Text, ATerminalGetsOnlyText) {
 }
 
 TEST(KeyDecoder, DropsSequencesAndKeepsCharacters) {
-  EXPECT_THAT(KeyDecoder().decode("\x1B[A\x1BOP1\x1B[15;2~\x1B[[A\xC3\xA9\r"),
+  EXPECT_THAT(KeyDecoder().decode("\x1B[5~\x1BOP1\x1B[15;2~\x1B[[A\r"),
               ElementsAre(KeyPress{.character = '1'}, KeyPress{.character = '\n'}));
+}
+
+TEST(KeyDecoder, TakesEnterInEveryFormAsOneKey) {
+  using namespace std::string_literals;
+  for (const std::string& enter : {"\r"s, "\n"s, "\r\n"s, "\r\0"s, "\x1BOM"s}) {
+    KeyDecoder decoder;
+    std::vector<KeyPress> keys;
+    for (const char byte : enter + enter)
+      std::ranges::copy(decoder.decode({&byte, 1}), std::back_inserter(keys));
+    EXPECT_EQ(keys, std::vector(2, KeyPress{.character = '\n'})) << testing::PrintToString(enter);
+  }
+}
+
+TEST(KeyDecoder, TellsArrowsLeftClicksAndOtherAlphabetsFromKeys) {
+  using enum KeyPress::Kind;
+  EXPECT_THAT(KeyDecoder().decode("\x1B[A\x1BOB\x1B[<0;12;3M\x1B[<0;12;3m\x1B[<64;1;1M\xC3\xA9"),
+              ElementsAre(KeyPress{kUp}, KeyPress{kDown}, KeyPress{kClick, '\0', 2, 11},
+                          KeyPress{kNonAscii, '\xC3'}, KeyPress{kNonAscii, '\xA9'}));
 }
 
 TEST(KeyDecoder, FollowsASequenceAcrossReads) {

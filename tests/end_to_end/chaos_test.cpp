@@ -55,6 +55,7 @@ class Chaos : public Cluster {
   }
 
   Cable cable{database.port()};
+  std::optional<Postgres> other_database;  // It must outlast the nodes, whose commits wait for it.
 };
 
 TEST_F(Chaos, NoWrongByteNoShownMoveLostAndNeverTwoOwners) {
@@ -112,7 +113,7 @@ TEST_F(Chaos, NoWrongByteNoShownMoveLostAndNeverTwoOwners) {
 TEST_F(Chaos, TheDatabaseFailsOverToASynchronousStandbyAndNoShownMoveIsLost) {
   const std::uint64_t kills = from_environment("TTT_DATABASE_KILLS", 0);
   if (kills == 0) GTEST_SKIP() << "./dev test --full runs it";
-  Postgres second;
+  Postgres& second = other_database.emplace();
   Postgres* primary = &database;
   Postgres* standby = &second;
   first_url = other_url = fmt::format("postgresql://ttt:{}@127.0.0.1:{},127.0.0.1:{}/postgres",

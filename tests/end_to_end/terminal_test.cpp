@@ -91,6 +91,22 @@ TEST_F(OnATerminal, AReplayStepsBothWays) {
   EXPECT_EQ(replay.type("q").await_exit(), 0);
 }
 
+TEST_F(OnATerminal, ADumbOneGetsNoEscapeCode) {
+  environment = {environment.front(), "TERM=dumb"};
+  Process& player = start({"ttt", "solo"}, true);
+  EXPECT_EQ(player.type("5\nq\n").await_exit(), 0);
+  EXPECT_THAT(player.out, AllOf(HasSubstr("Which square?"), Not(HasSubstr("\x1B"))));
+}
+
+TEST_F(Programs, RawSendsEveryByteOfAPipe) {
+  directory.write("games/echo.asm", ".ORIG x3000\nNEXT GETC\nOUT\nBR NEXT\n.END");
+  directory.write("games/echo.game", "seats { name: 'X' } ignored_keys: ''");
+  start_server({"--games", directory.path("games")});
+  Process& player = pipe("a b\n", {"ttt", "host", "--game", "echo", "--raw"});
+  EXPECT_EQ(player.await_exit(), 3);
+  EXPECT_EQ(player.out, "a b\n");
+}
+
 TEST_F(Programs, Lc2TakesSingleKeysOnATerminalAndRestoresIt) {
   Process& run = start({"lc2", "run", "classic"}, true);
   run.await_out("X - Which square?");

@@ -86,6 +86,39 @@ TEST_F(Web, TheTerminalClientPlaysThroughThePagesAddress) {
   expect_failure({"ttt", "list", "--server", "https://localhost:1,localhost:1"}, "all must be", 2);
 }
 
+TEST_F(Web, TheHostsLinkWorksInEveryCommandWithNoOtherOption) {
+  start_server();
+  Process& host = pipe("1 2 7", {"ttt", "host"});
+  const std::string link = host.await_err_line("link: ");
+  const std::string real = std::exchange(address, "127.0.0.1:1");
+  Process& spectator = pipe("", {"ttt", "watch", link});
+  spectator.await_err_line("match: ");
+  EXPECT_EQ(pipe("4 5 6", {"ttt", "join", "<" + link + ">."}).await_err_line("result: "),
+            "O (played)");
+  EXPECT_EQ(spectator.await_exit(), 0);
+  EXPECT_EQ(output_of({"ttt", "replay", link}), classic_display("142576"));
+  EXPECT_EQ(output_of({"ttt", "replay",
+                       "http://" + http_address + "/#/match/" + host.await_err_line("match: ")}),
+            spectator.out);
+
+  address = real;
+  const std::string code = pipe("q", {"ttt", "host"}).await_err_line("invite: ");
+  EXPECT_EQ(pipe("", {"ttt", "join", code.substr(0, 2) + '-' + code[2], code.substr(3) + '.'})
+                .await_err_line("result: "),
+            "O (quit)");
+  EXPECT_THAT(output_of({"ttt", "list"}), HasSubstr("O won (X quit)"));
+}
+
+TEST_F(Web, AValueOfTheWrongTypeIsNamed) {
+  start_server();
+  EXPECT_THAT(
+      answer_to(
+          message(R"({"channel": 1, "host": {"name": "a", "clock": {"initial_ms": "soon"}}})"),
+          "SCOPE_"),
+      HasSubstr("host.clock.initial_ms has"));
+  EXPECT_THAT(http_get(http_address, "/"), HasSubstr("connect-src 'self' ws://test wss://test;"));
+}
+
 TEST_F(Web, ALoadThatFillsTheServerIsToldWhichLimitToRaise) {
   start_server({"--max-connections", "2"});
   Process& load = start({"ttt-load", "--server", "http://" + http_address, "--matches", "20"});

@@ -213,5 +213,24 @@ TEST_F(Lobbies, AfterAnyMixOfEndingsNothingIsLeft) {
   EXPECT_TRUE(server.shard(kLobbyShard).lobby().is_empty());
 }
 
+using Privacy = Rig;
+
+TEST_F(Privacy, AMatchMeantToBePrivateIsNeverPublic) {
+  Client& ann = host("ann", "private: true");
+  connect().ask("play { " + as("bob") + " game: 'solo' unlisted: true }");
+  EXPECT_THAT(connect().ask("play { " + as("cy") + " private: true }").take_errors(),
+              ElementsAre(v1::ERROR_CODE_BAD_REQUEST));
+  EXPECT_EQ(server.counters().live_matches, 2);
+  EXPECT_EQ(ann.send("list {}").frames.back().match_list().matches_size(), 0);
+
+  const std::string watching =
+      "watch { by_invite: true match: '" + ann.view().opened.invite() + "' }";
+  EXPECT_EQ(connect().ask(watching).match(), ann.match());
+  EXPECT_EQ(join(ann, "di").view().opened.seat(), v1::SEAT_O);
+  Client& late = connect().ask(watching);
+  EXPECT_THAT(late.take_errors(), ElementsAre(v1::ERROR_CODE_INVITE_USED));
+  EXPECT_EQ(late.last_error.match(), "");
+}
+
 }  // namespace
 }  // namespace ttt::server

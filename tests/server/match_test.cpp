@@ -242,5 +242,19 @@ TEST_F(Guests, AOneSeatGameStartsAtOnceAndNobodyForfeits) {
   EXPECT_EQ(again.result(), "none (quit)");
 }
 
+using AHostWhoIsAway = Rig;
+
+TEST_F(AHostWhoIsAway, LosesNothingUnlessBothHaveBeenThereTogether) {
+  for (const bool does_look_in : {false, true}) {
+    const std::string name = does_look_in ? "ann" : "amy";
+    Client& ann = host(name, "clock { initial_ms: 1000 }");
+    ann.hang_up();
+    Client& bob = join(ann, name + "-o");
+    if (does_look_in) resume(name, ann.match()).hang_up();
+    pass(limits.grace);
+    EXPECT_EQ(bob.result(), does_look_in ? "O (clock)" : "none (abandoned)");
+  }
+}
+
 }  // namespace
 }  // namespace ttt::server

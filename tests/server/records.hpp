@@ -22,6 +22,7 @@ inline RecordPtr record(Serial serial, std::optional<Outcome> outcome = std::nul
                   .clock = {60'000, 2'000},
                   .invite = static_cast<Invite>(serial),
                   .is_listed = is_listed,
+                  .was_host_away = true,
                   .seed = 0xFEED,
                   .players = {Player{"ann'; --", {1, 2}, 3}, Player{"", {4, 5}}},
                   .rematch_of = MatchId{6},
@@ -31,9 +32,9 @@ inline RecordPtr record(Serial serial, std::optional<Outcome> outcome = std::nul
 }
 
 inline auto fields(const MatchRecord& of) {
-  return std::tie(of.id, of.serial, of.game, of.clock, of.invite, of.is_listed, of.seed,
-                  of.players.x, of.players.o, of.rematch_of, of.earlier_draws, of.final_key_count,
-                  of.outcome);
+  return std::tie(of.id, of.serial, of.game, of.clock, of.invite, of.is_listed, of.was_host_away,
+                  of.seed, of.players.x, of.players.o, of.rematch_of, of.earlier_draws,
+                  of.final_key_count, of.outcome);
 }
 
 inline std::vector<Serial> serials(const std::vector<RecordPtr>& records) {

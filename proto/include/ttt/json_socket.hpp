@@ -17,6 +17,7 @@ class JsonSocket {
     std::string frames;
     Fault fault = Fault::kNone;  // What came after those frames.
     bool has_peer_closed = false;
+    std::string wrong_message;  // With kNotAFrame.
   };
 
   // `first_output` is what is still to be sent of the HTTP that came before.

@@ -30,6 +30,9 @@ constexpr char safe_display_byte(char byte) {
   return is_text ? byte : '?';
 }
 
+// TERM says that it takes no escape codes.
+bool is_terminal_dumb();
+
 // Display bytes as a terminal should get them: safe, with a form feed clearing the screen.
 std::string display_for_terminal(std::string_view display);
 

@@ -35,6 +35,7 @@ struct Dialer {
   std::shared_ptr<boost::asio::ssl::context> tls;
   std::chrono::seconds give_up_after{600};  // Of trying to reconnect.
   std::map<std::size_t, Page> pages;        // For those addresses, by index, that are of a page.
+  std::string forwarded_for;                // The visitor, if this is a proxy in front of a page.
 };
 
 // A secret that names a seat. Save it before asking for one.

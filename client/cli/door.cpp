@@ -1,0 +1,99 @@
+// `ttt ssh-door`: what a stranger gets from `ssh play@host`. Their command is only ever compared
+// with a short list, so it can name no option, file or server, and it reaches no shell.
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <sstream>
+
+#include <boost/asio/ip/address.hpp>
+#include <fmt/format.h>
+
+#include "cli/actions.hpp"
+#include "cli/output.hpp"
+#include "lc2/text.hpp"
+#include "ttt/client/servers.hpp"
+
+namespace ttt::cli {
+namespace {
+
+constexpr std::size_t kLongestCommand = 200;
+
+struct Offer {
+  enum class Subject { kNone, kOptional, kRequired };
+
+  std::string_view name;
+  Subject subject = Subject::kNone;
+};
+
+constexpr auto kOffers = std::to_array<Offer>({{"play"},
+                                               {"host"},
+                                               {"solo"},
+                                               {"list"},
+                                               {"games"},
+                                               {"watch", Offer::Subject::kOptional},
+                                               {"join", Offer::Subject::kRequired},
+                                               {"replay", Offer::Subject::kRequired},
+                                               {"resume", Offer::Subject::kRequired}});
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+Door door_from_environment(const std::string& public_name) {
+  std::string visitor;
+  std::string their_port;
+  std::string host;
+  std::string port;
+  std::istringstream(variable("SSH_CONNECTION")) >> visitor >> their_port >> host >> port;
+  boost::system::error_code error;
+  boost::asio::ip::make_address(visitor, error);
+  if (error)
+    throw std::runtime_error(
+        "ssh-door is for OpenSSH's ForceCommand, and SSH_CONNECTION is not set");
+  if (!public_name.empty()) return {visitor, "ssh -t " + public_name};
+  return {visitor, fmt::format("ssh -t {}{}@{}", port == "22" ? "" : "-p " + port + ' ',
+                               variable("USER"), host)};
+}
+
+bool is_offered(const std::string& command, const std::string& subject) {
+  const auto* offer = std::ranges::find(kOffers, command, &Offer::name);
+  if (offer == kOffers.end() || subject.starts_with('-')) return false;
+  return offer->subject == Offer::Subject::kOptional ||
+         subject.empty() == (offer->subject == Offer::Subject::kNone);
+}
+
+}  // namespace
+
+int run_door(const Common& common, const std::string& public_name) {
+  Arguments arguments{
+      .common = {.servers = common.servers.empty() ? "http://127.0.0.1:7380/" : common.servers,
+                 .ca_file = common.ca_file,
+                 .tls = common.tls,
+                 .door = door_from_environment(public_name)}};
+  const client::Dialer dialer = client::dialer_for(arguments.common.servers);
+  if (dialer.pages.size() != dialer.addresses.size()) {
+    throw std::runtime_error(
+        "ssh-door's --server must be the page's URL, since only that way can it pass on a "
+        "visitor's address");
+  }
+  // There is no shell to come back from, and no place for a core file.
+  std::signal(SIGTSTP, SIG_IGN);
+  std::signal(SIGQUIT, SIG_IGN);
+
+  const std::string line = variable("SSH_ORIGINAL_COMMAND");
+  std::istringstream words(line);
+  std::string command;
+  std::getline(words >> command >> std::ws, arguments.subject, '\0');
+  command = lc2::to_lower(command);
+  if (command.empty() && is_interactive()) return run_lobby(arguments, false);
+  if (line.size() <= kLongestCommand && is_offered(command, arguments.subject))
+    return carry_out(command, arguments);
+  note(
+      fmt::format("run {} alone for the lobby, or with one of: play, host, join CODE, solo, watch "
+                  "[MATCH], replay MATCH, resume CODE, list, games",
+                  arguments.common.door->command));
+  return 2;
+}
+
+}  // namespace ttt::cli

@@ -1,0 +1,130 @@
+// `ttt` as a real terminal shows it, in a narrow window and a usual one.
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "end_to_end/fixture.hpp"
+#include "support/cable.hpp"
+#include "ttt/address.hpp"
+
+namespace ttt::test {
+namespace {
+
+class InTmux : public Programs, public testing::WithParamInterface<int> {
+ protected:
+  void SetUp() override {
+    start_server({"--store", "none"});
+    tmux_.emplace(Process::Command{{"tmux", "-D", "-S", socket_, "-f", "/dev/null"},
+                                   {environment.front(), "USER=ada", "LANG=C.UTF-8"}});
+    await_true([&] { return std::filesystem::exists(socket_); });
+    tmux({"new-session", "-d", "-x", std::to_string(GetParam()), "-y", "24", "sh"});
+  }
+
+  std::string tmux(Words words) const {
+    words.insert(words.begin(), {"tmux", "-S", socket_});
+    return run(words);
+  }
+
+  void type(const std::string& text) const { tmux({"send-keys", "-l", text}); }
+  void launch(const std::string& flags) const {
+    type(fmt::format("{}/ttt {}; echo status $?\r", bin, flags));
+  }
+  std::string ask(const std::string& format) const {
+    return tmux({"display-message", "-p", format});
+  }
+
+  // Returns the whole screen.
+  std::string see(const std::string& text) const {
+    std::string screen;
+    try {
+      await_true(
+          [&] { return (screen = tmux({"capture-pane", "-p"})).find(text) != std::string::npos; });
+    } catch (const std::runtime_error&) {
+      throw std::runtime_error(fmt::format("'{}' is not in:\n{}", text, screen));
+    }
+    return screen;
+  }
+
+  // On the character after `before`.
+  void click(const std::string& before) const {
+    const std::string screen = see(before);
+    const std::string_view above =
+        std::string_view(screen).substr(0, screen.find(before) + before.size());
+    type(fmt::format("\x1B[<0;{};{}M", above.size() - above.rfind('\n'),
+                     1 + std::ranges::count(above, '\n')));
+  }
+
+ private:
+  std::string socket_ = directory.path("tmux");
+  std::optional<Process> tmux_;
+};
+
+INSTANTIATE_TEST_SUITE_P(Columns, InTmux, testing::Values(40, 80));
+
+TEST_P(InTmux, AMatchIsPlayedFromTheLobbyAndTheTerminalIsLeftAsItWas) {
+  const std::string state = "#{pane_title} #{alternate_on} #{mouse_any_flag} #{cursor_flag}";
+  const std::string before = ask(state);
+  launch("--server " + address);
+  see("Name    ada");
+  type("n\x15Zo\u00EB and a name that is long\r");
+  see("Name    Zo\u00EB and");
+  type("c");
+  see("15+1");
+  type("c");
+  see("60+2");
+  click("Invite a");
+  see("Waiting for an opponent");
+  const std::string commands = tmux({"capture-pane", "-pJ"});
+  Process& guest =
+      start({"ttt", "join", commands.substr(commands.find("ttt join ") + 9, 6)}).type("14");
+
+  EXPECT_THAT(see("Your turn."), HasSubstr("1:00"));
+  EXPECT_EQ(ask("#{pane_title} #{window_bell_flag}"), "Your move - ttt 1\n");
+  type("\x13q");
+  see("Resign?");
+  type("n");
+  click(" 4 | ");
+  see(" O | 2 | 3");
+  type("\x1B[A\x1B[B\x1B[D\x1B[D");
+  see("[7]");
+  type("\x03");
+  see("1  Go on as X");
+  type("1");
+  see("Your turn.");
+  type("\x1B[A\x1B[B\x1B[D\x1B[D\r\n");
+  see(" O | X | 6");
+  type("3");
+  see("You win");
+  EXPECT_EQ(guest.await_exit(), 0);
+  EXPECT_EQ(guest.out, classic_display("51743"));
+  type("q");
+  EXPECT_THAT(see("Play now"), Not(HasSubstr("Go on")));
+  type("q");
+  see("status 0");
+  EXPECT_EQ(ask(state), before);
+
+  launch("");
+  EXPECT_THAT(see("Server  " + address), HasSubstr("Name    Zo\u00EB and"));
+  type("jhttp://127.0.0.1:1/#/join/AAAAAA\r");
+  EXPECT_THAT(see("Cannot connect"), HasSubstr("Server  " + address)) << "a link changes nothing";
+}
+
+TEST_P(InTmux, AMoveOnAStalledLinkShowsAsPendingAndThenArrives) {
+  Cable cable(parse_address(address).port);
+  Process& host = start({"ttt", "host", "--clock", "600"}).type("1");
+  launch(
+      fmt::format("join {} --server 127.0.0.1:{}", host.await_err_line("invite: "), cable.port()));
+  see("Your turn.");
+  cable.cut();
+  type("5");
+  const std::string screen = see("Sending your move");
+  EXPECT_THAT(screen, HasSubstr("[5]"));
+  type("9\x0C");
+  EXPECT_EQ(see("Sending your move"), screen) << "the clock stands still";
+  cable.mend();
+  host.await_out(classic_display("15"));
+  see("to move");
+}
+
+}  // namespace
+}  // namespace ttt::test
