@@ -11,6 +11,7 @@
 #include "lc2/files.hpp"
 #include "lc2/text.hpp"
 #include "ttt/client/servers.hpp"
+#include "ttt/url.hpp"
 #include "view/match_view.hpp"
 
 namespace ttt::cli {
@@ -39,7 +40,7 @@ class Lobby {
   }
 
   int run() {
-    for (char last = 'p';;) {
+    for (char last = 'p'; !is_leaving_;) {
       if (!menu_) {
         find_seats();
         menu_.emplace("Tic-tac-toe on the LC-2", last);
@@ -53,6 +54,7 @@ class Lobby {
         notice_ = view::as_sentence(error.what());
       }
     }
+    return kExitInterrupted;
   }
 
  private:
@@ -101,7 +103,7 @@ class Lobby {
       case 'l': return go("solo");
       case 'w': return go("watch");
       case 'n': return set_name(choice.text);
-      case 's': return set_server(choice.text);
+      case 's': return change_server(choice.text);
       case 'g': arguments_.game = choice.text; return;
       case 'c': return set_next_clock();
       case 'j':
@@ -116,10 +118,20 @@ class Lobby {
     Arguments arguments = arguments_;
     arguments.subject = subject;
     // The link says how its own server is reached.
-    if (const auto link = parse_link(subject); link && link->page.starts_with("http:"))
-      arguments.common.tls = false;
+    if (const auto link = parse_link(subject); link && !arguments.common.door) {
+      if (!is_on_own_server(*link)) arguments.common.ca_file.clear();
+      arguments.common.tls = !arguments.common.ca_file.empty();
+    }
     menu_.reset();
-    carry_out(command, std::move(arguments));
+    const int exit_code = carry_out(command, std::move(arguments));
+    // The menu would cover the code that a visitor needs to come back.
+    is_leaving_ = arguments_.common.door && exit_code == kExitInterrupted;
+  }
+
+  bool is_on_own_server(const Link& link) const {
+    const std::optional<Url> url = parse_url(link.page);
+    return url && link.page.starts_with("https:") &&
+           arguments_.common.servers_or_default().find(url->address.host) != std::string::npos;
   }
 
   void resume(const SavedSeat& seat) {
@@ -142,6 +154,16 @@ class Lobby {
     memory_.save();
   }
 
+  // How to reach one server says nothing of the next.
+  void change_server(const std::string& servers) {
+    Common& common = arguments_.common;
+    if (servers == common.servers_or_default()) return;
+    if (!servers.empty()) client::dialer_for(servers);  // Throws if it is no address.
+    common.tls = false;
+    common.ca_file.clear();
+    set_server(servers);
+  }
+
   // As the usual one, so that a link still leads to its own.
   void set_server(const std::string& servers) {
     Common& common = arguments_.common;
@@ -159,6 +181,7 @@ class Lobby {
   std::vector<SavedSeat> seats_;
   std::string notice_;
   std::optional<Menu> menu_;
+  bool is_leaving_ = false;
 };
 
 }  // namespace

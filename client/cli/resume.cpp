@@ -46,12 +46,15 @@ class Survey final : public Errand {
   std::set<std::string>& over_;
 };
 
-// A seat knows its own server better than the environment does, unless that has moved.
+// A seat knows its own server better than the environment does, unless that has moved. A URL may
+// have come from a link, and then has nothing to do with the usual server.
 Common reaching(const SavedSeat& seat, Common common) {
   if (common.servers.empty()) {
     common.servers = seat.fields.servers();
-    if (!common.usual_servers.empty() && common.usual_servers != common.servers) {
-      common.servers += "," + common.usual_servers;
+    const std::string both = common.servers + "," + common.usual_servers;
+    if (!common.usual_servers.empty() && common.usual_servers != common.servers &&
+        both.find("://") == std::string::npos) {
+      common.servers = both;
     }
   }
   common.tls |= seat.fields.tls();

@@ -18,6 +18,7 @@ using namespace std::chrono_literals;
 using client::Clock;
 
 constexpr char kControlR = '\x12';
+constexpr std::string_view kFlowControlKeys = "\x11\x13";  // Meant for the terminal, not the game.
 constexpr auto kRedrawPeriod = 100ms;
 constexpr auto kNoticeableWait = 300ms;
 constexpr auto kNoticeTime = 3s;
@@ -53,6 +54,8 @@ class Screen final : public Visit {
   // The terminal is taken only once there is something to show, so an early error is a plain line.
   void take_terminal() {
     if (terminal_ || is_finished()) return;
+    // Under the board, so that it is still there if the connection is cut.
+    if (common().door && is_seated()) note("to come back, run: " + resume_command());
     terminal_.emplace(
         io(),
         Terminal::Handlers{
@@ -154,6 +157,7 @@ class Screen final : public Visit {
 
   void on_key(lc2::KeyPress press) {
     if (press.kind != lc2::KeyPress::Kind::kCharacter) return point(press);
+    if (kFlowControlKeys.find(press.character) != std::string_view::npos) return;
     const char letter = lc2::to_lower(press.character);
     notice_until_ = {};
     if (is_seated() && !state().has_outcome()) return on_players_key(press.character);

@@ -78,7 +78,7 @@ export class Link {
     const stop = new AbortController();
     const timer = setTimeout(() => stop.abort(), ANSWER_MS);
     const isUp = await fetch('healthz', { signal: stop.signal }).then(
-      ({ ok }) => ok,
+      ({ status }) => status < 500, // A proxy may keep the route to itself.
       () => false,
     );
     clearTimeout(timer);

@@ -52,7 +52,13 @@ export class MatchList {
     this.refresh = () =>
       link.send(
         channel,
-        { list: { finished, page_size: PAGE_SIZE, page_token: this.#tokens.at(-1) } },
+        {
+          list: {
+            finished,
+            page_size: PAGE_SIZE,
+            page_token: this.#tokens[this.#tokens.length - 1],
+          },
+        },
         ++this.#request,
       );
     const channel = link.add({

@@ -127,6 +127,7 @@ export class MatchView {
     clearTimeout(this.#timer);
     dropSoloNews();
     hold('');
+    noteSeenLive('');
     const hasOpponent = state?.phase === 'PHASE_WAITING' || state?.players.length === 2;
     if (this.#seat && hasOpponent && !state?.outcome) this.#app.lookout.watch(this.#seat);
   }

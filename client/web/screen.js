@@ -62,7 +62,7 @@ export function hasUsualBoard(display) {
  * @returns {string[] | null} Null if there is no board.
  */
 export function readBoard(lines) {
-  const marks = gridsIn(lines).at(-1);
+  const marks = gridsIn(lines).pop();
   return marks?.map((mark, at) => (mark === ' ' || mark === String(at + 1) ? '' : mark)) ?? null;
 }
 

@@ -3,11 +3,12 @@
 
 const ANSWER_MS = 300;
 
-const others = new BroadcastChannel('ttt.tabs');
+// Safari has none before 15.4, and then no tab hears of another.
+const others = 'BroadcastChannel' in globalThis ? new BroadcastChannel('ttt.tabs') : null;
 let heldToken = '';
 
-others.addEventListener('message', ({ data }) => {
-  if (data.isAsking && heldToken) others.postMessage({ held: heldToken });
+others?.addEventListener('message', ({ data }) => {
+  if (data.isAsking && heldToken) others?.postMessage({ held: heldToken });
 });
 
 /** @param {string} token Empty for none. */
@@ -19,9 +20,9 @@ export function hold(token) {
 export async function heldElsewhere() {
   const held = new Set();
   const listen = (/** @type {MessageEvent} */ { data }) => held.add(data.held);
-  others.addEventListener('message', listen);
-  others.postMessage({ isAsking: true });
+  others?.addEventListener('message', listen);
+  others?.postMessage({ isAsking: true });
   await new Promise((resolve) => setTimeout(resolve, ANSWER_MS));
-  others.removeEventListener('message', listen);
+  others?.removeEventListener('message', listen);
   return held;
 }

@@ -33,6 +33,10 @@ void KeyDecoder::take_in_sequence(char byte, std::vector<KeyPress>& keys) {
   using enum KeyPress::Kind;
   constexpr std::size_t kLongest = 32;
   if (sequence_.size() < kLongest) sequence_ += byte;
+  if (sequence_.starts_with("[M")) {  // A click, as old terminals report it: three more bytes.
+    if (sequence_.size() == 5) state_ = State::kGround;
+    return;
+  }
   if (byte < '@' || sequence_ == "[[") return;
   state_ = State::kGround;
   if (sequence_.starts_with("[[")) return;  // A function key of the Linux console.

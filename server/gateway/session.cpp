@@ -290,6 +290,7 @@ void Session::check_deadlines() {
     if (phase_ != Phase::kGone && quiet_for >= kClosingTime) kill();
   } else if (is_waiting()) {
     // It is not read from, so neither end would hear the other's heartbeats.
+    if (speaker_ == Speaker::kUnknown) opened_at_ = context().now;
     if (quiet_for < context().limits.heartbeat) return;
     progress_at_ = context().now;
     if (speaker_ == Speaker::kClient && output_.empty()) send_pong(0, std::nullopt);

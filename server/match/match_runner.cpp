@@ -205,6 +205,10 @@ void MatchRunner::save_failed(bool has_clashed) {
 void MatchRunner::handle(Loaded& loaded) {
   TTT_ASSERT(activity_ == Activity::kLoading, "the store answers each read once");
   if (!loaded.damage.empty()) return set_aside(std::move(loaded.damage));
+  if (!loaded.record && !loaded.has_failed && match_) {
+    if (!record().outcome) return set_aside("its row is missing");
+    match_.reset();  // Retention has removed it.
+  }
   if (!loaded.record) {
     retry_at_ = context_.now + kStoreRetryDelay;
     if (match_) match_->restart_timers(context_.now);

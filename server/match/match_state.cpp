@@ -43,8 +43,8 @@ bool MatchState::hide() {
 
 void MatchState::unload() {
   MatchState fresh(record_, {});
-  if (!record_->outcome)
-    fresh.time_ = time_;  // Its deadline stands. It has no clocks to wind back.
+  fresh.time_ = time_;  // Its deadlines stand.
+  fresh.time_.rewind(record_->clock);
   const GameMachine old = std::move(machine_);  // Assignment alone would keep the display's memory.
   *this = std::move(fresh);
 }

@@ -16,9 +16,9 @@ void Sponsor::weigh(Context& context, std::size_t bytes) {
   const std::size_t before = std::exchange(bytes_, static_cast<std::uint32_t>(bytes));
   if (bytes_ == before) return;
   context.counters.match_bytes += bytes_ - before;
-  if (payer_ != Payer::kNobody && (context.match_bytes[payer_] += bytes_ - before) == 0) {
-    context.match_bytes.erase(payer_);
-  }
+  if (payer_ == Payer::kNobody) return;
+  context.match_bytes[payer_] += bytes_ - before;
+  if (context.match_bytes[payer_] == 0) context.match_bytes.erase(payer_);
 }
 
 void Sponsor::charge(Context& context, Cost cost) const {

@@ -50,6 +50,11 @@ void Timekeeper::hand_over(v1::Seat from, v1::Seat to, const TimeControl& clock)
   held_keyboard_ = {};
 }
 
+void Timekeeper::rewind(const TimeControl& clock) {
+  clocks_ = {Duration(clock.initial_ms), Duration(clock.initial_ms)};
+  held_keyboard_ = {};
+}
+
 Duration Timekeeper::grace_left(v1::Seat seat, const Limits& limits, Time now) const {
   return std::max(Duration(), limits.grace - duration_cast<Duration>(now - away_since_[seat]));
 }

@@ -37,6 +37,8 @@ class Timekeeper {
   void charge(v1::Seat seat, Duration thinking);
   // A key that keeps the keyboard, such as an invalid one, buys no time of either kind.
   void hand_over(v1::Seat from, v1::Seat to, const TimeControl& clock);
+  // Gives back all that was charged, since the keys are to be played again.
+  void rewind(const TimeControl& clock);
   void prompt(Time now) { prompted_at_ = now; }
 
   bool is_paused() const { return is_paused_; }

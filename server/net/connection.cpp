@@ -46,6 +46,7 @@ void Connection::shake_hands() {
 
 void Connection::resume() {
   if (!has_begun_) return shake_hands();
+  if (has_peer_finished_) return wake();
   unread_bytes_ > 0 ? take_input() : read_if_wanted();
 }
 
@@ -92,7 +93,10 @@ void Connection::flush() {
     stream_.write(output(), *this);
   }
   if (endpoint_ == nullptr) return;
-  if (has_peer_finished_ || endpoint_->phase() == Endpoint::Phase::kDead) return stop();
+  // Frames that came before the end may still be waiting for their turn.
+  if ((has_peer_finished_ && !endpoint_->is_waiting()) ||
+      endpoint_->phase() == Endpoint::Phase::kDead)
+    return stop();
   // Closing with input unread would reset the connection, and could destroy the reason just sent.
   if (endpoint_->is_closing() && endpoint_->output().empty() && output().empty() &&
       !std::exchange(has_finished_writing_, true)) {

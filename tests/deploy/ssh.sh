@@ -60,6 +60,12 @@ await shows 'Go back to a match'
 "${tmux[@]}" send-keys C-z i
 await shows "To join:  ssh -t -p 2222 play@$net.1 join "
 await shows 'To come back'
+code=$("${tmux[@]}" capture-pane -pJ | grep -o 'resume [0-9A-Z-]*')
+"${tmux[@]}" set-option remain-on-exit on \; send-keys C-c
+await shows "to go on, run: .* $code"
+# shellcheck disable=SC2086 # The command and its code are two words.
+"${tmux[@]}" respawn-pane -k ssh -t -F "$work/config" door $code
+await shows 'To join'
 
 # It is the visitor who is counted and banned, not the door.
 ttt admin --socket "$work/admin" status | grep -E "^  $net.7 +1 connected"

@@ -27,6 +27,10 @@ TEST(KeyDecoder, DropsSequencesAndKeepsCharacters) {
               ElementsAre(KeyPress{.character = '1'}, KeyPress{.character = '\n'}));
 }
 
+TEST(KeyDecoder, TakesNoKeyFromAnOldTerminalsClick) {
+  EXPECT_THAT(KeyDecoder().decode("\x1B[M 15q"), ElementsAre(KeyPress{.character = 'q'}));
+}
+
 TEST(KeyDecoder, TakesEnterInEveryFormAsOneKey) {
   using namespace std::string_literals;
   for (const std::string& enter : {"\r"s, "\n"s, "\r\n"s, "\r\0"s, "\x1BOM"s}) {

@@ -77,6 +77,14 @@ TEST_F(InAPipe, ResumeGoesToTheSeatsOwnServerAndPassesOverDeadSeats) {
   EXPECT_EQ(start({"ttt", "resume"}).await_err_line("invite: "), invite);
 }
 
+TEST_F(InAPipe, ASeatTakenByAUrlResumesWhateverTheUsualServerIs) {
+  Process& host = start({"ttt", "host", "--server", "http://" + http_address + "/"});
+  const std::string invite = host.await_err_line("invite: ");
+  host.signal(SIGKILL);
+  address = "https://" + http_address + "/";  // What TTT_SERVER names.
+  EXPECT_EQ(start({"ttt", "resume"}).await_err_line("invite: "), invite);
+}
+
 TEST_F(InAPipe, SoloSurvivesARestartWithItsSeedAndReplays) {
   Process& first = pipe("nnnnnnnn", {"ttt", "solo"});
   EXPECT_EQ(first.await_exit(), 3);

@@ -88,8 +88,8 @@ TEST_P(InTmux, AMatchIsPlayedFromTheLobbyAndTheTerminalIsLeftAsItWas) {
   type("\x1B[A\x1B[B\x1B[D\x1B[D");
   see("[7]");
   type("\x03");
-  see("1  Go on as X");
-  type("1");
+  see("2  Go on as X");  // The guest's seat is in the same folder.
+  type("2");
   see("Your turn.");
   type("\x1B[A\x1B[B\x1B[D\x1B[D\r\n");
   see(" O | X | 6");

@@ -150,6 +150,15 @@ TEST_F(Fairness, AnAddressHoldsOnlySoMuchMemoryAndOrdinaryMatchesGoOn) {
   EXPECT_THAT(back.take_errors(), ElementsAre(v1::ERROR_CODE_OVER_BUDGET)) << "nor by loading";
 }
 
+TEST_F(Fairness, AnUnloadedMatchThatRetentionHasRemovedIsForgotten) {
+  add_loud_game();
+  Client& ann = sit("ann", "loud");
+  play(ann, ann, "ab");
+  ann.ask("resign {}").hang_up();
+  ASSERT_EQ(server.store.remove_ended_before(INT64_MAX, 1), 1);
+  EXPECT_NE(sit("ann", "loud").match(), ann.match());
+}
+
 TEST_F(Fairness, AnAbandonedSittingGivesWayButAnInviteDoesNot) {
   limits.matches_per_address = 3;
   Client& invite = sit("invite", "classic");

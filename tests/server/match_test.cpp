@@ -242,6 +242,21 @@ TEST_F(Guests, AOneSeatGameStartsAtOnceAndNobodyForfeits) {
   EXPECT_EQ(again.result(), "none (quit)");
 }
 
+using AReplay = Rig;
+
+TEST_F(AReplay, ThatIsGivenUpChargesNoClockTwice) {
+  start_match("clock { initial_ms: 9000 }");
+  MatchState match(server.store.records().front(), {});
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    match.unload();
+    match.load(std::array{LoggedKey{2000, '5'}});
+    match.run(UINT32_MAX, {});
+  }
+  v1::State state;
+  match.describe(limits, {}, state);
+  EXPECT_EQ(state.players(0).clock_ms(), 7000);
+}
+
 using AHostWhoIsAway = Rig;
 
 TEST_F(AHostWhoIsAway, LosesNothingUnlessBothHaveBeenThereTogether) {

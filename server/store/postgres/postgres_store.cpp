@@ -144,7 +144,7 @@ class PostgresStore final : public SharedStore {
     static const std::string sql = selecting("WHERE id = $1");
     const Rows found = database_.query(sql.c_str(), {static_cast<std::int64_t>(match)});
     if (found.size() == 0) return {};
-    return decode_match(row_at(found, 0), [&] {
+    Loaded loaded = decode_match(row_at(found, 0), [&] {
       const Rows rows = database_.query(
           "SELECT position, key, thinking_ms FROM ttt_keys WHERE serial = $1 ORDER BY position",
           {found.integer(0, 0)});
@@ -154,6 +154,11 @@ class PostgresStore final : public SharedStore {
       }
       return keys;
     });
+    // Retention may have removed it between the two statements.
+    const bool is_gone =
+        !loaded.damage.empty() &&
+        database_.query(sql.c_str(), {static_cast<std::int64_t>(match)}).size() == 0;
+    return is_gone ? Loaded{} : loaded;
   }
 
   std::vector<RecordPtr> list_finished(Serial before, std::size_t count) override {
