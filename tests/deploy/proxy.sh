@@ -15,6 +15,8 @@ fi
 start_database() {
   start database "${as_user[@]}" postgres -D "$work/database" -h '' -k "$work/database"
   database=${started[-1]}
+  # It is stopped last, because it waits for its clients to go.
+  started=("$database" "${started[@]:0:${#started[@]}-1}")
   await pg_isready -h "$work/database"
 }
 start_database
