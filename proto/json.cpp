@@ -39,20 +39,29 @@ bool parse_json(std::string_view text, google::protobuf::Message& message) {
 
 // Protobuf's message names the field only in some releases, so each is tried alone instead.
 std::string explain_json(std::string_view text, google::protobuf::Message& message) {
-  google::protobuf::Struct object;
+  using google::protobuf::Struct;
+  Struct object;
   if (!parse_json(text, object)) return "it is not a JSON object";
-  for (const auto& [name, value] : object.fields()) {
-    google::protobuf::Struct alone;
-    (*alone.mutable_fields())[name] = value;
+  // By reflection, since ThreadSanitizer lays a Map out differently from the library that fills it.
+  const google::protobuf::Reflection& access = *Struct::GetReflection();
+  const auto* fields = Struct::descriptor()->field(0);
+  for (int at = 0; at < access.FieldSize(object, fields); ++at) {
+    const google::protobuf::Message& entry = access.GetRepeatedMessage(object, fields, at);
+    const std::string name =
+        entry.GetReflection()->GetString(entry, entry.GetDescriptor()->map_key());
+    const std::string value =
+        to_json(entry.GetReflection()->GetMessage(entry, entry.GetDescriptor()->map_value()));
+    Struct alone;
+    access.AddMessage(&alone, fields)->CopyFrom(entry);
     const std::unique_ptr<google::protobuf::Message> part(message.New());
     if (parse_json(to_json(alone), *part)) continue;
     const auto* field = message.GetDescriptor()->FindFieldByName(name);
     if (field == nullptr || field->message_type() == nullptr || field->is_repeated() ||
-        !value.has_struct_value()) {
+        !value.starts_with('{')) {
       return name + " has a value of the wrong type or range";
     }
     return name + '.' +
-           explain_json(to_json(value), *part->GetReflection()->MutableMessage(part.get(), field));
+           explain_json(value, *part->GetReflection()->MutableMessage(part.get(), field));
   }
   return "fields are repeated, or do not go together";
 }

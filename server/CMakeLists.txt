@@ -19,7 +19,7 @@ function(ttt_add_part folder)
 endfunction()
 
 # The logic. It opens no socket and reads no clock, so tests need neither.
-ttt_add_part(model lc2_machine lc2_support ttt_proto OpenSSL::Crypto)
+ttt_add_part(model lc2_machine lc2_support ttt_proto OpenSSL::Crypto PkgConfig::utf8proc)
 ttt_add_part(messages server_model)
 ttt_add_part(games server_model lc2_assembler lc2_programs)
 ttt_add_part(match server_messages lc2_assembler)

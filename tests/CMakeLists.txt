@@ -72,13 +72,20 @@ ttt_add_tests(end_to_end
   LINK nlohmann_json::nlohmann_json server_postgres server_sqlite test_processes ttt_client)
 add_dependencies(end_to_end_tests programs)
 
-# These need Node, Chromium and `npm ci` in this folder, which `./dev test` sees to.
-foreach(name match solo view ways)
-  add_test(NAME browser.${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/browser/${name}.test.mjs)
-  set_tests_properties(browser.${name} PROPERTIES ENVIRONMENT TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin)
-endforeach()
+# These need Node, the browsers, nginx and `npm ci` in this folder, which `./dev test` sees to.
+function(ttt_add_browser_tests prefix browser)
+  foreach(name ${ARGN})
+    add_test(NAME ${prefix}.${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/browser/${name}.test.mjs)
+    set_tests_properties(${prefix}.${name} PROPERTIES ENVIRONMENT
+                         "TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin;TTT_BROWSER=${browser}")
+  endforeach()
+endfunction()
+set(scenarios deployed match solo ways)
+ttt_add_browser_tests(browser chromium view ${scenarios})
 
 if(CMAKE_BUILD_TYPE STREQUAL Release)
+  ttt_add_browser_tests(browser.firefox firefox ${scenarios})
+
   # Libraries built with a sanitizer would not link into another project.
   target_sources(end_to_end_tests PRIVATE end_to_end/install_test.cpp
                                           end_to_end/released_programs_test.cpp)

@@ -55,6 +55,8 @@ struct ListOptions {
   bool finished = false;
   std::uint32_t limit = 0;
   std::string page_token;
+  std::string search;
+  std::string game;
 };
 
 int run_list(const Common& common, const ListOptions& options);

@@ -33,10 +33,13 @@ class Pages final : public Errand {
   }
 
   void on_list(const v1::MatchList& page) override {
+    if (!page.lobby_order() && !(request_.search().empty() && request_.game().empty()))
+      return fail("this server is too old for --search and --game");
     result_.mutable_matches()->MergeFrom(page.matches());
     result_.set_next_page_token(page.next_page_token());
     wanted_ -= std::min<std::uint32_t>(wanted_, page.matches_size());
-    if (wanted_ == 0 || page.matches().empty() || page.next_page_token().empty()) return finish(0);
+    const std::string& token = page.next_page_token();
+    if (wanted_ == 0 || token.empty() || token == request_.page_token()) return finish(0);
     request_.set_page_token(page.next_page_token());
     ask();
   }
@@ -68,12 +71,16 @@ v1::MatchList fetch(const Common& common, const ListOptions& options, bool finis
   v1::List request;
   request.set_finished(finished);
   request.set_page_token(options.page_token);
+  request.set_search(options.search);
+  request.set_game(options.game);
   const std::uint32_t usual = finished && !options.finished ? kUsualFinished : kUsualLive;
   v1::MatchList list;
   Pages(common, request, options.limit > 0 ? options.limit : usual, list).run();
   if (!list.next_page_token().empty() && !options.json) {
-    note(fmt::format("there are more {0} matches: ttt list --{0} --page {1}",
-                     finished ? "finished" : "live", list.next_page_token()));
+    note(fmt::format("there are more {0} matches: ttt list --{0} --page {1}{2}{3}",
+                     finished ? "finished" : "live", list.next_page_token(),
+                     options.search.empty() ? "" : " --search " + shell_word(options.search),
+                     options.game.empty() ? "" : " --game " + shell_word(options.game)));
   }
   return list;
 }
@@ -154,7 +161,9 @@ int run_list(const Common& common, const ListOptions& options) {
     }
   }
   if (list.matches().empty() && !options.json) {
-    note("there are no public matches; start one with 'ttt play' or 'ttt host'");
+    note(options.search.empty() && options.game.empty()
+             ? "there are no public matches; start one with 'ttt play' or 'ttt host'"
+             : "no public match fits that");
   } else {
     lc2::write_all(STDOUT_FILENO, options.json ? to_json(list) + '\n' : to_table(list), "the list");
   }

@@ -120,7 +120,14 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->check(identifier());
 
   CLI::App* list = command("list", "List public matches: the live ones, then the latest finished",
-                           "  ttt list\n  ttt list --finished --limit 50 --json");
+                           "  ttt list --search ada\n  ttt list --finished --limit 50 --json");
+  list->add_option("--search", arguments.list.search,
+                   "Only with this in either name, in any letter case")
+      ->type_name("TEXT")
+      ->check(identifier());
+  list->add_option("--game", arguments.list.game, "Only of this game")
+      ->type_name("NAME")
+      ->check(identifier());
   list->add_flag("--json", arguments.list.json, "Print the protocol's MatchList as JSON");
   CLI::Option* live = list->add_flag("--live", arguments.list.live, "Only live matches");
   list->add_flag("--finished", arguments.list.finished, "Only finished matches")->excludes(live);

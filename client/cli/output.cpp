@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <cstring>
+
 #include <fmt/format.h>
 
 #include "lc2/files.hpp"
@@ -37,6 +40,18 @@ std::size_t columns_of(std::string_view text) {
 
 std::string result_of(const v1::Outcome& outcome) {
   return fmt::format("{} ({})", name_of(outcome.result()), name_of(outcome.reason()));
+}
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || std::strchr("/._-:,+@", byte) != nullptr;
+  };
+  if (std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char byte : word) {
+    quoted += byte == '\'' ? std::string(R"('\'')") : std::string(1, byte);
+  }
+  return quoted + "'";
 }
 
 }  // namespace ttt::cli

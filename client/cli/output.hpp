@@ -24,4 +24,7 @@ std::size_t columns_of(std::string_view text);
 // As in "O (played)".
 std::string result_of(const v1::Outcome& outcome);
 
+// Quoted if need be, for a command to paste.
+std::string shell_word(const std::string& word);
+
 }  // namespace ttt::cli

@@ -194,7 +194,7 @@ class Screen final : public Visit {
       session().resign(channel());
       show_notice("Resigning...");
     } else if (is_waiting && (letter == 'q' || key == kControlR)) {
-      session().resign(channel());
+      session().call_off(channel());
     } else if (key == kControlR || gives_up(key) || (letter == 'q' && !is_own_turn())) {
       is_confirming_ = true;
     } else if (!is_own_turn()) {

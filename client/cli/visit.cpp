@@ -1,10 +1,8 @@
 #include "cli/visit.hpp"
 
-#include <algorithm>
-#include <cstring>
-
 #include <fmt/format.h>
 
+#include "cli/output.hpp"
 #include "ttt/client/servers.hpp"
 #include "ttt/names.hpp"
 #include "ttt/url.hpp"
@@ -18,18 +16,6 @@ client::Dialer make_dialer(const Common& common) {
   if (common.tls) dialer.use_tls(common.ca_file);
   if (common.door) dialer.forwarded_for = common.door->visitor;
   return dialer;
-}
-
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](unsigned char byte) {
-    return std::isalnum(byte) != 0 || std::strchr("/._-:,+@", byte) != nullptr;
-  };
-  if (std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char byte : word) {
-    quoted += byte == '\'' ? std::string(R"('\'')") : std::string(1, byte);
-  }
-  return quoted + "'";
 }
 
 }  // namespace

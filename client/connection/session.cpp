@@ -93,8 +93,17 @@ void Session::press(ChannelId id, char key) {
 }
 
 void Session::resign(ChannelId id) {
+  give_up(id, false);
+}
+
+void Session::call_off(ChannelId id) {
+  give_up(id, true);
+}
+
+void Session::give_up(ChannelId id, bool only_if_waiting) {
   Channel* channel = find(id);
   if (channel != nullptr && !std::exchange(channel->is_resigning, true)) {
+    channel->is_only_calling_off = only_if_waiting;
     channel->resign_request = next_request();
     send_unanswered(id, *channel);
   }
@@ -161,8 +170,11 @@ void Session::send_unanswered(ChannelId id, const Channel& channel) {
       frame.mutable_key()->set_key(static_cast<unsigned char>(*channel.key));
     });
   }
-  if (channel.is_resigning)
-    send(id, channel.resign_request, [](Frame& frame) { frame.mutable_resign(); });
+  if (channel.is_resigning) {
+    send(id, channel.resign_request, [&](Frame& frame) {
+      frame.mutable_resign()->set_only_if_waiting(channel.is_only_calling_off);
+    });
+  }
   if (channel.wants_rematch)
     send(id, channel.rematch_request, [](Frame& frame) { frame.mutable_rematch(); });
   if (channel.first_step) {

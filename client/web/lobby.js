@@ -1,5 +1,6 @@
 // The first view: starting a match, or finding one to watch.
 import { button, element, setText, titledWindow } from './dom.js';
+import { Filter } from './filter.js';
 import { MatchList } from './lists.js';
 import { letterOf } from './protocol.js';
 import { keepSeat, savedName, savedSeats, saveName } from './seats.js';
@@ -39,7 +40,9 @@ export class Lobby {
   #private = element('input', { type: 'checkbox' });
   /** @type {GameSummary[]} */
   #games = [];
+  #filter = new Filter((filter) => this.#lists.forEach((list) => list.narrow(filter)));
   #app;
+  /** @type {MatchList[]} */
   #lists;
   #channel;
 
@@ -47,8 +50,9 @@ export class Lobby {
   constructor(app) {
     this.#app = app;
     this.#lists = [
-      new MatchList(app, 'Live Matches', false, () => this.#games),
-      new MatchList(app, 'Recent Matches', true, () => this.#games),
+      new MatchList(app, 'Waiting for You', { waiting: true }),
+      new MatchList(app, 'Live Matches', {}),
+      new MatchList(app, 'Recent Matches', { finished: true }),
     ];
     const start = titledWindow(
       'Tic-Tac-Toe',
@@ -74,11 +78,15 @@ export class Lobby {
         button('Play Now', () => this.#start('play'), { class: 'push default' }),
         button('Invite a Friend', () => this.#start('host')),
         button('Play the LC-2', () => this.#playAlone()),
-        button('Watch', () => app.go('#/watch')),
+        button('Watch TV', () => app.go('#/watch')),
       ),
       this.#inviteForm(),
     );
-    const lists = [this.#ownMatches(), ...this.#lists.map((list) => list.element)];
+    const lists = [
+      this.#ownMatches(),
+      this.#filter.element,
+      ...this.#lists.map((list) => list.element),
+    ];
     this.element = element(
       'div',
       { class: 'lobby' },
@@ -98,6 +106,7 @@ export class Lobby {
 
   close() {
     for (const list of this.#lists) list.close();
+    this.#filter.close();
     this.#app.link.remove(this.#channel);
   }
 
@@ -162,7 +171,7 @@ export class Lobby {
       ...this.#games.map(({ name }) => new Option(name, name, false, name === chosen)),
     );
     this.#describeGame();
-    for (const list of this.#lists) list.refresh(); // Their rows depend on each game's seats.
+    this.#filter.offerGames(this.#games.map(({ name }) => name));
   }
 
   #describeGame() {

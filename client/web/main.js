@@ -5,7 +5,7 @@
 //   #/other/INVITE  the same, even for the browser that is hosting
 //   #/match/ID      this browser's seat there if it has one, else watching
 //   #/watch/ID      watching, whatever seats it has
-//   #/watch         watching one live match after another
+//   #/watch         TV: one live match after another
 //   #/new           a seat that has been asked for and not yet given
 import { showAbout } from './about.js';
 import { closeDialog, isDialogOpen } from './dialogs.js';
@@ -18,6 +18,7 @@ import { MenuBar } from './menus.js';
 import { brokenLink, invitation } from './notices.js';
 import { keepSeat, newSeat, ownSeat, savedSeats } from './seats.js';
 import { heldElsewhere } from './tabs.js';
+import { Tv } from './tv.js';
 import { asSentence } from './view.js';
 
 /** @typedef {{element: HTMLElement, open?: () => void, close?: () => void, onKey?: (key: string) => void}} View */
@@ -38,6 +39,8 @@ export class App {
   lookout = new Lookout(this.link, () => this.setTitle(this.#title));
   /** @type {View | undefined} */
   #view;
+  /** @type {Tv | undefined} */
+  #tv;
   #usualTitle = document.title;
   #title = this.#usualTitle;
 
@@ -95,6 +98,7 @@ export class App {
 
   /** @returns {void} */
   #route() {
+    this.#tv?.close();
     const [, kind, rest = ''] = location.hash.split('/');
     // Chat programs leave punctuation on the end of a link.
     const id = rest.replace(/[^0-9a-z].*/i, '').slice(0, LONGEST_ID);
@@ -114,6 +118,12 @@ export class App {
       return this.show(new MatchView(this, { seat: own }));
     }
     if (kind === 'match') return void this.#resumeOrWatch(id.toLowerCase());
+    if (kind === 'watch' && !id) {
+      this.#tv = new Tv(this.link, (match) =>
+        this.show(new MatchView(this, { match, tv: this.#tv })),
+      );
+      return;
+    }
     this.show(kind === 'watch' ? new MatchView(this, { match: id }) : new Lobby(this));
   }
 

@@ -29,9 +29,9 @@ import { withoutCommand } from './words.js';
 /** @import { Opened, Refusal, State } from './protocol.js' */
 /** @import { SoloScreen } from './screen.js' */
 /** @import { SavedSeat } from './seats.js' */
+/** @import { Tv } from './tv.js' */
 
 const LONGEST_ANNOUNCEMENT = 500;
-const PAUSE_BETWEEN_MATCHES_MS = 4000;
 
 export class MatchView {
   #players = new Players();
@@ -54,7 +54,7 @@ export class MatchView {
   #channel;
   #replay;
   #machine;
-  #isFollowing;
+  #tv;
   #timer = 0;
   /** @type {string[] | null} */
   #marks = null;
@@ -65,13 +65,13 @@ export class MatchView {
 
   /**
    * @param {App} app
-   * @param {{seat?: SavedSeat, match?: string}} entry With no seat it watches,
+   * @param {{seat?: SavedSeat, match?: string, tv?: Tv}} entry With no seat it watches,
    *   and with no match either, whichever is in play.
    */
-  constructor(app, { seat, match = '' }) {
+  constructor(app, { seat, match = '', tv }) {
     this.#app = app;
     this.#seat = seat;
-    this.#isFollowing = !seat && !match;
+    this.#tv = tv;
     const opening = seat
       ? { resume: { token: seat.token, match: seat.match } }
       : { watch: { match } };
@@ -86,7 +86,7 @@ export class MatchView {
     });
     this.#replay = new Replay(this.#channel, () => this.#draw());
     this.#machine = new MachineView(this.#channel);
-    if (this.#isFollowing) setText(this.#status, 'Waiting for a match to start…');
+    if (!seat && !match) setText(this.#status, 'Waiting for a match to start…');
 
     const lobby = button('Lobby', () => app.go('#/'));
     const table = titledWindow(
@@ -166,9 +166,9 @@ export class MatchView {
   }
 
   #confirmResigning() {
-    const resign = () => this.#channel.ask('resign');
-    if (this.#channel.state?.phase === 'PHASE_WAITING') return resign();
-    confirmResigning(resign);
+    if (this.#channel.state?.phase === 'PHASE_WAITING')
+      return this.#channel.ask('resign', { only_if_waiting: true });
+    confirmResigning(() => this.#channel.ask('resign'));
   }
 
   #offerRematch() {
@@ -192,13 +192,14 @@ export class MatchView {
     }
     if (this.#seat) history.replaceState(null, '', `#/match/${match}`);
     const title = this.element.querySelector('h2 span');
-    if (title) setText(title, game);
+    if (title) setText(title, this.#tv ? `TV · ${game}` : game);
   }
 
   /** @param {State} state */
   #onState(state) {
     const { opened, display } = this.#channel;
-    if (!opened || this.#goToRematch(opened, state)) return;
+    if (!opened || (!this.#tv && this.#goToRematch(opened, state))) return;
+    this.#tv?.notice(opened.match, state);
     if (this.#seat?.opening && state.phase !== 'PHASE_WAITING') {
       keepSeat((this.#seat = { ...this.#seat, opening: undefined }));
     }
@@ -207,8 +208,6 @@ export class MatchView {
       if (this.#seat && !state.rematch) retireSeat(this.#seat.token);
       this.#replay.offer(latestStep(state));
       clearTimeout(this.#timer);
-      if (this.#isFollowing)
-        this.#timer = setTimeout(() => this.#app.go('#/watch'), PAUSE_BETWEEN_MATCHES_MS);
     } else if (!this.#wasLive) {
       noteSeenLive(opened.match);
     }

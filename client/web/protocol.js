@@ -15,7 +15,8 @@
  * @typedef {{code: string, message: string, scope: string, retry: boolean, key_number: number,
  *   match: string}} Refusal
  * @typedef {{match: string, game: string, phase: string, x_name: string, o_name: string,
- *   spectators: number, outcome?: Outcome, clock?: Clock}} MatchSummary
+ *   spectators: number, outcome?: Outcome, clock?: Clock, players?: number,
+ *   can_be_joined?: boolean}} MatchSummary
  * @typedef {{name: string, seats: number, description: string}} GameSummary
  * @typedef {{display_end: string, seat: Seat, key: number}} Step
  * @typedef {{r: number[], pc: number, condition: number}} Registers

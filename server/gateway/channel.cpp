@@ -14,12 +14,24 @@ constexpr std::uint16_t kFetchReservation = kHistoryPieceBytes + 1024;
 }  // namespace
 
 void Channel::open(const v1::ClientFrame& frame, Peer peer) {
-  if (is_following(frame)) phase_ = Phase::kFollowing;
-  Opening opening =
-      opening_for(frame,
-                  session_.expect_answer(reply_to_, number_of(frame),
-                                         is_following(frame) ? 0 : kOpeningReservation),
-                  peer);
+  is_follower_ = is_following(frame);
+  if (is_follower_) phase_ = Phase::kFollowing;
+  send_opening(opening_for(
+      frame,
+      session_.expect_answer(reply_to_, number_of(frame), is_follower_ ? 0 : kOpeningReservation),
+      peer));
+}
+
+// It asked for any match. Each node picks one, and one of those may turn out to be no good.
+bool Channel::passes_over(const Refused& refused) {
+  if (!is_follower_ || refused.scope != v1::SCOPE_CHANNEL) return false;
+  if (is_open()) return refused.code != v1::ERROR_CODE_MATCH_MOVING;
+  if (refused.code != v1::ERROR_CODE_MATCH_DAMAGED) return false;
+  send_opening(Follow{refused.reply_to});
+  return true;
+}
+
+void Channel::send_opening(Opening opening) {
   Context& context = session_.context();
   context.settings.is_cluster ? context.outbox.to_router(std::move(opening))
                               : context.outbox.open_here(std::move(opening));

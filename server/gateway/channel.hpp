@@ -28,6 +28,8 @@ class Channel : public ListHook<struct OfSession>,
   void show(const Piece& piece);
   void show_state_again();
   void mark_answered();
+  // Returns true if the refusal is one that a follower need not hear of.
+  bool passes_over(const Refused& refused);
 
   bool is_open() const { return match_ != MatchId::kNone; }
   Session& session() const { return session_; }
@@ -46,6 +48,7 @@ class Channel : public ListHook<struct OfSession>,
 
   std::optional<Refusal> objection_to_move(const v1::ClientFrame& frame) const;
   bool is_new_move(const v1::ClientFrame& frame);
+  void send_opening(Opening opening);
   void fall_behind();
   void stop_following();
 
@@ -58,6 +61,7 @@ class Channel : public ListHook<struct OfSession>,
   bool has_unanswered_resign_ = false;
   bool has_unanswered_rematch_ = false;
   bool is_spectator_ = false;
+  bool is_follower_ = false;
   Phase phase_ = Phase::kOpening;
 };
 

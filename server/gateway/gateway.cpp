@@ -88,6 +88,7 @@ void Gateway::handle(const Answer& answer) {
 void Gateway::handle(const Refused& refused) {
   deliver(refused.reply_to, [&](Session& session, Channel* channel) {
     if (channel == nullptr && refused.reply_to.opening != 0) return;
+    if (channel != nullptr && channel->passes_over(refused)) return;
     if (channel != nullptr) channel->mark_answered();
     session.refuse(refused);
     if (channel != nullptr && refused.scope == v1::SCOPE_CHANNEL) session.remove(*channel);

@@ -1,34 +1,120 @@
 #include "lobby/lists.hpp"
 
 #include <charconv>
-#include <limits>
+
+#include <fmt/format.h>
+
+#include "model/assert.hpp"
 
 namespace ttt::server {
+namespace {
 
-std::optional<ListQuery> query_for(const v1::List& request, const ReplyTo& reply_to) {
-  constexpr std::uint32_t kMostListed = 100;
-  ListQuery query{
-      reply_to, request.finished(), std::numeric_limits<Serial>::max(),
-      request.page_size() == 0 ? kMostListed : std::min(request.page_size(), kMostListed)};
-  const std::string_view token = request.page_token();
-  if (token.empty()) return query;
-  const auto [end, error] = std::from_chars(token.begin(), token.end(), query.before);
-  return error == std::errc() && end == token.end() ? std::optional(query) : std::nullopt;
+constexpr std::uint32_t kMostListed = 100;
+constexpr std::size_t kLongestSearch = 200;
+
+bool parse_number(std::string_view digits, std::int64_t& number) {
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+  return error == std::errc() && end == digits.end();
 }
 
-v1::ServerFrame page_of_matches(const ListQuery& query, std::span<const Report> matches) {
+// SERIAL, or in the lobby's order RANK.SERIAL.
+bool parse_token(std::string_view token, ListQuery& query) {
+  const std::size_t dot = query.is_for_lobby ? token.find('.') : std::string_view::npos;
+  if (dot == std::string_view::npos) return parse_number(token, query.before.serial);
+  return parse_number(token.substr(0, dot), query.before.rank) &&
+         parse_number(token.substr(dot + 1), query.before.serial);
+}
+
+}  // namespace
+
+LiveRank rank_of(const MatchRecord& live) {
+  if (live.has_opponents()) return kOfTwo;
+  return live.waits_to_be_paired() ? kWaitingToBePaired : kAlone;
+}
+
+bool is_in_lists(const Report& report) {
+  return report.record->is_listed && !(report.is_abandoned && report.record->waits_to_be_paired());
+}
+
+std::variant<ListQuery, Refusal> query_for(const v1::List& request, const ReplyTo& reply_to) {
+  const auto bad_request = [](std::string why) {
+    return Refusal{v1::ERROR_CODE_BAD_REQUEST, std::move(why)};
+  };
+  if (std::max(request.search().size(), request.game().size()) > kLongestSearch) {
+    return bad_request(fmt::format("a search may have at most {} bytes", kLongestSearch));
+  }
+  if (request.waiting() && request.finished())
+    return bad_request("nobody waits in a finished match");
+  ListQuery query{
+      .reply_to = reply_to,
+      .finished = request.finished(),
+      .is_for_lobby = request.lobby_order() || request.waiting() || !request.search().empty() ||
+                      !request.game().empty(),
+      .only_waiting = request.waiting(),
+      .size = request.page_size() == 0 ? kMostListed : std::min(request.page_size(), kMostListed),
+      .search = {request.search(), request.game()}};
+  if (!request.page_token().empty() && !parse_token(request.page_token(), query)) {
+    return bad_request("that page token did not come from a list");
+  }
+  if (query.only_waiting) query.before = std::min(query.before, {kWaitingToBePaired});
+  return query;
+}
+
+void PageMaker::offer(ListPlace place, const Report& match) {
+  pass_over(place);
+  if (!belongs(match)) return spend(price::kMatchChecked);
+  if (room() == 1) {
+    next_page_ = last_kept_;
+  } else {
+    matches_.push_back(match);
+    last_kept_ = place;
+  }
+}
+
+void PageMaker::pass_over(ListPlace place) {
+  TTT_ASSERT(room() > 0, "a full page is offered no more");
+  cursor_ = place;
+}
+
+bool PageMaker::belongs(const Report& match) const {
+  return match.record && match.record->outcome.has_value() == query_.finished &&
+         is_in_lists(match) && !(query_.is_for_lobby && match.is_abandoned) &&
+         (!query_.only_waiting || match.record->waits_to_be_paired()) &&
+         query_.search.accepts(*match.record);
+}
+
+void PageMaker::cut_short() {
+  if (!next_page_) next_page_ = cursor_;
+}
+
+void PageMaker::charge(Outbox& outbox) {
+  if (unpaid_ > Cost()) outbox.charge(query_.reply_to, std::exchange(unpaid_, {}));
+}
+
+void PageMaker::answer(Outbox& outbox) {
+  if (is_narrowed() && !query_.is_for_lobby) {
+    return outbox.refuse_request(
+        query_.reply_to, {v1::ERROR_CODE_BAD_REQUEST,
+                          "searching will work once no node of this cluster runs version 0.1"});
+  }
   v1::ServerFrame frame;
   v1::MatchList& list = *frame.mutable_match_list();
-  if (matches.size() > query.size) {
-    matches = matches.first(query.size);
-    list.set_next_page_token(std::to_string(matches.back().record->serial));
+  if (query_.is_for_lobby) list.set_lobby_order(true);
+  if (next_page_) {
+    list.set_next_page_token(query_.is_for_lobby
+                                 ? fmt::format("{}.{}", next_page_->rank, next_page_->serial)
+                                 : std::to_string(next_page_->serial));
   }
-  for (const Report& match : matches) {
+  for (const Report& match : matches_) {
     v1::MatchSummary& summary = *list.add_matches();
     describe(*match.record, summary);
     summary.set_spectators(match.spectators);
+    if (!query_.is_for_lobby) continue;
+    summary.set_players(match.record->has_opponents() ? 2 : 1);
+    summary.set_can_be_joined(match.record->waits_to_be_paired());
   }
-  return frame;
+  charge(outbox);
+  outbox.answer(query_.reply_to, frame);
 }
 
 v1::ServerFrame page_of_games(const v1::ListGames& request, const Catalogue& games) {

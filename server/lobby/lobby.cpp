@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "lobby/lists.hpp"
 #include "ttt/framing.hpp"
 #include "ttt/names.hpp"
 
@@ -10,6 +9,8 @@ namespace ttt::server {
 namespace {
 
 constexpr std::size_t kMostFollowersWaiting = 10'000;
+constexpr std::size_t kMostSearchesWaiting = 1'000;
+constexpr Cost kSliceOfSearch{100'000};
 
 auto follower_key(const ReplyTo& reply_to) {
   return std::tuple(reply_to.link, reply_to.shard, reply_to.opening);
@@ -22,7 +23,7 @@ void Lobby::restore(std::span<const RecordPtr> live, std::span<const Damage> dam
   last_serial_ = std::max(last_serial_, last_serial);
   for (const RecordPtr& record : live) {
     index_.add(record, std::nullopt);
-    index_.update({.record = record});
+    update({.record = record, .is_abandoned = record->is_abandoned_when_restored()});
     context_.outbox.to_match(record->id, Restore{record});
   }
   for (Damage damage : damaged) {
@@ -70,15 +71,30 @@ void Lobby::handle(const Request& request) {
 }
 
 void Lobby::list(const v1::List& request, const ReplyTo& reply_to) {
-  const std::optional<ListQuery> query = query_for(request, reply_to);
-  if (!query) {
-    context_.outbox.refuse_request(
-        reply_to, {v1::ERROR_CODE_BAD_REQUEST, "that page token did not come from a list"});
+  std::variant<ListQuery, Refusal> parsed = query_for(request, reply_to);
+  auto* query = std::get_if<ListQuery>(&parsed);
+  if (query == nullptr) {
+    context_.outbox.refuse_request(reply_to, std::get<Refusal>(parsed));
   } else if (context_.settings.is_cluster || (query->finished && context_.settings.has_store)) {
-    context_.outbox.to_store(*query);
+    context_.outbox.to_store(std::move(*query));
+  } else if (searches_.size() >= kMostSearchesWaiting && !query->search.accepts_all()) {
+    context_.outbox.refuse_request(reply_to, {v1::ERROR_CODE_BUSY});
   } else {
-    context_.outbox.answer(reply_to, page_of_matches(*query, index_.page(*query)));
+    work_on(PageMaker(std::move(*query)));
   }
+}
+
+void Lobby::work_on(PageMaker page) {
+  if (index_.fill(page, kSliceOfSearch)) return page.answer(context_.outbox);
+  page.charge(context_.outbox);
+  searches_.push_back(std::move(page));
+}
+
+void Lobby::do_some_chores() {
+  seat_some_followers();
+  if (searches_.empty()) return;
+  work_on(std::move(searches_.front()));
+  searches_.pop_front();
 }
 
 void Lobby::handle(Routed& routed) {
@@ -264,13 +280,17 @@ void Lobby::handle(Report& report) {
     const auto* other = index_.find_waiting(*record.game, record.clock);
     if (other != nullptr && other != entry) context_.outbox.to_match(record.id, Misplaced{});
   }
-  if (context_.settings.is_cluster && (report.spectators != entry->report.spectators ||
-                                       is_in_lists(report) != is_in_lists(entry->report))) {
-    crowd_news_[record.serial] =
-        is_in_lists(report) ? std::optional(report.spectators) : std::nullopt;
+  update(std::move(report));
+  seat_some_followers();
+}
+
+void Lobby::update(Report report) {
+  const Report& before = index_.find(report.record->id)->report;
+  const Crowd crowd{report.spectators, report.is_abandoned};
+  if (context_.settings.is_cluster && crowd != Crowd{before.spectators, before.is_abandoned}) {
+    crowd_news_[report.record->serial] = crowd;
   }
   index_.update(std::move(report));
-  seat_some_followers();
 }
 
 void Lobby::handle(TurnedAway& turned_away) {

@@ -3,6 +3,7 @@
 // and sends back a player for whom it turns out to have no seat.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <span>
 #include <vector>
@@ -36,11 +37,10 @@ class Lobby {
   void handle(Damage& damage);
   void tick() { guesses_.tick(); }
 
-  // A crowd that waits for any match to start is sent to one a few at a time.
-  bool has_followers_to_seat() const {
-    return !followers_.empty() && index_.one_in_play() != nullptr;
-  }
-  void seat_some_followers();
+  // A crowd that waits for any match to start is sent to one a few at a time, and a long search is
+  // done in slices.
+  bool has_chores() const { return has_followers_to_seat() || !searches_.empty(); }
+  void do_some_chores();
 
   // For the operator.
   RecordPtr find(MatchId match) const;
@@ -58,6 +58,12 @@ class Lobby {
 
  private:
   void list(const v1::List& request, const ReplyTo& reply_to);
+  void work_on(PageMaker page);
+  void update(Report report);
+  bool has_followers_to_seat() const {
+    return !followers_.empty() && index_.one_in_play() != nullptr;
+  }
+  void seat_some_followers();
   void open(SeatRequest& request);
   void open(const FindSeat& request);
   void open(const Visit& visit);
@@ -77,6 +83,7 @@ class Lobby {
   Serial last_serial_ = 0;
   // Waiting for a match to start.
   std::map<std::tuple<LinkId, ShardIndex, std::uint32_t>, ReplyTo> followers_;
+  std::deque<PageMaker> searches_;
   Guesses guesses_{context_};
   std::map<MatchId, std::string> damaged_;
   CrowdNews crowd_news_;

@@ -26,11 +26,28 @@ auto abandoned_key(const MatchIndex::Entry& entry) {
   return std::pair(*entry.network, entry.record().serial);
 }
 
-}  // namespace
-
-bool is_in_lists(const Report& report) {
-  return report.record->is_listed && !(report.is_abandoned && report.record->waits_to_be_paired());
+template <typename List>
+bool fill_from(const List& list, ListPlace before, PageMaker& page, Cost most) {
+  const std::uint64_t wanted_bits = page.query().search.terms().to_bits();
+  for (auto after = list.lower_bound(before); after != list.begin() && page.room() > 0;) {
+    if (page.unpaid() >= most) return false;
+    const MatchIndex::Entry& entry = *--after;
+    if (entry.place.rank < page.lowest_rank()) break;
+    if (wanted_bits != 0 && entry.term_bits == 0) {
+      entry.term_bits = Terms(entry.record()).to_bits();
+      page.spend(2 * price::kMatchChecked);
+    }
+    if ((entry.term_bits & wanted_bits) == wanted_bits) {
+      page.offer(entry.place, entry.report);
+    } else {
+      page.pass_over(entry.place);
+      page.spend(price::kMatchPassedOver);
+    }
+  }
+  return true;
 }
+
+}  // namespace
 
 const MatchIndex::Entry* MatchIndex::find(MatchId match) const {
   const auto found = entries_.find(match);
@@ -63,14 +80,10 @@ const MatchIndex::Entry* MatchIndex::find_abandoned(std::uint64_t network) const
   return first != abandoned_.end() && first->first.first == network ? find(first->second) : nullptr;
 }
 
-std::vector<Report> MatchIndex::page(const ListQuery& query) const {
-  const List& list = query.finished ? listed_finished_ : listed_live_;
-  std::vector<Report> matches;
-  for (auto after = list.lower_bound(query.before);
-       after != list.begin() && matches.size() <= query.size;) {
-    matches.push_back((--after)->report);
-  }
-  return matches;
+bool MatchIndex::fill(PageMaker& page, Cost most) const {
+  const Lists& lists = page.query().finished ? finished_ : live_;
+  return page.query().is_for_lobby ? fill_from(lists.for_lobby, page.cursor(), page, most)
+                                   : fill_from(lists.newest, {0, page.cursor().serial}, page, most);
 }
 
 std::size_t MatchIndex::live_count(std::uint64_t network) const {
@@ -109,6 +122,11 @@ void MatchIndex::update(Report report) {
       const auto& player = report.record->players[seat];
       if (player && !entry.record().players[seat]) by_token_[player->token] = report.record->id;
     }
+    if (!report.record->outcome || !entry.record().outcome) {
+      entry.place = {report.record->outcome ? ++last_ending_ : rank_of(*report.record),
+                     report.record->serial};
+    }
+    if (report.record != entry.report.record) entry.term_bits = 0;
     entry.report = std::move(report);
     entry.is_committed = true;
   });
@@ -149,7 +167,10 @@ void MatchIndex::withdraw_promise(MatchId match, const TokenDigest& token) {
 void MatchIndex::link(Entry& entry) {
   if (entry.is_set_aside) return;
   if (can_give_way(entry)) abandoned_.emplace(abandoned_key(entry), entry.record().id);
-  if (List* list = list_of(entry)) list->insert(list->end(), entry);
+  if (Lists* lists = lists_of(entry)) {
+    lists->newest.insert(lists->newest.end(), entry);
+    if (!entry.report.is_abandoned) lists->for_lobby.insert(lists->for_lobby.end(), entry);
+  }
   if (can_be_followed(entry)) in_play_.push_back(entry);
   if (waits_for_pairing(entry)) waiting_.emplace(queue_key(entry.record()), entry.record().id);
   if (entry.record().outcome) return;
@@ -160,7 +181,10 @@ void MatchIndex::link(Entry& entry) {
 void MatchIndex::unlink(Entry& entry) {
   if (entry.is_set_aside) return;
   if (can_give_way(entry)) abandoned_.erase(abandoned_key(entry));
-  if (List* list = list_of(entry)) list->erase(list->iterator_to(entry));
+  if (Lists* lists = lists_of(entry)) {
+    lists->newest.erase(lists->newest.iterator_to(entry));
+    if (!entry.report.is_abandoned) lists->for_lobby.erase(lists->for_lobby.iterator_to(entry));
+  }
   if (can_be_followed(entry)) in_play_.erase(in_play_.iterator_to(entry));
   if (waits_for_pairing(entry)) waiting_.erase(queue_key(entry.record()));
   if (entry.record().outcome) return;
@@ -170,9 +194,9 @@ void MatchIndex::unlink(Entry& entry) {
   }
 }
 
-MatchIndex::List* MatchIndex::list_of(const Entry& entry) {
+MatchIndex::Lists* MatchIndex::lists_of(const Entry& entry) {
   if (!entry.is_committed || !is_in_lists(entry.report)) return nullptr;
-  return entry.record().outcome ? &listed_finished_ : &listed_live_;
+  return entry.record().outcome ? &finished_ : &live_;
 }
 
 // A rematch takes over its players' tokens, and must keep them when the older match goes.

@@ -10,19 +10,24 @@
 #include <boost/intrusive/set.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "messages/messages.hpp"
+#include "lobby/lists.hpp"
 
 namespace ttt::server {
 
-// A place in the queue for pairing is not, while its player is away.
-bool is_in_lists(const Report& report);
-
 class MatchIndex {
+  // The two orders of a list.
+  struct Newest;
+  struct ForLobby;
+  template <typename Order>
+  using Hook = boost::intrusive::set_base_hook<boost::intrusive::tag<Order>,
+                                               boost::intrusive::optimize_size<true>>;
+
  public:
-  struct Entry : boost::intrusive::set_base_hook<boost::intrusive::optimize_size<true>>,
-                 boost::intrusive::list_base_hook<> {
+  struct Entry : Hook<Newest>, Hook<ForLobby>, boost::intrusive::list_base_hook<> {
     const MatchRecord& record() const { return *report.record; }
 
+    ListPlace place;                      // In the lobby's order.
+    mutable std::uint64_t term_bits = 0;  // Worked out by the first search that passes.
     Report report;
     std::optional<std::uint64_t> network;  // Whose limit of matches it counts towards.
     bool is_committed = false;             // Until then it is in no list.
@@ -40,7 +45,8 @@ class MatchIndex {
   const Entry* one_in_play() const;
   // The oldest sitting, or place in a queue, that its player has left.
   const Entry* find_abandoned(std::uint64_t network) const;
-  std::vector<Report> page(const ListQuery& query) const;
+  // Returns false if it stopped because the page had run up that cost.
+  bool fill(PageMaker& page, Cost most) const;
 
   std::size_t live_count() const { return live_count_; }
   std::size_t live_count(std::uint64_t network) const;
@@ -57,18 +63,27 @@ class MatchIndex {
   void withdraw_promise(MatchId match, const TokenDigest& token);
 
  private:
-  struct SerialOf {
-    using type = Serial;
-    Serial operator()(const Entry& entry) const { return entry.record().serial; }
+  template <typename Order>
+  struct PlaceIn {
+    using type = ListPlace;
+    ListPlace operator()(const Entry& entry) const {
+      return {std::is_same_v<Order, ForLobby> ? entry.place.rank : 0, entry.place.serial};
+    }
   };
-  using List = boost::intrusive::set<Entry, boost::intrusive::key_of_value<SerialOf>>;
+  template <typename Order>
+  using List = boost::intrusive::set<Entry, boost::intrusive::base_hook<Hook<Order>>,
+                                     boost::intrusive::key_of_value<PlaceIn<Order>>>;
+  struct Lists {
+    List<Newest> newest;
+    List<ForLobby> for_lobby;
+  };
   using QueueKey = std::tuple<std::string, TimeControl, Serial>;
 
   // Every change to an entry goes through here, so that no index can be left behind.
   void change(MatchId match, const auto& edit);
   void link(Entry& entry);
   void unlink(Entry& entry);
-  List* list_of(const Entry& entry);
+  Lists* lists_of(const Entry& entry);
   void forget_token(const TokenDigest& token, MatchId match);
 
   boost::unordered_flat_map<MatchId, std::unique_ptr<Entry>> entries_;
@@ -78,8 +93,9 @@ class MatchIndex {
   std::map<QueueKey, MatchId> waiting_;
   std::map<std::pair<std::uint64_t, Serial>, MatchId> abandoned_;
   boost::intrusive::list<Entry> in_play_;  // The public ones, with the latest news last.
-  List listed_live_;
-  List listed_finished_;
+  Lists live_;
+  Lists finished_;
+  std::int64_t last_ending_ = kOfTwo;
   std::size_t live_count_ = 0;
 };
 

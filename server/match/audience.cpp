@@ -83,7 +83,7 @@ void Audience::admit(Context& context, MatchState& match, const Attach& attach, 
   context.outbox.reply(
       Attached{attach.reply_to, record.id, !seat, opened(record, seat),
                piece(context, match, static_cast<std::uint32_t>(attach.offset), kFirstPieceBytes)});
-  if (seat && (std::exchange(is_abandoned_, false) || record.waits_to_be_paired())) {
+  if (seat && (std::exchange(is_abandoned, false) || record.waits_to_be_paired())) {
     report(context, match);
   }
 }
@@ -105,8 +105,8 @@ void Audience::remove(Context& context, MatchState& match, const Detach& detach)
   // The other is probably leaving too.
   if (match.record()->outcome) return show_presence_soon(context.now);
   broadcast(context, match);
-  is_abandoned_ = !match.record()->has_opponents();
-  if (is_abandoned_) report(context, match);
+  is_abandoned = !match.record()->has_opponents();
+  if (is_abandoned) report(context, match);
 }
 
 // The seat is freed at once. Its holder stays a viewer until it is removed.
@@ -117,14 +117,14 @@ void Audience::send_back_to_lobby(Context& context, MatchState& match) {
       *std::exchange(holders_[seat], std::nullopt),
       {v1::ERROR_CODE_MATCH_MOVING, "someone else is waiting, so you are being paired"});
   match.leave(seat, context.now);
-  is_abandoned_ = true;
+  is_abandoned = true;
   report(context, match);
 }
 
 void Audience::report(Context& context, const MatchState& match) const {
-  context.outbox.to_lobby(Report{match.record(), spectators_,
-                                 holders_[match.record()->game->seats.front()].has_value(),
-                                 is_abandoned_ && !match.record()->outcome});
+  context.outbox.to_lobby(
+      Report{match.record(), spectators_, holders_[match.record()->game->seats.front()].has_value(),
+             is_abandoned && !match.record()->outcome && !match.record()->has_opponents()});
 }
 
 // A crowd arriving one by one must not cost an update to everyone for each.

@@ -42,6 +42,7 @@ class Audience {
   MatchId rematch = MatchId::kNone;
   PerSeat<bool> wants_rematch;
   bool is_store_failing = false;
+  bool is_abandoned = false;  // Its only player has left.
 
  private:
   struct Gateway {
@@ -57,7 +58,6 @@ class Audience {
   void show_presence_soon(Time now);
 
   bool will_ask_again_ = false;  // The last to sit down asked for a seat, and did not resume.
-  bool is_abandoned_ = false;
   boost::container::small_vector<Gateway, 2> gateways_;  // In order, so that a node's are together.
   PerSeat<std::optional<ReplyTo>> holders_;
   std::uint32_t spectators_ = 0;

@@ -40,7 +40,7 @@ void MatchRunner::handle(const Request& request) {
   if (!parse_frame(request.frame, frame)) frame.Clear();  // An older node saw nothing wrong in it.
   switch (frame.body_case()) {
     case v1::ClientFrame::kKey: return press(frame.key(), request);
-    case v1::ClientFrame::kResign: return resign(from);
+    case v1::ClientFrame::kResign: return resign(frame.resign(), from);
     case v1::ClientFrame::kRematch: return offer_rematch(from);
     case v1::ClientFrame::kInspect:
       if (!inspector_) inspector_ = std::make_unique<Inspector>(*record().game);
@@ -83,10 +83,11 @@ void MatchRunner::press(const v1::Key& key, const Request& request) {
   if (activity_ == Activity::kIdle) save(match_->press(*seat, byte, context_.now));
 }
 
-void MatchRunner::resign(const ReplyTo& from) {
+void MatchRunner::resign(const v1::Resign& request, const ReplyTo& from) {
   if (record().outcome) return context_.outbox.reply(Repeated{from});
   if (const auto seat = audience_.seat_of(from); seat && !resignation_) {
     resignation_ = {*seat, from.request};
+    is_only_calling_off_ = request.only_if_waiting();
   }
 }
 
@@ -137,6 +138,11 @@ void MatchRunner::handle(const Fetch& fetch) {
 
 void MatchRunner::handle(const Misplaced& /*misplaced*/) {
   if (activity_ == Activity::kIdle) audience_.send_back_to_lobby(context_, *match_);
+}
+
+void MatchRunner::handle(Restore& restore) {
+  audience_.is_abandoned = restore.record->is_abandoned_when_restored();
+  match_.emplace(std::move(restore.record), context_.now);
 }
 
 void MatchRunner::handle(Create& create) {
@@ -345,6 +351,9 @@ void MatchRunner::carry_on_when_idle() {
                             ending_ == End::Cause::kOperator
                                 ? "the server's operator ended it"
                                 : "it had been left, and gave way to a new match"));
+  }
+  if (is_only_calling_off_ && record().has_opponents()) {
+    refuse(std::exchange(resignation_, std::nullopt), v1::ERROR_CODE_STARTED);
   }
   if (resignation_ && !record().outcome) {
     return save(match_->end(resignation_->seat, v1::REASON_QUIT, ""));

@@ -24,7 +24,7 @@ class MatchRunner {
 
   void handle(const Request& request);
   void handle(Create& create);
-  void handle(Restore& restore) { match_.emplace(std::move(restore.record), context_.now); }
+  void handle(Restore& restore);
   void handle(Enter& enter) { arrivals_.add(context_, id_, std::move(enter)); }
   void handle(const Attach& attach) { arrivals_.add(context_, id_, attach); }
   void handle(const Detach& detach);
@@ -73,7 +73,7 @@ class MatchRunner {
   const MatchRecord& record() const { return *match_->record(); }
 
   void press(const v1::Key& key, const Request& request);
-  void resign(const ReplyTo& from);
+  void resign(const v1::Resign& request, const ReplyTo& from);
   void offer_rematch(const ReplyTo& from);
   void refuse(const std::optional<Move>& move, v1::ErrorCode code);
 
@@ -109,6 +109,7 @@ class MatchRunner {
   Time unload_at_ = kNever;
   std::optional<End::Cause> ending_;
   Activity activity_ = Activity::kDormant;
+  bool is_only_calling_off_ = false;
   bool is_hidden_ = false;
   bool is_new_ = false;  // Created here, and not yet announced.
   // The store's copy of the record may differ: the game ended the match, or a write was lost.

@@ -25,8 +25,15 @@ struct NodeGone {
   NodeId node;
 };
 
-// For lists: the counts of spectators that have changed. With none, the match is to be left out.
-using CrowdNews = std::map<Serial, std::optional<std::uint32_t>>;
+// What lists must know of a match beyond its record.
+struct Crowd {
+  std::uint32_t spectators = 0;
+  bool is_abandoned = false;
+
+  bool operator==(const Crowd&) const = default;
+};
+
+using CrowdNews = std::map<Serial, Crowd>;
 
 // A node's housekeeping. Of the matches whose node has gone, it takes those in its share.
 struct Sweep {

@@ -19,6 +19,7 @@
 #include "model/record.hpp"
 #include "model/refusal.hpp"
 #include "model/reply_to.hpp"
+#include "model/search.hpp"
 
 namespace ttt::server {
 
@@ -256,11 +257,22 @@ struct Load {
   MatchId match;
 };
 
+// Lists go from the highest place down. In the order of the newest first, every rank is 0.
+struct ListPlace {
+  std::int64_t rank = INT64_MAX;
+  Serial serial = INT64_MAX;
+
+  auto operator<=>(const ListPlace&) const = default;
+};
+
 struct ListQuery {
   ReplyTo reply_to;
-  bool finished;
-  Serial before;
-  std::uint32_t size;
+  bool finished = false;
+  bool is_for_lobby = false;
+  bool only_waiting = false;
+  std::uint32_t size = 0;
+  ListPlace before;
+  Search search;
 };
 
 struct Locate {

@@ -31,6 +31,12 @@ inline constexpr Cost kInstruction{2};
 inline constexpr Cost kTracedInstruction{25};
 inline constexpr Cost kKeyLoaded{1'000};
 
+// For a list.
+inline constexpr Cost kMatchPassedOver{100};  // In memory, by its terms alone.
+inline constexpr Cost kRowPassedOver{1'000};
+inline constexpr Cost kMatchChecked{1'500};
+inline constexpr Cost kStoreSearch{1'000'000};
+
 // What an address may spend before the thread looks at its sockets again.
 inline constexpr Cost kMostInATurn{200'000};
 

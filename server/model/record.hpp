@@ -74,6 +74,8 @@ struct MatchRecord {
   bool waits_to_be_paired() const {
     return invite == Invite::kNone && phase() == v1::PHASE_WAITING;
   }
+  // Whoever waits to be paired is expected back at once.
+  bool is_abandoned_when_restored() const { return !has_opponents() && !waits_to_be_paired(); }
   // A sitting alone may stand idle for a day, so it is watched only by its ID.
   bool can_be_followed() const { return is_listed && has_opponents() && !outcome; }
   std::optional<v1::Seat> seat_of(const TokenDigest& token) const;

@@ -45,6 +45,7 @@ std::string_view usual_sentence(v1::ErrorCode code) {
     case v1::ERROR_CODE_KEY_IGNORED: return "this game ignores that key";
     case v1::ERROR_CODE_MATCH_OVER: return "the match is over";
     case v1::ERROR_CODE_MATCH_NOT_OVER: return "the match is not over yet";
+    case v1::ERROR_CODE_STARTED: return "your opponent came just then, so the match goes on";
     case v1::ERROR_CODE_TOO_MANY_CONNECTIONS:
       return "the server is at its limit of connections; try again later, or its operator can "
              "raise --max-connections";

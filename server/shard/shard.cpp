@@ -57,15 +57,14 @@ void Shard::tick() {
 }
 
 bool Shard::has_chores() const {
-  return gateway_.has_chores() || scheduler_->has_matches_due() ||
-         (lobby_ && lobby_->has_followers_to_seat());
+  return gateway_.has_chores() || scheduler_->has_matches_due() || (lobby_ && lobby_->has_chores());
 }
 
 void Shard::do_some_chores() {
   if (!context_.spent_in_turn.empty()) context_.spent_in_turn.clear();
   gateway_.do_some_chores();
   scheduler_->wake_some();
-  if (lobby_) lobby_->seat_some_followers();
+  if (lobby_) lobby_->do_some_chores();
 }
 
 void Shard::obey(RulingsPtr rulings) {

@@ -2,22 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "lobby/lists.hpp"
-
 namespace ttt::server {
 namespace {
-
-v1::ServerFrame list_from(Store& store, const ListQuery& query) {
-  if (!query.finished) {
-    return page_of_matches(
-        query, dynamic_cast<SharedStore&>(store).list_live(query.before, query.size + 1));
-  }
-  std::vector<Report> page;
-  for (RecordPtr& record : store.list_finished(query.before, query.size + 1)) {
-    page.push_back({std::move(record)});
-  }
-  return page_of_matches(query, page);
-}
 
 std::optional<Whereabouts> locate(SharedStore& store, const SeatRequest& request) {
   using enum SeatRequest::Kind;
@@ -61,7 +47,9 @@ std::optional<std::string> answer_from(Store& store, StoreMessage& message, Outb
   if (const auto* load = std::get_if<Load>(&message)) {
     answers.to_match(load->match, store.load(load->match));
   } else if (const auto* query = std::get_if<ListQuery>(&message)) {
-    answers.answer(query->reply_to, list_from(store, *query));
+    PageMaker page(*query);
+    store.list(page);
+    page.answer(answers);
   } else if (auto* request = std::get_if<Locate>(&message)) {
     const auto found = locate(dynamic_cast<SharedStore&>(store), request->opening);
     answers.to_router(Located{std::move(request->opening), found});

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "lobby/lists.hpp"
 #include "messages/context.hpp"
 
 namespace ttt::server {
@@ -47,8 +48,11 @@ class Store {
 
   virtual Loaded load(MatchId match) = 0;
 
-  // Public finished matches, the newest first. Those that are damaged are left out.
-  virtual std::vector<RecordPtr> list_finished(Serial before, std::size_t count) = 0;
+  // Offers the page public matches until it is full, or cuts it short. Only a shared store has the
+  // list of live ones.
+  virtual void list(PageMaker& page) = 0;
+  // Adds to the index for searches some matches that it lacks, and returns how many.
+  virtual std::size_t index_some(std::size_t /*most*/) { return 0; }
 
   // Returns how many it removed.
   virtual std::size_t remove_ended_before(Serial time, std::size_t most) = 0;
@@ -72,8 +76,6 @@ class SharedStore : public Store {
 
   // Misplaced matches are this node's that wait to be paired while an older one does elsewhere.
   virtual Swept sweep(const Sweep& sweep) = 0;
-
-  virtual std::vector<Report> list_live(Serial before, std::size_t count) = 0;
 };
 
 // Names the players who may be paired with one another.

@@ -10,6 +10,12 @@ constexpr auto kStuckAfter = 5s;
 
 // A commit waits for one such batch at most.
 constexpr std::size_t kMostRemovedAtOnce = 50;
+constexpr std::size_t kMostIndexedAtOnce = 200;
+
+// For the next batch, if the work is to take a quarter of the time.
+Time after_a_rest(Time start) {
+  return start + 4 * (Time::clock::now() - start);
+}
 
 }  // namespace
 
@@ -101,9 +107,11 @@ bool StoreThread::begin_round() {
   status_.is_spent = store_ && store_->is_spent();
   idle_.notify_all();
   const Clock::time_point now = Clock::now();
-  const bool is_removing =
-      retention_ && next_removal_ > now && next_removal_ < now + kHousekeepingPeriod;
-  wake_.wait_until(lock, is_removing ? next_removal_ : now + kHousekeepingPeriod,
+  Clock::time_point wake_at = now + kHousekeepingPeriod;
+  for (const Clock::time_point due : {next_removal_, next_indexing_}) {
+    if (due > now) wake_at = std::min(wake_at, due);
+  }
+  wake_.wait_until(lock, wake_at,
                    [this] { return is_stopping_ || !queue_.is_empty() || !errands_.empty(); });
   if (is_stopping_ && queue_.is_empty()) return false;
   queue_.begin_round();
@@ -129,6 +137,7 @@ void StoreThread::keep_house() {
       publish_rulings(*store_);
     }
     if (retention_ && Clock::now() >= next_removal_) remove_expired();
+    if (Clock::now() >= next_indexing_) index_for_searches();
   } catch (const StoreError& error) {
     if (!store_->is_spent()) settings_.log.warn("cannot tidy the store: {}", error.what());
   }
@@ -146,8 +155,15 @@ void StoreThread::remove_expired() {
   const Serial cutoff =
       settings_.unix_microseconds() - std::chrono::microseconds(*retention_).count();
   if (store_->remove_ended_before(cutoff, kMostRemovedAtOnce) == kMostRemovedAtOnce) {
-    next_removal_ = start + 4 * (Clock::now() - start);  // It takes a quarter of the time.
+    next_removal_ = after_a_rest(start);
   }
+}
+
+void StoreThread::index_for_searches() {
+  const Clock::time_point start = Clock::now();
+  next_indexing_ = start + 1min;  // If it fails.
+  const bool has_more = store_->index_some(kMostIndexedAtOnce) == kMostIndexedAtOnce;
+  next_indexing_ = has_more ? after_a_rest(start) : start + 1s;
 }
 
 void StoreThread::send(Outbox& answers) const {

@@ -54,6 +54,7 @@ class StoreThread {
   void keep_house();
   void publish_rulings(Store& store) const;
   void remove_expired();
+  void index_for_searches();
   void send(Outbox& answers) const;
 
   std::unique_ptr<Store> store_;
@@ -61,6 +62,7 @@ class StoreThread {
   std::optional<Duration> retention_;
   Routes routes_;
   Clock::time_point next_removal_;
+  Clock::time_point next_indexing_;
   Clock::time_point next_look_at_rulings_;
   ReadThread reader_;
 

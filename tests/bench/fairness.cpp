@@ -111,18 +111,29 @@ double beside_a_moving_crowd(const std::string& store_file) {
   return p99_of_a_pair(server);
 }
 
-double beside_a_mass_drop(const std::string& store_file) {
-  constexpr int kPlayers = 50'000;
-  const Server server(public_server(store_file, {"--grace", "1s"}));
-  std::optional<test::Socket> crowd(server.address());
-  crowd->send(test::kHello);
-  for (int count = 1; count <= kPlayers; ++count) {
-    crowd->send(fmt::format("channel: {0} play {{ {1} clock {{ initial_ms: {0} }} }}", count,
-                            test::as(fmt::format("w{}", count))));
-    if (count % 100 == 0) crowd->await([&] { return crowd->inbox.view(count).updates > 0; });
+void start_waiting(test::Socket& crowd, int players) {
+  crowd.send(test::kHello);
+  for (int count = 1; count <= players; ++count) {
+    crowd.send(fmt::format("channel: {0} play {{ {1} clock {{ initial_ms: {0} }} }}", count,
+                           test::as(fmt::format("w{}", count))));
+    if (count % 100 == 0) crowd.await([&] { return crowd.inbox.view(count).updates > 0; });
   }
+}
+
+double beside_searches(const std::string& store_file) {
+  const Server server(public_server(store_file, {"--heartbeat", "1m"}));
+  test::Socket crowd(server.address());
+  start_waiting(crowd, 100'000);
+  const Flood flood({v1::ClientFrame::descriptor()->FindFieldByName("list"), server.address()});
+  return p99_of_a_pair(server);
+}
+
+double beside_a_mass_drop(const std::string& store_file) {
+  const Server server(public_server(store_file, {"--grace", "1s"}));
+  test::Socket crowd(server.address());
+  start_waiting(crowd, 50'000);
   // The socket's own memory is freed afterwards, so that only the server's work is timed.
-  return p99_of_a_pair(server, [&] { shutdown(crowd->descriptor(), SHUT_RDWR); });
+  return p99_of_a_pair(server, [&] { shutdown(crowd.descriptor(), SHUT_RDWR); });
 }
 
 // Copies of a real match, as old as can be.
@@ -180,6 +191,8 @@ std::vector<Row> fairness() {
   add("Beside 5,000 spectators", beside_spectators(store_file));
   add("The same when they all change match at once, game after game",
       beside_a_moving_crowd(store_file));
+  add("Beside a flood of searches, with 100,000 live matches",
+      beside_searches(directory.path("live.db")));
   add("While 50,000 waiting players drop and expire",
       beside_a_mass_drop(directory.path("drop.db")));
   add_a_million_matches(store_file);

@@ -48,6 +48,7 @@ void Flood::fill(google::protobuf::Message& request, const Client& client) {
        {std::pair<const char*, std::string>{"token", client::make_token()},
         {"game", "solo"},
         {"match", plan_.long_match},
+        {"search", client.last_channel % 4 < 2 ? "" : "nobody"},
         {"invite", "AAAAAA"}}) {
     if (const auto* field = fields->FindFieldByName(name)) setter->SetString(&request, field, text);
   }
@@ -59,7 +60,7 @@ void Flood::fill(google::protobuf::Message& request, const Client& client) {
       setter->SetUInt32(&request, field, number);
   }
   if (const auto* field = fields->FindFieldByName("finished"))
-    setter->SetBool(&request, field, true);
+    setter->SetBool(&request, field, client.last_channel % 2 == 0);
 }
 
 std::string Flood::requests_of(Client& client) {
@@ -70,7 +71,8 @@ std::string Flood::requests_of(Client& client) {
   std::string frames;
   for (int count = 0; count < (is_playing_ ? 1 : kFramesABurst); ++count) {
     v1::ClientFrame frame;
-    frame.set_channel(is_opening ? 1 + client.last_channel++ % kChannels : 1);
+    ++client.last_channel;
+    frame.set_channel(is_opening ? 1 + client.last_channel % kChannels : 1);
     fill(*v1::ClientFrame::GetReflection()->MutableMessage(&frame, plan_.kind), client);
     append_frame(frames, frame);
   }

@@ -27,6 +27,7 @@ std::vector<Row> cluster();
 std::vector<Row> fairness();
 std::vector<Row> inspect();
 std::vector<Row> k6();
+std::vector<Row> search();
 std::vector<Row> tls();
 std::vector<Row> web();
 

@@ -1,79 +1,26 @@
-// The real server, terminal client and Chromium, each started for one test and ended after it.
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+// Drives the page in Chromium, or in Firefox if TTT_BROWSER says so.
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
+import { onPath, PATIENCE_MS, Programs } from './programs.mjs';
 
-export const sourceDir = fileURLToPath(new URL('../..', import.meta.url));
-const binDir = process.env.TTT_BIN_DIR ?? join(sourceDir, 'build/bin');
-const PATIENCE_MS = 60_000;
+export { sourceDir } from './programs.mjs';
+export const isFirefox = process.env.TTT_BROWSER === 'firefox';
 
-const browser = await chromium.launch({
-  executablePath:
-    process.env.TTT_CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium']).toString().trim(),
-  args: ['--disable-gpu', '--disable-quic'],
-});
+const browser = await (isFirefox
+  ? firefox.launch({
+      channel: 'moz-firefox', // An ordinary build, driven by WebDriver BiDi.
+      executablePath: process.env.TTT_FIREFOX ?? onPath('firefox-esr'),
+    })
+  : chromium.launch({
+      executablePath: process.env.TTT_CHROMIUM ?? onPath('chromium'),
+      args: ['--disable-gpu', '--disable-quic'],
+    }));
 after(() => browser.close());
 
-class Program {
-  out = '';
-  err = '';
-
-  constructor(words, folder) {
-    const env = { PATH: process.env.PATH, XDG_STATE_HOME: folder };
-    this.process = spawn(join(binDir, words[0]), words.slice(1), { env });
-    this.process.stdout.on('data', (bytes) => (this.out += bytes));
-    this.process.stderr.on('data', (bytes) => (this.err += bytes));
-    this.exit = once(this.process, 'close').then(([code]) => code);
-  }
-
-  /** The rest of the first line that starts so. */
-  async line(stream, start) {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
-    for (;;) {
-      const found = this[stream].match(new RegExp(`^${start}(.*)\n`, 'm'));
-      if (found) return found[1];
-      await once(this.process[`std${stream}`], 'data', { signal });
-    }
-  }
-}
-
-class World {
-  folder = mkdtempSync(join(tmpdir(), 'ttt-'));
-  address = '127.0.0.1:0';
-  http = '127.0.0.1:0';
+class World extends Programs {
   complaints = [];
-  #programs = [];
   #contexts = [];
-
-  run(...words) {
-    this.#programs.push(new Program(words, this.folder));
-    return this.#programs.at(-1);
-  }
-
-  /** A later one takes the same ports and store. */
-  async startServer(...flags) {
-    this.server = this.run('ttt-server', '--listen', this.address, '--http', this.http, ...flags);
-    this.address = await this.server.line('out', 'listening tcp ');
-    this.http = await this.server.line('out', 'listening http ');
-    this.url = `${flags.includes('--tls-cert') ? 'https' : 'http'}://${this.http}/`;
-  }
-
-  async killServer() {
-    this.server.process.kill('SIGKILL');
-    await this.server.exit;
-  }
-
-  ttt(keys, ...words) {
-    const client = this.run('ttt', ...words, '--server', this.address);
-    client.process.stdin.write(keys);
-    return client;
-  }
 
   /** A browser of its own, with nothing stored. */
   async visit(url = this.url, options = {}) {
@@ -95,9 +42,7 @@ class World {
 
   async end() {
     for (const context of this.#contexts) await context.close();
-    for (const program of this.#programs) program.process.kill('SIGTERM');
-    await Promise.all(this.#programs.map((program) => program.exit));
-    rmSync(this.folder, { recursive: true });
+    await super.end();
   }
 }
 

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { invite, joinAs, move, press, scenario, see, sourceDir, square } from './harness.mjs';
 
@@ -25,7 +24,7 @@ scenario(
     await square(player, 1).click();
     await see(player, 'Space occupied', '.remark');
 
-    await world.killServer();
+    await world.server.kill();
     await see(player, 'Reconnecting', '#trouble');
     await square(player, 5).click(); // It waits for the server.
     await see(player, 'Sending your move', '.status');
@@ -65,10 +64,12 @@ scenario('two tabs pair, play by keyboard, resign and have a rematch', async (wo
   await press(second, 'Play Now');
 
   await see(first, 'Your turn.');
+  await first.bringToFront();
   await square(first, 5).focus();
   await first.keyboard.press('ArrowUp');
   await first.keyboard.press('Enter');
   await square(second, 2, 'X').waitFor();
+  await second.bringToFront();
   await second.keyboard.press('9');
   await square(first, 9, 'O').waitFor();
   await second.reload();
@@ -164,19 +165,7 @@ scenario('the machine view steps through what the last key ran', async (world) =
 });
 
 scenario('a program with no board is played as a terminal, over TLS', async (world) => {
-  const [cert, key] = ['cert.pem', 'key.pem'].map((name) => join(world.folder, name));
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test';
-  execFileSync('openssl', [...request.split(' '), '-out', cert, '-keyout', key], {
-    stdio: 'ignore',
-  });
-  await world.startServer(
-    '--games',
-    join(sourceDir, 'docs/examples'),
-    '--tls-cert',
-    cert,
-    '--tls-key',
-    key,
-  );
+  await world.startServer('--games', join(sourceDir, 'docs/examples'), ...world.makeCertificate());
   const host = await world.visit();
   await host.getByLabel('Game').selectOption('nim');
   await see(host, 'whoever takes the last one');

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { press, scenario, see, square } from './harness.mjs';
+import { isFirefox, press, scenario, see, square } from './harness.mjs';
 
 const item = (page, name) => page.locator('[role=menu] > li').filter({ hasText: name });
 
@@ -105,6 +105,7 @@ scenario('About grows one line and snakes the other, unless motion is reduced', 
     'grow-text': [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12],
     'snake-text': [0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 16, 14, 12],
   });
+  if (isFirefox) return; // Its driver cannot change that preference.
   const still = await world.visit(world.url, { reducedMotion: 'reduce' });
   assert.deepEqual(await sizesInAbout(still), { 'grow-text': [12], 'snake-text': [12] });
 });
@@ -122,5 +123,8 @@ scenario('the menus work by keyboard, and fit a phone', async (world) => {
   await page.getByRole('menuitem', { name: 'Options' }).click();
   const box = await page.getByRole('menu', { name: 'Options' }).boundingBox();
   assert.ok(box.x >= 0 && box.x + box.width <= 340);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
+  const { scrollWidth, clientWidth } = await page
+    .locator('html')
+    .evaluate((root) => ({ scrollWidth: root.scrollWidth, clientWidth: root.clientWidth }));
+  assert.ok(scrollWidth === clientWidth && clientWidth <= 340, `${scrollWidth} of ${clientWidth}`);
 });

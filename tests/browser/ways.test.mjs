@@ -3,7 +3,17 @@ import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { invite, joinAs, move, press, scenario, see, sourceDir, square } from './harness.mjs';
+import {
+  invite,
+  isFirefox,
+  joinAs,
+  move,
+  press,
+  scenario,
+  see,
+  sourceDir,
+  square,
+} from './harness.mjs';
 
 const require = createRequire(import.meta.url);
 
@@ -93,14 +103,59 @@ scenario('the lobby takes a code, keeps Private private, pages, and holds still'
   await see(page, '1 watching', '.matches a:focus');
   assert.equal(await rows.count(), 1);
   for (let count = 0; count < 9; ++count) await hostAnother();
+  await world.ttt('', 'play', '--name', 'Zoë').line('err', 'match: ');
   await page.getByRole('checkbox').check();
-  await press(page, 'Older');
-  await page.getByRole('button', { name: 'Newer' }).waitFor();
-  assert.match(await rows.textContent(), /anonymous v bob/);
+  await rows.filter({ hasText: 'Zoë' }).waitFor();
+  assert.match(await rows.first().textContent(), /anonymous v bob/);
+  await press(page, 'More');
+  await page.getByRole('button', { name: 'Back' }).waitFor();
+  assert.equal(await rows.count(), 2);
 
   await press(page, 'Play the LC-2');
   await page.waitForURL(sitting);
   await see(await world.visit(`${world.url}#/match/`), 'cut short');
+});
+
+scenario('a friend is found by name, and a waiting player is one click away', async (world) => {
+  await world.startServer();
+  await world.ttt('', 'host', '--name', 'Zoë Private', '--private').line('err', 'match: ');
+  await world.ttt('q', 'solo', '--name', 'zoë alone').exit;
+  await world.ttt('', 'host', '--name', 'ann').line('err', 'match: ');
+  const waiting = world.ttt('5', 'play', '--name', 'Zoë', '--clock', '90+1');
+  await waiting.line('err', 'match: ');
+  const page = await world.visit();
+  const rows = (title) => page.getByRole('region', { name: title }).getByRole('listitem');
+  await see(page, 'ann', '.matches');
+  await page.getByLabel('Player').fill('OË');
+  await rows('Live Matches').filter({ hasText: 'ann' }).waitFor({ state: 'detached' });
+  assert.deepEqual(await rows('Live Matches').allTextContents(), [
+    'Zoëclassic · 90 s + 1 · play now',
+  ]);
+  await rows('Recent Matches').filter({ hasText: 'zoë alone' }).waitFor();
+  await page.getByLabel('Playing').selectOption('classic');
+  await rows('Recent Matches').filter({ hasText: 'None found.' }).waitFor();
+  await rows('Waiting for You').getByRole('link').click();
+  await move(page, 1);
+  await see(page, 'Zoë', '.players');
+});
+
+scenario('TV shows the most watched game, and then the next', async (world) => {
+  await world.startServer();
+  const start = async (name) => {
+    const host = world.ttt('', 'host', '--name', name);
+    await world.ttt('', 'join', await host.line('err', 'invite: ')).line('err', 'match: ');
+    return host;
+  };
+  const star = await start('star');
+  await start('other');
+  world.ttt('', 'watch', await star.line('err', 'match: '));
+  const page = await world.visit();
+  await see(page, '1 watching', '.matches');
+  await press(page, 'Watch TV');
+  await see(page, 'star', '.players');
+  star.process.stdin.write('q');
+  await see(page, 'resigned');
+  await see(page, 'other', '.players');
 });
 
 scenario('a spectator who comes back is taken on to the rematch', async (world) => {
@@ -146,16 +201,20 @@ scenario('a keypad gets no board, and typed keys arrive once or are explained', 
 
   const paste = (text) =>
     page.getByLabel('Keyboard').evaluate((field, pasted) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData('text', pasted);
-      field.dispatchEvent(new ClipboardEvent('paste', { clipboardData }));
+      const event = new ClipboardEvent('paste', { clipboardData: new DataTransfer() });
+      event.clipboardData.setData('text', pasted); // Firefox gives the event a new one.
+      field.dispatchEvent(event);
     }, text);
   await paste('caf\u00E9');
   await see(page, 'only ASCII', '.remark');
-  const method = await page.context().newCDPSession(page);
-  for (const text of ['h', 'hi'])
-    await method.send('Input.imeSetComposition', { text, selectionStart: 1, selectionEnd: 1 });
-  await method.send('Input.insertText', { text: 'hi' });
+  if (isFirefox) {
+    await page.getByLabel('Keyboard').pressSequentially('hi'); // Its driver has no input method.
+  } else {
+    const method = await page.context().newCDPSession(page);
+    for (const text of ['h', 'hi'])
+      await method.send('Input.imeSetComposition', { text, selectionStart: 1, selectionEnd: 1 });
+    await method.send('Input.insertText', { text: 'hi' });
+  }
   await paste(`${'a'.repeat(100)}\r\nb`);
   await page.locator('pre').press('Z');
   await see(page, 'bZ', 'pre');

@@ -26,9 +26,7 @@ class FaultyStore final : public SharedStore {
 
   Index read_index() override { return use(store_).read_index(); }
   Loaded load(MatchId match) override { return use(store_).load(match); }
-  std::vector<RecordPtr> list_finished(Serial before, std::size_t count) override {
-    return use(store_).list_finished(before, count);
-  }
+  void list(PageMaker& page) override { use(store_).list(page); }
   std::size_t remove_ended_before(Serial time, std::size_t most) override {
     return use(store_).remove_ended_before(time, most);
   }
@@ -43,9 +41,6 @@ class FaultyStore final : public SharedStore {
     return use(*shared_).find_queued(queue);
   }
   Swept sweep(const Sweep& sweep) override { return use(*shared_).sweep(sweep); }
-  std::vector<Report> list_live(Serial before, std::size_t count) override {
-    return use(*shared_).list_live(before, count);
-  }
 
  private:
   template <typename Kind>

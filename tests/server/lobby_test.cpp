@@ -130,6 +130,59 @@ TEST_F(Lobbies, ListsPublicMatchesNewestFirstInPages) {
   EXPECT_THAT(token, IsEmpty());
 }
 
+TEST_F(Lobbies, TheLobbysOrderHasGamesOfTwoFirstAndNothingAbandoned) {
+  const auto names = [&](std::string_view fields) {
+    std::string all;
+    for (const v1::MatchList page = list(fields); const v1::MatchSummary& match : page.matches())
+      all += (match.game() == "solo" ? match.o_name() : match.x_name()) +
+             (match.can_be_joined() ? "* " : " ");
+    return all;
+  };
+  start_match();
+  ask_to_play("Tim", "clock { initial_ms: 1000 }");
+  host("sitter", "game: 'solo'");
+  host("gone").hang_up();
+  join(host("timid", "unlisted: true"), "bobby");
+  EXPECT_EQ(names(""), "gone sitter Tim ann ");
+  EXPECT_EQ(names("lobby_order: true"), "ann Tim* sitter ");
+  EXPECT_EQ(names("waiting: true"), "Tim* ");
+  EXPECT_EQ(names("search: 'tI'"), "Tim* ");
+  EXPECT_EQ(names("search: 'OB'"), "ann ");
+  EXPECT_EQ(names("game: 'solo'"), "sitter ");
+  const std::string token = list("lobby_order: true page_size: 1").next_page_token();
+  EXPECT_EQ(names("lobby_order: true page_token: '" + token + "'"), "Tim* sitter ");
+
+  const std::string sitting = list("game: 'solo'").matches(0).match();
+  crash();
+  EXPECT_EQ(names("lobby_order: true"), "ann Tim* ");
+  resume("sitter", sitting);
+  EXPECT_EQ(names("lobby_order: true"), "ann Tim* sitter ");
+}
+
+TEST_F(Lobbies, ASearchOfManyIsDoneInSlicesAndMissesNone) {
+  Client& crowd = connect();
+  for (int count = 1; count <= 300; ++count)
+    crowd.send(fmt::format("channel: {} host {{ {} }}", count, as(fmt::format("p{}", count))));
+  Client& asker = connect();
+  asker.post("list { search: '7' }");
+  for (std::size_t shard = 0; shard < server.settings.shard_count; ++shard) {
+    auto for_lobby = std::exchange(server.shard(shard).outbox().for_shard(kLobbyShard), {});
+    server.shard(kLobbyShard).deliver(for_lobby);
+  }
+  EXPECT_TRUE(server.shard(kLobbyShard).has_chores());
+  settle();
+  EXPECT_EQ(asker.frames.back().match_list().matches_size(), 57);
+}
+
+TEST_F(Lobbies, CallingOffIsNeverTakenForResigning) {
+  auto [ann, bob] = start_match();
+  EXPECT_THAT(ann.ask("resign { only_if_waiting: true }").take_errors(),
+              ElementsAre(v1::ERROR_CODE_STARTED));
+  EXPECT_EQ(bob.result(), "");
+  EXPECT_EQ(ann.ask("resign {}").result(), "O (quit)");
+  EXPECT_EQ(host("cy").ask("resign { only_if_waiting: true }").result(), "none (quit)");
+}
+
 class Finished : public Lobbies, public testing::WithParamInterface<bool> {};
 INSTANTIATE_TEST_SUITE_P(WithAndWithoutAStore, Finished, testing::Bool());
 
@@ -144,6 +197,17 @@ TEST_P(Finished, MatchesAreListedApartAndPrivateOnesNever) {
   EXPECT_EQ(finished.matches(0).o_name(), "bob");
   EXPECT_EQ(finished.matches(0).outcome().result(), v1::RESULT_O);
   EXPECT_EQ(watch(ann.match()).view().display, classic_display("142576"));
+}
+
+TEST_P(Finished, MatchesGoByTheirEndInTheLobby) {
+  server.settings.has_store = GetParam();
+  Client& first = host("first");
+  host("second").ask("resign {}");
+  pass(1s);
+  first.ask("resign {}");
+  EXPECT_EQ(list("finished: true").matches(0).x_name(), "second");
+  EXPECT_EQ(list("finished: true lobby_order: true").matches(0).x_name(), "first");
+  EXPECT_EQ(list("finished: true search: 'CON'").matches(0).x_name(), "second");
 }
 
 TEST_F(Lobbies, AFollowerGetsTheNextPublicMatchToStart) {

@@ -56,14 +56,21 @@ class MemoryStore final : public Store {
     return {};
   }
 
-  std::vector<RecordPtr> list_finished(Serial before, std::size_t count) override {
-    std::vector<RecordPtr> records;
-    for (auto after = rows_.lower_bound(before);
-         after != rows_.begin() && records.size() < count;) {
-      const RecordPtr& record = (--after)->second.record;
-      if (record->outcome && record->is_listed) records.push_back(record);
+  void list(PageMaker& page) override { list(page, {}); }
+
+  void list(PageMaker& page, const CrowdNews& crowds) const {
+    std::map<ListPlace, Report, std::greater<>> all;
+    for (const auto& [serial, row] : rows_) {
+      const bool is_live = !row.record->outcome;
+      if (is_live == page.query().finished || (is_live && row.harm == Harm::kRecord)) continue;
+      const Crowd crowd = is_live && crowds.contains(serial) ? crowds.at(serial) : Crowd();
+      const std::int64_t rank = is_live ? rank_of(*row.record) : row.written_at;
+      all[{page.query().is_for_lobby ? rank : page.cursor().rank, serial}] = {
+          row.record, crowd.spectators, false, crowd.is_abandoned};
     }
-    return records;
+    for (auto each = all.upper_bound(page.cursor()); each != all.end() && page.room() > 0; ++each) {
+      page.offer(each->first, each->second);
+    }
   }
 
   std::size_t remove_ended_before(Serial time, std::size_t most) override {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "games/catalogue.hpp"
-#include "model/record.hpp"
+#include "store/store.hpp"
 
 namespace ttt::server {
 
@@ -35,6 +35,19 @@ inline auto fields(const MatchRecord& of) {
   return std::tie(of.id, of.serial, of.game, of.clock, of.invite, of.is_listed, of.was_host_away,
                   of.seed, of.players.x, of.players.o, of.rematch_of, of.earlier_draws,
                   of.final_key_count, of.outcome);
+}
+
+inline std::vector<Report> newest(Store& store, bool finished, Serial before, std::uint32_t count) {
+  PageMaker page({.finished = finished, .size = count, .before = {.serial = before}});
+  store.list(page);
+  return page.matches();
+}
+
+inline std::vector<Serial> serials(const std::vector<Report>& matches) {
+  std::vector<Serial> result(matches.size());
+  std::ranges::transform(matches, result.begin(),
+                         [](const Report& each) { return each.record->serial; });
+  return result;
 }
 
 inline std::vector<Serial> serials(const std::vector<RecordPtr>& records) {

@@ -20,9 +20,7 @@ class SharedMemoryStore final : public SharedStore {
 
   Index read_index() override { return rows().read_index(); }
   Loaded load(MatchId match) override { return rows().load(match); }
-  std::vector<RecordPtr> list_finished(Serial before, std::size_t count) override {
-    return rows().list_finished(before, count);
-  }
+  void list(PageMaker& page) override { rows().list(page, database_.crowds); }
   std::size_t remove_ended_before(Serial time, std::size_t most) override {
     return rows().remove_ended_before(time, most);
   }
@@ -80,7 +78,7 @@ class SharedMemoryStore final : public SharedStore {
 
   Swept sweep(const Sweep& sweep) override {
     Swept swept;
-    for (const auto& [serial, count] : sweep.crowds) database_.crowds[serial] = count;
+    for (const auto& [serial, crowd] : sweep.crowds) database_.crowds[serial] = crowd;
     for (const RecordPtr& record : rows().records()) {
       if (record->outcome) continue;
       NodeId& owner = database_.owners.at(record->id);
@@ -98,17 +96,6 @@ class SharedMemoryStore final : public SharedStore {
       }
     }
     return swept;
-  }
-
-  std::vector<Report> list_live(Serial before, std::size_t count) override {
-    std::vector<Report> page;
-    for (const RecordPtr& record : rows().read_index().live) {
-      const auto crowd = database_.crowds.try_emplace(record->serial, 0).first->second;
-      if (record->serial < before && record->is_listed && crowd)
-        page.insert(page.begin(), {record, *crowd});
-    }
-    page.resize(std::min(page.size(), count));
-    return page;
   }
 
  private:

@@ -99,14 +99,42 @@ TEST_P(SharedStores, FindMatchesAndRefuseOneThatClashes) {
 
   save(*b.store, queued(7));
   EXPECT_EQ(b.store->find_queued(*queue_of(*queued(7)))->node, a.id);
-  EXPECT_THAT(a.store->sweep({0, 2, {{6, 5}}}).misplaced, IsEmpty());
+  EXPECT_THAT(a.store->sweep({0, 2, {{6, {5}}}}).misplaced, IsEmpty());
   EXPECT_THAT(b.store->sweep({1, 2}).misplaced, ElementsAre(queued(7)->id));
-  const std::vector<Report> page = b.store->list_live(7, 2);
+  const std::vector<Report> page = newest(*b.store, false, 7, 2);
   ASSERT_EQ(page.size(), 2);
   EXPECT_EQ(page[0].spectators, 5);
   EXPECT_EQ(page[1].record->serial, 3);
-  a.store->sweep({0, 2, {{3, std::nullopt}}});
-  EXPECT_EQ(b.store->list_live(7, 2).at(1).record->serial, 2) << "its player has gone";
+  a.store->sweep({0, 2, {{3, {.is_abandoned = true}}}});
+  EXPECT_EQ(newest(*b.store, false, 7, 2).at(1).record->serial, 2) << "its player has gone";
+}
+
+TEST_P(SharedStores, RankAndSearchLiveMatchesOfEveryNode) {
+  const auto invited = [](Serial serial) {
+    return changed(record(serial), [](MatchRecord& each) { each.players.o.reset(); });
+  };
+  b.store->read_new_rulings();  // From now on it writes terms, which the other leaves for later.
+  for (const RecordPtr& each : {record(1), queued(2), invited(3), invited(4)}) save(*a.store, each);
+  for (const RecordPtr& each : {queued(5), record(6, std::nullopt, false), invited(7)})
+    save(*b.store, each);
+  save(*b.store, changed(record(7), [](MatchRecord& each) { each.players.o->name = "Bob"; }));
+  a.store->sweep({0, 2, {{4, {.spectators = 2, .is_abandoned = true}}}});
+
+  const auto listed = [&](ListQuery query) {
+    query.is_for_lobby = true;
+    query.size = 9;
+    PageMaker page(query);
+    a.store->list(page);
+    return serials(page.matches());
+  };
+  for (int round = 0; round < 2; ++round, b.store->index_some(9)) {
+    EXPECT_THAT(listed({}), ElementsAre(7, 1, 5, 2, 3));
+    EXPECT_THAT(listed({.before = {kOfTwo, 1}, .search = {"NN", "classic"}}), ElementsAre(5, 2, 3));
+    EXPECT_THAT(listed({.only_waiting = true}), ElementsAre(5, 2));
+    EXPECT_THAT(listed({.search = {"bo", ""}}), ElementsAre(7));
+  }
+  EXPECT_EQ(b.store->index_some(9), 0);
+  EXPECT_EQ(newest(*b.store, false, 5, 1).at(0).spectators, 2) << "it is still in the plain list";
 }
 
 TEST_P(SharedStores, HandOverOnlyOnceALeaseHasEndedAndThenRefuseItsWrites) {
@@ -183,7 +211,7 @@ TEST_F(PostgresSchema, ADamagedMatchSpoilsNoOtherAndNoNode) {
   const Swept swept = store->sweep({.share = 0, .share_count = 1});
   EXPECT_THAT(serials(swept.adopted), ElementsAre(2));
   EXPECT_EQ(swept.damaged.size(), 1);
-  EXPECT_EQ(store->list_live(100, 10).size(), 1);
+  EXPECT_EQ(newest(*store, false, 100, 10).size(), 1);
   EXPECT_THAT(store->load(record(1)->id).damage, HasSubstr("damaged"));
   EXPECT_FALSE(store->is_spent());
 }
@@ -241,8 +269,9 @@ TEST_F(PostgresSchema, ANodeThatDiesInATransactionKeepsNoMatch) {
 
   Lease heir(postgres::Url(database.url()), {"heir"}, 1h);
   const auto store = open_postgres_store(heir, games());
-  test::await_true(
-      [&] { return heir.renew().size() == 1 && store->sweep({0, 1}).adopted.size() == 1; });
+  test::await_true([&] {
+    return heir.renew().size() == 1 && store->sweep({0, 1}).adopted.size() == 1;
+  });
   test::await_true(
       [&] { return std::ssize(heir.renew()) == database.count("SELECT count(*) FROM ttt_nodes"); });
 }

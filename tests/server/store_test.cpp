@@ -1,5 +1,6 @@
 #include <csignal>
 #include <filesystem>
+#include <random>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -72,13 +73,76 @@ TEST_P(Stores, IndexTheLiveListThePublicAndRemoveOnlyTheOld) {
   save({{record(5, Outcome{})}, {record(6, Outcome{})}}, 200);
   EXPECT_THAT(serials(store->read_index().live), ElementsAre(1, 4));
   EXPECT_EQ(store->read_index().last_serial, 6);
-  EXPECT_THAT(serials(store->list_finished(99, 2)), ElementsAre(6, 5));
-  EXPECT_THAT(serials(store->list_finished(5, 2)), ElementsAre(2));
+  EXPECT_THAT(serials(newest(*store, true, 99, 2)), ElementsAre(6, 5));
+  EXPECT_THAT(serials(newest(*store, true, 5, 2)), ElementsAre(2));
 
   EXPECT_EQ(store->remove_ended_before(200, 1), 1);
   EXPECT_EQ(store->remove_ended_before(200, 9), 1);
-  EXPECT_THAT(serials(store->list_finished(99, 9)), ElementsAre(6, 5));
+  EXPECT_THAT(serials(newest(*store, true, 99, 9)), ElementsAre(6, 5));
   EXPECT_THAT(serials(store->read_index().live), ElementsAre(1, 4));
+}
+
+// Follows the page tokens to the end.
+std::vector<Serial> all_listed(Store& store, v1::List request) {
+  std::vector<Serial> found;
+  do {
+    StoreMessage query = std::get<ListQuery>(query_for(request, {}));
+    Outbox outbox(1);
+    EXPECT_EQ(answer_from(store, query, outbox), std::nullopt);
+    v1::ServerFrame frame;
+    frame.ParseFromString(
+        std::get<Answer>(std::get<GatewayMessage>(outbox.for_shard(0).back())).body);
+    for (const v1::MatchSummary& match : frame.match_list().matches())
+      found.push_back(match.created_unix_ms());
+    request.set_page_token(frame.match_list().next_page_token());
+  } while (!request.page_token().empty());
+  return found;
+}
+
+TEST_P(Stores, FindWhatReadingEveryMatchWouldWhetherOrNotItIsIndexedYet) {
+  const std::array<std::string, 6> common{"", "ann", "Hannah", "NaNa", "bob", "b\"o%b"};
+  const std::map<Serial, std::string> rare{
+      {7, "JOS\u00C9"}, {900, "Jose\u0301 M"}, {2500, "\u5C0F\u660E"}};
+  std::vector<RecordPtr> by_end;
+  std::mt19937 random(1);
+  store->read_new_rulings();
+  for (Serial batch = 0; batch < 30; ++batch) {
+    std::vector<Save> saves;
+    for (Serial number = 100 * (batch * 7 % 30) + 1; saves.size() < 100; ++number) {
+      auto each = std::make_shared<MatchRecord>(*record(number, Outcome{}, number % 11 != 0));
+      each->serial = 1000 * number;
+      each->players.x->name = common[random() % common.size()];
+      each->players.o->name =
+          rare.contains(number) ? rare.at(number) : common[random() % common.size()];
+      saves.push_back({each});
+      by_end.insert(by_end.begin(), each);
+    }
+    save(saves, 100 + batch);
+  }
+
+  const auto expect_found = [&](const std::string& text, const std::string& game,
+                                std::size_t at_least) {
+    v1::List request;
+    request.set_finished(true);
+    request.set_lobby_order(true);
+    request.set_search(text);
+    request.set_game(game);
+    std::vector<Serial> expected;
+    for (const RecordPtr& each : by_end) {
+      if (each->is_listed && Search(text, game).accepts(*each))
+        expected.push_back(each->serial / 1000);
+    }
+    EXPECT_GE(expected.size(), at_least) << text;
+    EXPECT_EQ(all_listed(*store, request), expected) << text;
+  };
+  for (const std::size_t more_indexed : {0, 1234, 9999}) {
+    store->index_some(more_indexed);
+    for (const char* text : {"", "N", "ANN", "\"o%"}) expect_found(text, "", 500);
+    for (const char* text : {"jos\u00E9", " s\u00C9 "}) expect_found(text, "Classic", 2);
+    expect_found("\u660E", "", 1);
+    expect_found("annan", "", 0);  // Many have all of its terms.
+    expect_found("", "solo", 0);
+  }
 }
 
 TEST_P(Stores, KeepRulingsUntilTheyHaveNothingLeftToDo) {
@@ -89,7 +153,11 @@ TEST_P(Stores, KeepRulingsUntilTheyHaveNothingLeftToDo) {
   save({{record(1)}, {record(2, Outcome{})}, {record(3, Outcome{})}});
   for (const Ruling& each : {ban, hide, end, ban}) store->rule(each, 100);
   EXPECT_THAT(store->read_new_rulings()->all(), ElementsAre(end, hide, ban));
-  EXPECT_THAT(serials(store->list_finished(9, 9)), ElementsAre(3));
+  EXPECT_THAT(serials(newest(*store, true, 9, 9)), ElementsAre(3));
+  store->index_some(9);
+  PageMaker page({.finished = true, .is_for_lobby = true, .size = 9, .search = {"ann", ""}});
+  store->list(page);
+  EXPECT_THAT(serials(page.matches()), ElementsAre(3));
 
   store->rule({kBan, ban.first, ban.last, 0}, 100);
   EXPECT_THAT(store->read_new_rulings()->all(), ElementsAre(end, hide));
@@ -200,7 +268,8 @@ TEST_F(SqliteFiles, AKillHalfwayThroughAMigrationLeavesTheReleasedFormat) {
   directory.write("s.db", lc2::read_file(TTT_SOURCE_DIR "/tests/data/3432f30/sqlite/store.db"));
   const auto die_at_commit = +[](sqlite3* database, char** /*error*/, void* /*routines*/) {
     sqlite3_exec(database, "PRAGMA cache_spill = 1", nullptr, nullptr, nullptr);
-    sqlite3_commit_hook(database, [](void* /*nothing*/) { return raise(SIGKILL); }, nullptr);
+    sqlite3_commit_hook(
+        database, [](void* /*nothing*/) { return raise(SIGKILL); }, nullptr);
     return SQLITE_OK;
   };
   EXPECT_EXIT(
@@ -225,7 +294,10 @@ TEST_F(SqliteFiles, GiveSpaceBackEvenIfTheReleaseMadeThem) {
 
   const Log log;
   const auto store = open_sqlite_store(path, games(), &log);
-  EXPECT_EQ(store->remove_ended_before(7000, 9000), 5000);
+  EXPECT_GE(store->index_some(9000), 5000);
+  std::size_t removed = 0;
+  while (const std::size_t more = store->remove_ended_before(7000, 49)) removed += more;
+  EXPECT_EQ(removed, 5000);
   EXPECT_LT(std::filesystem::file_size(path), 2 * size_before);
   EXPECT_EQ(store->read_index().live.size(), 3);
 }

@@ -56,7 +56,8 @@ void Bot::act() {
 }
 
 void Bot::restart() {
-  session_.emplace(*this, [] {}, static_cast<std::uint32_t>(1 + dice_.below(UINT32_MAX)));
+  session_.emplace(
+      *this, [] {}, static_cast<std::uint32_t>(1 + dice_.below(UINT32_MAX)));
   has_asked_to_play_ = false;
   channel_.reset();
   is_turned_away_ = false;
@@ -94,6 +95,7 @@ void Bot::on_refused(client::ChannelId /*channel*/, const v1::Error& error) {
   // A request from before this client was killed may still be on its way, and take the seat.
   if (error.code() == v1::ERROR_CODE_SEAT_RESUMED) return channel_.reset();
   if (error.code() == v1::ERROR_CODE_MATCH_DAMAGED) {
+    require(role_ != Role::kFollow || !match_.empty(), "a follower is given a match that works");
     // One who asked to be paired may have been moved to a match that it never heard of.
     require(match_.empty() || has_asked_to_play_ ? !rumours_.damaged.empty()
                                                  : rumours_.damaged.contains(match_),

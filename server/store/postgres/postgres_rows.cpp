@@ -40,6 +40,11 @@ GamePtr PostgresGames::with_digest(const std::string& digest) {
   return known_.add(digest, rows.bytes(0, 0));
 }
 
+MatchRow PostgresGames::row_at(const postgres::Rows& rows, int row) {
+  return {rows.integer(row, 0), static_cast<MatchId>(rows.integer(row, 1)), rows.flag(row, 2),
+          rows.bytes(row, 3), [this, digest = rows.bytes(row, 4)] { return with_digest(digest); }};
+}
+
 void write_ruling(postgres::Connection& database, const Ruling& ruling, Serial now) {
   if (format_of(database) < 2) {
     throw StoreError(
@@ -65,8 +70,8 @@ void Batch::add(const MatchRecord& record, Serial ended_at, PostgresGames& games
                     std::int64_t{record.is_listed},
                     record.outcome ? std::optional(ended_at) : std::nullopt, Bytes{encode(record)},
                     or_null(record.invite), token_of(record.players.x), token_of(record.players.o),
-                    or_null(record.rematch_of),
-                    queue ? Value(Bytes{*queue}) : Value(std::nullopt)});
+                    or_null(record.rematch_of), queue ? Value(Bytes{*queue}) : Value(std::nullopt),
+                    record.is_listed ? Value(Terms(record).to_text()) : Value(std::nullopt)});
 }
 
 void Batch::add(Serial serial, std::uint32_t position, LoggedKey key) {
@@ -75,13 +80,18 @@ void Batch::add(Serial serial, std::uint32_t position, LoggedKey key) {
 
 std::string Batch::statement(std::string_view rest) {
   return R"(
-    WITH m AS (
-      SELECT *, $1::integer AS owner FROM unnest(
+    WITH named AS (
+      SELECT serial, id, game, listed, ended_at, record, invite, x_token, o_token, rematch_of, queue,
+        $1::integer AS owner, 0 AS spectators, string_to_array(terms, ' ')::integer[] AS terms
+      FROM unnest(
         $2::bigint[], $3::bigint[], $4::bytea[], $5::boolean[], $6::bigint[], $7::bytea[],
-        $8::integer[], $9::bytea[], $10::bytea[], $11::bigint[], $12::bytea[]
-      ) m (serial, id, game, listed, ended_at, record, invite, x_token, o_token, rematch_of, queue)
+        $8::integer[], $9::bytea[], $10::bytea[], $11::bigint[], $12::bytea[], $13::text[]
+      ) m (serial, id, game, listed, ended_at, record, invite, x_token, o_token, rematch_of, queue, terms)
+    ), m AS (
+      SELECT serial, id, game, listed, ended_at, record, invite, x_token, o_token, rematch_of, queue,
+        owner FROM named
     ), k AS (
-      SELECT * FROM unnest($13::bigint[], $14::integer[], $15::smallint[], $16::bigint[])
+      SELECT * FROM unnest($14::bigint[], $15::integer[], $16::smallint[], $17::bigint[])
         k (serial, position, key, thinking_ms)
     ), )" +
          std::string(rest);

@@ -14,6 +14,8 @@ class PostgresGames {
   // Stores the game first, if need be.
   const std::string& digest_of(const GamePtr& game);
   GamePtr with_digest(const std::string& digest);
+  // From the first five columns: serial, id, whether it is live, record and game.
+  MatchRow row_at(const postgres::Rows& rows, int row);
 
  private:
   postgres::Connection& database_;
@@ -30,12 +32,13 @@ class Batch {
   void add(Serial serial, std::uint32_t position, LoggedKey key);
 
   // A statement that has the batch as the tables `m` and `k`, and its owner as $1. `rest` goes on
-  // with the WITH clause.
+  // with the WITH clause. `m` has the columns of format 1 in their order, and `named` adds the
+  // terms.
   static std::string statement(std::string_view rest);
   std::vector<postgres::Value> parameters(std::int64_t owner) const;
 
  private:
-  postgres::Columns matches_{11};
+  postgres::Columns matches_{12};
   postgres::Columns keys_{4};
 };
 

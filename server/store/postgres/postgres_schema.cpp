@@ -75,6 +75,17 @@ constexpr std::array kPostgresMigrations{R"(
   -- One row, which every change to those raises.
   CREATE TABLE ttt_rulings_version (version bigint NOT NULL);
   INSERT INTO ttt_rulings_version VALUES (1);
+
+  -- For searches. A public match with none has yet to be given them.
+  ALTER TABLE ttt_matches ADD terms integer[];
+  CREATE INDEX ttt_without_terms ON ttt_matches (serial) WHERE terms IS NULL AND listed;
+  CREATE INDEX ttt_terms ON ttt_matches USING gin (terms) WITH (gin_pending_list_limit = 256)
+    WHERE ended_at IS NOT NULL AND listed;
+  -- The lobby's order.
+  CREATE INDEX ttt_ended ON ttt_matches (ended_at, serial) WHERE ended_at IS NOT NULL AND listed;
+  CREATE INDEX ttt_ranked ON ttt_matches (
+    (CASE WHEN x_token IS NOT NULL AND o_token IS NOT NULL THEN 3 WHEN queue IS NOT NULL THEN 2
+     ELSE 1 END), serial) WHERE ended_at IS NULL AND listed;
 )"};
 
 // Gives whether one holds a lease: it has only the shared kind of lock.

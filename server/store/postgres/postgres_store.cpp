@@ -1,8 +1,11 @@
 #include "postgres/postgres_store.hpp"
 
 #include <algorithm>
+#include <array>
 
-#include "postgres/postgres_rows.hpp"
+#include <fmt/format.h>
+
+#include "postgres/postgres_lists.hpp"
 #include "postgres/postgres_schema.hpp"
 
 namespace ttt::server {
@@ -18,18 +21,19 @@ constexpr std::int64_t kMostAdoptedAtOnce = 2'000;
 // One statement, so that a node which is cut off leaves no transaction open. It gives a row only
 // if the lease holds, and one more for each match that it could not write.
 // Here and below, `IS TRUE` keeps the planner from using an index for that condition.
+// The gaps are for the source of the rows and for their terms, which format 1 lacks.
 constexpr std::string_view kSave = R"(
   lease AS (SELECT FROM ttt_nodes WHERE id = $1 AND expires_at > clock_timestamp() FOR KEY SHARE),
   changed AS (
     UPDATE ttt_matches old
     SET ended_at = m.ended_at, record = m.record, x_token = m.x_token, o_token = m.o_token,
-        queue = m.queue
-    FROM m WHERE old.serial = m.serial AND old.id = m.id AND (old.owner = $1) IS TRUE
+        queue = m.queue {1}
+    FROM {0} m WHERE old.serial = m.serial AND old.id = m.id AND (old.owner = $1) IS TRUE
       AND EXISTS (SELECT FROM lease)
     RETURNING old.id
   ), created AS (
     INSERT INTO ttt_matches
-    SELECT * FROM m WHERE id NOT IN (SELECT id FROM changed) AND EXISTS (SELECT FROM lease)
+    SELECT * FROM {0} WHERE id NOT IN (SELECT id FROM changed) AND EXISTS (SELECT FROM lease)
     ON CONFLICT DO NOTHING RETURNING id
   ), pressed AS (
     INSERT INTO ttt_keys SELECT * FROM k WHERE EXISTS (SELECT FROM lease)
@@ -73,12 +77,6 @@ constexpr const char* kFindMisplaced = R"(
     FROM ttt_matches WHERE queue IS NOT NULL)
   SELECT id FROM waiting WHERE owner = $1 AND first_owner <> $1)";
 
-// A count of -1 keeps a match out of the list.
-constexpr const char* kCountSpectators = R"(
-  UPDATE ttt_matches old SET spectators = news.count
-  FROM unnest($2::bigint[], $3::integer[]) news (serial, count)
-  WHERE old.serial = news.serial AND (old.owner = $1) IS TRUE)";
-
 // A match ends after it is created, so the first condition only narrows the search.
 constexpr const char* kRemove = R"(
   WITH removed AS (
@@ -89,10 +87,9 @@ constexpr const char* kRemove = R"(
   ), keys AS (DELETE FROM ttt_keys WHERE serial = ANY (ARRAY (SELECT serial FROM removed)))
   SELECT count(*) FROM removed)";
 
-// The columns of a MatchRow, and one more.
+// The columns of a MatchRow.
 std::string selecting(std::string_view rest) {
-  return "SELECT serial, id, ended_at IS NULL, record, game, spectators FROM ttt_matches " +
-         std::string(rest);
+  return "SELECT serial, id, ended_at IS NULL, record, game FROM ttt_matches " + std::string(rest);
 }
 
 // The Whereabouts of the first match that `rest` picks.
@@ -118,12 +115,15 @@ class PostgresStore final : public SharedStore {
                     database_.query("SELECT max(serial) FROM ttt_matches").integer(0, 0)};
     const Rows rows = database_.query(sql.c_str(), {node_});
     for (int row = 0; row < rows.size(); ++row)
-      row_at(rows, row).sort_into(index.live, index.damaged);
+      games_.row_at(rows, row).sort_into(index.live, index.damaged);
     return index;
   }
 
   std::vector<MatchId> save(std::span<const Save> saves, Serial now) override {
-    static const std::string sql = Batch::statement(kSave);
+    static const std::array statements{
+        Batch::statement(fmt::format(kSave, "m", "")),
+        Batch::statement(fmt::format(kSave, "named", ", terms = m.terms"))};
+    const std::string& sql = statements[format_ >= 2 ? 1 : 0];
     // A statement may write a row only once, so the last word on each is found first.
     std::map<Serial, const MatchRecord*> records;
     std::map<std::pair<Serial, std::uint32_t>, LoggedKey> keys;
@@ -144,7 +144,7 @@ class PostgresStore final : public SharedStore {
     static const std::string sql = selecting("WHERE id = $1");
     const Rows found = database_.query(sql.c_str(), {static_cast<std::int64_t>(match)});
     if (found.size() == 0) return {};
-    Loaded loaded = decode_match(row_at(found, 0), [&] {
+    Loaded loaded = decode_match(games_.row_at(found, 0), [&] {
       const Rows rows = database_.query(
           "SELECT position, key, thinking_ms FROM ttt_keys WHERE serial = $1 ORDER BY position",
           {found.integer(0, 0)});
@@ -161,19 +161,13 @@ class PostgresStore final : public SharedStore {
     return is_gone ? Loaded{} : loaded;
   }
 
-  std::vector<RecordPtr> list_finished(Serial before, std::size_t count) override {
-    static const std::string sql = selecting(
-        "WHERE ended_at IS NOT NULL AND listed AND serial < $1 ORDER BY serial DESC LIMIT $2");
-    std::vector<RecordPtr> records;
-    for (Report& each : list(sql, before, count)) records.push_back(std::move(each.record));
-    return records;
+  void list(PageMaker& page) override {
+    if (page.query().is_for_lobby && !has_format_2()) page.do_without_ranks();
+    lists_.fill(page);
   }
 
-  std::vector<Report> list_live(Serial before, std::size_t count) override {
-    static const std::string sql = selecting(
-        "WHERE ended_at IS NULL AND listed AND spectators >= 0 AND serial < $1 ORDER BY serial "
-        "DESC LIMIT $2");
-    return list(sql, before, count);
+  std::size_t index_some(std::size_t most) override {
+    return has_format_2() ? lists_.index_some(most) : 0;
   }
 
   void rule(const Ruling& ruling, Serial now) override { write_ruling(database_, ruling, now); }
@@ -225,14 +219,14 @@ class PostgresStore final : public SharedStore {
   }
 
   Swept sweep(const Sweep& sweep) override try {
-    if (!sweep.crowds.empty()) count_spectators(sweep.crowds);
+    if (!sweep.crowds.empty()) lists_.note(sweep.crowds, node_, has_format_2());
     if (sweep.looks_for_strays) database_.query(kFindStrays);
     const Rows adopted =
         database_.query(kAdopt, {node_, sweep.share, sweep.share_count, kMostAdoptedAtOnce});
     Swept swept{.misplaced = ids_in(database_.query(kFindMisplaced, {node_})),
                 .has_more = adopted.size() == kMostAdoptedAtOnce};
     for (int row = 0; row < adopted.size(); ++row)
-      row_at(adopted, row).sort_into(swept.adopted, swept.damaged);
+      games_.row_at(adopted, row).sort_into(swept.adopted, swept.damaged);
     return swept;
   } catch (const StoreError& error) {
     database_.fail(error.what());  // It may own matches that it does not know, so it must leave.
@@ -251,38 +245,6 @@ class PostgresStore final : public SharedStore {
     return format_ >= 2;
   }
 
-  void count_spectators(const CrowdNews& crowds) {
-    const std::int64_t unlisted = has_format_2() ? -1 : 0;  // Version 0.1 would show it as a count.
-    postgres::Columns news(2);
-    for (const auto& [serial, count] : crowds) news.add_row({serial, count ? *count : unlisted});
-    std::vector<Value> parameters{node_};
-    news.append_to(parameters);
-    database_.query(kCountSpectators, parameters);
-  }
-
-  MatchRow row_at(const Rows& rows, int row) {
-    return {rows.integer(row, 0), static_cast<MatchId>(rows.integer(row, 1)), rows.flag(row, 2),
-            rows.bytes(row, 3),
-            [this, digest = rows.bytes(row, 4)] { return games_.with_digest(digest); }};
-  }
-
-  // Reads on past damaged rows, since a short page would pass for the last.
-  std::vector<Report> list(const std::string& sql, Serial before, std::size_t count) {
-    std::vector<Report> page;
-    while (page.size() < count) {
-      const auto wanted = static_cast<std::int64_t>(count - page.size());
-      const Rows rows = database_.query(sql.c_str(), {before, wanted});
-      for (int row = 0; row < rows.size(); ++row) {
-        before = rows.integer(row, 0);
-        if (RecordPtr record = row_at(rows, row).for_list()) {
-          page.push_back({std::move(record), static_cast<std::uint32_t>(rows.integer(row, 5))});
-        }
-      }
-      if (rows.size() < wanted) break;
-    }
-    return page;
-  }
-
   static std::vector<MatchId> ids_in(const Rows& rows) {
     std::vector<MatchId> ids(rows.size());
     for (int row = 0; row < rows.size(); ++row) {
@@ -294,6 +256,7 @@ class PostgresStore final : public SharedStore {
   postgres::Connection database_;
   std::int64_t node_;
   PostgresGames games_;
+  PostgresLists lists_{database_, games_};
   std::size_t format_ = 0;
   std::optional<std::int64_t> rulings_version_;
 };

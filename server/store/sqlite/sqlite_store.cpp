@@ -3,17 +3,15 @@
 #include <set>
 
 #include "sqlite/sqlite_file.hpp"
-#include "store/codec.hpp"
+#include "sqlite/sqlite_lists.hpp"
 
 namespace ttt::server {
 namespace {
 
 using sqlite::Statement;
 
-// The columns of a MatchRow.
 std::string select_matches(std::string_view rest) {
-  return "SELECT serial, id, ended_at IS NULL, record, game, ended_at FROM matches " +
-         std::string(rest);
+  return std::string(kSelectMatch).append(", ended_at FROM matches ").append(rest);
 }
 
 class SqliteStore final : public Store {
@@ -73,13 +71,8 @@ class SqliteStore final : public Store {
     }
   }
 
-  std::vector<RecordPtr> list_finished(Serial before, std::size_t count) override {
-    std::vector<RecordPtr> records;
-    for (auto rows = list_finished_.query(before); records.size() < count && rows.next();) {
-      if (RecordPtr record = row_at(rows).for_list()) records.push_back(std::move(record));
-    }
-    return records;
-  }
+  void list(PageMaker& page) override { lists().fill(page); }
+  std::size_t index_some(std::size_t most) override { return lists().index_some(most); }
 
   std::size_t remove_ended_before(Serial time, std::size_t most) override {
     // A match ends after it is created, so the first condition only narrows the search.
@@ -96,6 +89,7 @@ class SqliteStore final : public Store {
         remove_keys.run(serial);
         remove_match.run(serial);
       }
+      lists().remove(serials);
       database_.execute("PRAGMA incremental_vacuum");
     });
     // The file is cut only when the log is copied into it, which a quiet server might not do.
@@ -136,6 +130,13 @@ class SqliteStore final : public Store {
   }
 
  private:
+  // Not before it is needed, since a tool may be reading a file of format 1.
+  SqliteLists& lists() {
+    if (!lists_)
+      lists_.emplace(database_, [this](const Statement::Rows& rows) { return row_at(rows); });
+    return *lists_;
+  }
+
   MatchRow row_at(const Statement::Rows& rows) {
     return {rows.integer(0), static_cast<MatchId>(rows.integer(1)), rows.integer(2) != 0,
             std::string(rows.blob(3)), [this, id = rows.integer(4)] { return game_with(id); }};
@@ -159,6 +160,7 @@ class SqliteStore final : public Store {
                        record.is_listed, record.outcome ? std::optional(now) : std::nullopt,
                        encode(record));
       if (sqlite3_changes(database_.handle()) == 0) return false;
+      if (record.outcome && record.is_listed) lists().add(record.serial);
     }
     if (save.key) {
       write_key_.run(record.serial, save.key_index, static_cast<unsigned char>(save.key->key),
@@ -212,10 +214,7 @@ class SqliteStore final : public Store {
   Statement find_match_{database_, select_matches("WHERE id = ?").c_str()};
   Statement read_keys_{
       database_, "SELECT position, key, thinking_ms FROM keys WHERE serial = ? ORDER BY position"};
-  Statement list_finished_{database_,
-                           select_matches("INDEXED BY finished_matches WHERE ended_at IS NOT NULL "
-                                          "AND listed AND serial < ? ORDER BY serial DESC")
-                               .c_str()};
+  std::optional<SqliteLists> lists_;
 };
 
 }  // namespace

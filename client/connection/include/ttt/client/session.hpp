@@ -64,6 +64,7 @@ class Session {
   bool can_press(ChannelId id) const;
   void press(ChannelId id, char key);  // Does nothing unless `can_press`.
   void resign(ChannelId id);
+  void call_off(ChannelId id);  // The same, unless an opponent has come meanwhile.
   void offer_rematch(ChannelId id);
   void list_steps(ChannelId id, std::uint32_t first);
   // One of these at a time.
@@ -97,6 +98,7 @@ class Session {
     std::optional<char> key;
     std::optional<std::uint32_t> first_step;
     bool is_resigning = false;
+    bool is_only_calling_off = false;
     bool wants_rematch = false;
     // The number that each of those was given.
     std::uint32_t opening_request = 0;
@@ -113,6 +115,7 @@ class Session {
   void send_opening(ChannelId id, const Channel& channel);
   void send_unanswered(ChannelId id, const Channel& channel);
   void send_list();
+  void give_up(ChannelId id, bool only_if_waiting);
   void retry();
   std::optional<Hangup> take_frame(const v1::ServerFrame& frame);
   void take_welcome(const v1::Welcome& welcome);

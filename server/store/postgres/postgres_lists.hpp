@@ -1,0 +1,27 @@
+// The lists of matches in PostgreSQL, and what they need beside the records.
+#pragma once
+
+#include "postgres/postgres_rows.hpp"
+
+namespace ttt::server {
+
+class PostgresLists {
+ public:
+  PostgresLists(postgres::Connection& database, PostgresGames& games)
+      : database_(database), games_(games) {}
+
+  // The lobby's order, and `index_some`, need format 2.
+  void fill(PageMaker& page);
+  std::size_t index_some(std::size_t most);
+  void note(const CrowdNews& crowds, std::int64_t owner, bool has_format_2);
+
+ private:
+  void fill_with_newest(PageMaker& page);
+  void fill_by_terms(PageMaker& page, const std::vector<postgres::Value>& parameters);
+  void offer(const postgres::Rows& rows, PageMaker& page);
+
+  postgres::Connection& database_;
+  PostgresGames& games_;
+};
+
+}  // namespace ttt::server
