@@ -21,18 +21,19 @@ ttt_add_schemas(ttt_cli cli/saved_seat.proto)
 target_link_libraries(ttt_cli PUBLIC ttt_view)
 ttt_leave_unoptimised(ttt_cli)
 
-ttt_add_program(ttt cli/actions.cpp cli/admin.cpp cli/door.cpp cli/filter.cpp cli/input.cpp cli/list.cpp
-                cli/lobby.cpp cli/main.cpp cli/menu.cpp cli/replay.cpp
-                cli/resume.cpp cli/screen.cpp cli/terminal.cpp cli/visit.cpp)
-target_link_libraries(ttt PRIVATE lc2_command_line ttt_cli ttt_servers)
+ttt_add_program(ttt cli/actions.cpp cli/admin.cpp cli/debug.cpp cli/door.cpp cli/download.cpp
+                cli/filter.cpp cli/input.cpp cli/list.cpp cli/lobby.cpp cli/main.cpp cli/menu.cpp
+                cli/replay.cpp cli/resume.cpp cli/screen.cpp cli/terminal.cpp cli/upload.cpp
+                cli/visit.cpp)
+target_link_libraries(ttt PRIVATE lc2_command_line lc2_programs lc2_prompt ttt_cli ttt_servers)
 ttt_leave_unoptimised(ttt)
 
 if(TTT_STATIC)
-  find_package(PkgConfig REQUIRED)
   pkg_check_modules(linked REQUIRED libcrypto protobuf)
   target_sources(ttt PRIVATE cli/static_lookups.cpp)
   target_link_options(ttt PRIVATE -static -Wl,--no-warnings)
   target_link_libraries(ttt_proto PRIVATE ${linked_STATIC_LDFLAGS})
+  target_link_libraries(lc2_prompt PRIVATE ${libedit_STATIC_LDFLAGS})
   return()
 endif()
 

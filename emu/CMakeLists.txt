@@ -32,20 +32,31 @@ add_library(lc2_command_line INTERFACE)
 target_compile_definitions(lc2_command_line INTERFACE TTT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lc2_command_line INTERFACE CLI11::CLI11 lc2_support)
 
+lc2_add_library(debugger debugger.cpp loop_finder.cpp recording.cpp)
+target_link_libraries(lc2_debugger PUBLIC lc2_machine)
+
+# The debugger's commands, and the terminal round them.
+ttt_add_library(lc2_shell debugger/include debugger/expressions.cpp debugger/shell.cpp
+                debugger/source_map.cpp debugger/views.cpp)
+target_link_libraries(lc2_shell PUBLIC lc2_assembler lc2_debugger PRIVATE lc2_programs lc2_support)
+ttt_leave_unoptimised(lc2_shell)
+lc2_add_library(prompt prompt.cpp)
+target_link_libraries(lc2_prompt PUBLIC lc2_shell PRIVATE lc2_support PkgConfig::libedit)
+
 if(TTT_STATIC)
   return()
 endif()
 
 lc2_add_library(rules board.cpp classic_model.cpp)
 
-lc2_add_library(grader bench.cpp grader.cpp inside.cpp outside.cpp reading.cpp)
+lc2_add_library(grader bench.cpp blame.cpp grader.cpp inside.cpp outside.cpp reading.cpp)
 target_link_libraries(lc2_grader PUBLIC lc2_assembler PRIVATE lc2_programs lc2_rules lc2_support)
 
-ttt_add_library(lc2_main cli cli/grade_report.cpp cli/main.cpp)
-target_link_libraries(lc2_main PRIVATE lc2_command_line lc2_grader lc2_programs
+ttt_add_library(lc2_main cli cli/grade_report.cpp cli/grade_tables.cpp cli/main.cpp)
+target_link_libraries(lc2_main PRIVATE lc2_command_line lc2_grader lc2_programs lc2_prompt
                       nlohmann_json::nlohmann_json)
 ttt_leave_unoptimised(lc2_main)
 
 ttt_add_program(lc2 cli/grade.cpp cli/run.cpp)
 target_link_libraries(lc2 PRIVATE lc2_grader lc2_assembler lc2_programs lc2_rules lc2_machine
-                      lc2_support lc2_main)
+                      lc2_support lc2_debugger lc2_shell lc2_main)

@@ -22,12 +22,12 @@ endfunction()
 ttt_add_part(model lc2_machine lc2_support ttt_proto OpenSSL::Crypto PkgConfig::utf8proc)
 ttt_add_part(messages server_model)
 ttt_add_part(games server_model lc2_assembler lc2_programs)
-ttt_add_part(match server_messages lc2_assembler)
+ttt_add_part(match server_messages lc2_assembler lc2_debugger lc2_programs)
 ttt_add_part(lobby server_messages)
 ttt_add_part(gateway server_messages)
 ttt_add_part(cluster server_lobby)
 ttt_add_schemas(server_cluster cluster/cluster.proto)
-ttt_add_part(shard server_cluster server_gateway server_match)
+ttt_add_part(shard server_cluster server_games server_gateway server_match)
 
 ttt_add_part(store server_games server_lobby)
 ttt_add_schemas(server_store store/stored.proto)
@@ -45,7 +45,7 @@ ttt_leave_unoptimised(server_admin)
 ttt_add_part(app fast_allocator spdlog::spdlog PkgConfig::prometheus server_net server_postgres
              server_sqlite server_store server_shard server_cluster server_gateway server_lobby
              server_match server_games server_messages server_model ttt_proto lc2_programs
-             lc2_assembler lc2_machine lc2_support server_admin server_settings)
+             lc2_assembler lc2_debugger lc2_machine lc2_support server_admin server_settings)
 
 # The page is plain files, compiled in, so building needs no Node.
 file(GLOB page_files CONFIGURE_DEPENDS ../client/web/*.html ../client/web/*.css ../client/web/*.js

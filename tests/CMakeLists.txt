@@ -36,14 +36,14 @@ target_link_libraries(test_processes PUBLIC test_support PRIVATE Boost::headers 
 target_compile_definitions(test_processes PUBLIC TTT_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
 
 ttt_add_tests(emu
-  SOURCES assembler_test.cpp classic_test.cpp fast_path_test.cpp grader_test.cpp
+  SOURCES assembler_test.cpp classic_test.cpp debugger_test.cpp fast_path_test.cpp grader_test.cpp
           machine_test.cpp program_file_test.cpp solo_test.cpp text_test.cpp
-  LINK lc2_grader lc2_programs lc2_rules nlohmann_json::nlohmann_json rapidcheck)
+  LINK lc2_grader lc2_programs lc2_rules lc2_shell nlohmann_json::nlohmann_json rapidcheck)
 
 ttt_add_tests(server
   SOURCES fairness_test.cpp gateway_test.cpp inspector_test.cpp lobby_test.cpp match_test.cpp net_test.cpp
           recovery_test.cpp cluster_test.cpp rig.cpp requests_test.cpp rulings_test.cpp
-          shared_store_test.cpp store_test.cpp
+          shared_store_test.cpp store_test.cpp uploads_test.cpp
   LINK fake_server test_processes server_net server_postgres server_sqlite)
 
 ttt_add_library(simulator . simulation/bot.cpp simulation/node.cpp simulation/servers.cpp
@@ -69,6 +69,7 @@ ttt_add_tests(end_to_end
   SOURCES admin_test.cpp chaos_test.cpp cluster_test.cpp crash_test.cpp damage_test.cpp fixture.cpp
           lc2_test.cpp load_test.cpp network_test.cpp operating_test.cpp own_games_test.cpp play_test.cpp
           public_test.cpp released_stores_test.cpp terminal_test.cpp tmux_test.cpp web_test.cpp
+          workbench_test.cpp
   LINK nlohmann_json::nlohmann_json server_postgres server_sqlite test_processes ttt_client)
 add_dependencies(end_to_end_tests programs)
 
@@ -80,7 +81,7 @@ function(ttt_add_browser_tests prefix browser)
                          "TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin;TTT_BROWSER=${browser}")
   endforeach()
 endfunction()
-set(scenarios deployed match solo ways)
+set(scenarios deployed match solo ways workbench)
 ttt_add_browser_tests(browser chromium view ${scenarios})
 
 if(CMAKE_BUILD_TYPE STREQUAL Release)

@@ -3,10 +3,12 @@
 #include <cmath>
 
 #include "cli/links.hpp"
+#include "cli/upload.hpp"
 #include "lc2/files.hpp"
 #include "lc2/text.hpp"
 #include "lc2/times.hpp"
 #include "ttt/client/dialer.hpp"
+#include "ttt/names.hpp"
 
 namespace ttt::cli {
 namespace {
@@ -66,6 +68,13 @@ Entry ask_for_seat(const std::string& command, const Arguments& arguments) {
   if (command == "host" || command == "solo") {
     fill(*entry.request.mutable_host())->set_unlisted(arguments.is_private);
   }
+  if (!arguments.program_file.empty()) {
+    entry.upload = gather_upload(arguments.program_file, arguments.manifest_file);
+    v1::Host& host = *entry.request.mutable_host();
+    host.set_game(std::string(kUploadPrefix) +
+                  std::filesystem::path(entry.upload.front().name).stem().native());
+    host.set_public_(arguments.is_public);
+  }
   if (command == "join")
     fill(*entry.request.mutable_join())->set_invite(lc2::printable(arguments.subject));
   return entry;
@@ -119,6 +128,7 @@ int carry_out(const std::string& command, Arguments arguments) {
   watch.set_by_invite(follow_link(arguments));
   watch.set_match(lc2::printable(arguments.subject));
   if (command == "replay") return run_replay(common, watch, arguments.cast_file);
+  if (command == "debug") return run_debug(common, watch, arguments.debugger_commands);
 
   Entry entry;
   if (command == "watch") {

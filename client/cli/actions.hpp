@@ -14,7 +14,11 @@ struct Arguments {
   std::string subject;  // An invite, a match's ID, or a link to either.
   std::string seat;
   std::string cast_file;
+  std::string program_file;
+  std::string manifest_file;
+  std::vector<std::string> debugger_commands;
   bool is_private = false;
+  bool is_public = false;
 };
 
 // Throws std::invalid_argument.

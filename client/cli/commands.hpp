@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/saved_seats.hpp"
-#include "ttt/v1/ttt.pb.h"
+#include "ttt/client/session.hpp"
 
 namespace ttt::cli {
 
@@ -41,6 +41,7 @@ struct Common {
 struct Entry {
   v1::ClientFrame request;
   std::optional<SavedSeat> seat;
+  std::vector<client::UploadFile> upload;
 };
 
 int run_filter(const Common& common, Entry entry);
@@ -62,6 +63,8 @@ struct ListOptions {
 int run_list(const Common& common, const ListOptions& options);
 int run_games(const Common& common, bool as_json);
 int run_replay(const Common& common, const v1::Watch& match, const std::string& cast_file);
+int run_debug(const Common& common, const v1::Watch& watch,
+              const std::vector<std::string>& first_commands);
 int run_admin(const std::string& socket, const std::vector<std::string>& words);
 
 // Both stdin and stdout are a terminal that can be drawn on.

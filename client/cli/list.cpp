@@ -79,8 +79,8 @@ v1::MatchList fetch(const Common& common, const ListOptions& options, bool finis
   if (!list.next_page_token().empty() && !options.json) {
     note(fmt::format("there are more {0} matches: ttt list --{0} --page {1}{2}{3}",
                      finished ? "finished" : "live", list.next_page_token(),
-                     options.search.empty() ? "" : " --search " + shell_word(options.search),
-                     options.game.empty() ? "" : " --game " + shell_word(options.game)));
+                     options.search.empty() ? "" : " --search " + lc2::shell_word(options.search),
+                     options.game.empty() ? "" : " --game " + lc2::shell_word(options.game)));
   }
   return list;
 }

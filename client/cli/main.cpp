@@ -10,6 +10,7 @@
 
 #include "cli/actions.hpp"
 #include "lc2/command_line.hpp"
+#include "lc2/program_file.hpp"
 #include "lc2/times.hpp"
 #include "ttt/client/servers.hpp"
 
@@ -83,8 +84,9 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   };
   CLI::App* play = command("play", "Pair with the next player who asks for the same game",
                            "  ttt play --name ada\n  echo 1 2 3 | ttt play");
-  CLI::App* host = command("host", "Take seat X and print an invite",
-                           "  ttt host --private --clock 60+2\n  echo 1 2 7 | ttt host");
+  CLI::App* host = command(
+      "host", "Take seat X and print an invite",
+      "  ttt host --private --clock 60+2\n  ttt host --program mine.asm\n  echo 1 2 7 | ttt host");
   for (CLI::App* each : {play, host}) {
     each->add_option("--game", arguments.game, "One of those in 'ttt games'; by default classic")
         ->type_name("NAME")
@@ -98,6 +100,21 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   for (CLI::App* each : {host, solo}) {
     each->add_flag("--private", arguments.is_private, "Keep the match out of the list");
   }
+  CLI::Option* program =
+      host->add_option("--program", arguments.program_file,
+                       "Upload your own, to a server with --uploads; its viewers can read it")
+          ->type_name("FILE")
+          ->check(lc2::parsed_by([](const std::string& text) {
+            if (text.empty()) throw std::invalid_argument("it is empty");
+          }))
+          ->excludes("--game");
+  host->add_option("--manifest", arguments.manifest_file,
+                   "Its manifest; by default STEM.game beside it, else classic's")
+      ->type_name("FILE")
+      ->needs(program);
+  host->add_flag("--public", arguments.is_public, "Put its match in the list")
+      ->needs(program)
+      ->excludes("--private");
   host->add_option("--share-as", arguments.common.share_as,
                    "Print join and watch commands with this address")
       ->type_name("HOST:PORT")
@@ -158,6 +175,16 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->check(identifier());
   replay->add_option("--cast", arguments.cast_file, "Write it as asciicast v2; - for stdout")
       ->type_name("FILE");
+
+  CLI::App* debug = command(
+      "debug", "Run a copy of a match in the debugger, forwards and backwards",
+      "  ttt debug 3k9d0w2xq7ma\n  ttt debug 3k9d0w2xq7ma -x 'break EVALBOARD' -x continue");
+  debug->add_option("MATCH", arguments.subject, "Its ID, or a link")
+      ->required()
+      ->check(identifier());
+  debug->add_option("-x,--execute", arguments.debugger_commands, "Do this first; may be repeated")
+      ->type_name("COMMAND")
+      ->allow_extra_args(false);
 
   for (const char* name : {"play", "host", "join", "solo", "resume"}) {
     app.get_subcommand(name)->add_flag("--raw", arguments.common.is_raw,
@@ -250,6 +277,9 @@ Examples:
 
 int main(int argc, char** argv) try {
   return ttt::cli::run_command_line(argc, argv);
+} catch (const lc2::SourceError& error) {
+  std::fputs(error.what(), stderr);
+  return EXIT_FAILURE;
 } catch (const std::exception& error) {
   return lc2::report_failure("ttt", error);
 }

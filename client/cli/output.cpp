@@ -2,9 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-#include <cstring>
-
 #include <fmt/format.h>
 
 #include "lc2/files.hpp"
@@ -21,6 +18,14 @@ void print_display(std::string_view display) {
 
 void note(std::string_view text) {
   report("ttt", text);
+}
+
+void print_messages(std::string_view text) {
+  std::string shown;
+  for (std::size_t at = 0; (at = text.find_first_of("\t\n")) != std::string_view::npos;
+       text.remove_prefix(at + 1))
+    shown += lc2::printable(text.substr(0, at)) + text[at];
+  fmt::print(stderr, "{}{}\n", shown, lc2::printable(text));
 }
 
 void report(std::string_view name, std::string_view value) {
@@ -40,18 +45,6 @@ std::size_t columns_of(std::string_view text) {
 
 std::string result_of(const v1::Outcome& outcome) {
   return fmt::format("{} ({})", name_of(outcome.result()), name_of(outcome.reason()));
-}
-
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](unsigned char byte) {
-    return std::isalnum(byte) != 0 || std::strchr("/._-:,+@", byte) != nullptr;
-  };
-  if (std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char byte : word) {
-    quoted += byte == '\'' ? std::string(R"('\'')") : std::string(1, byte);
-  }
-  return quoted + "'";
 }
 
 }  // namespace ttt::cli

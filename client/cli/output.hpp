@@ -14,6 +14,9 @@ void print_display(std::string_view display);
 // `ttt: TEXT` on stderr.
 void note(std::string_view text);
 
+// An assembler's lines, on stderr.
+void print_messages(std::string_view text);
+
 // `NAME: VALUE` on stderr.
 void report(std::string_view name, std::string_view value);
 void report_outcome(const v1::Outcome& outcome);
@@ -23,8 +26,5 @@ std::size_t columns_of(std::string_view text);
 
 // As in "O (played)".
 std::string result_of(const v1::Outcome& outcome);
-
-// Quoted if need be, for a command to paste.
-std::string shell_word(const std::string& word);
 
 }  // namespace ttt::cli

@@ -6,67 +6,19 @@
 #include <fmt/format.h>
 
 #include "cli/asciicast.hpp"
+#include "cli/download.hpp"
 #include "cli/output.hpp"
 #include "cli/scene.hpp"
 #include "cli/terminal.hpp"
-#include "cli/visit.hpp"
 #include "lc2/files.hpp"
 #include "view/match_view.hpp"
 
 namespace ttt::cli {
 namespace {
 
-struct Recording {
-  v1::Opened opened;
-  v1::State state;
-  std::string display;
-  std::vector<v1::Step> steps;
-};
-
-class Download final : public Errand {
- public:
-  Download(const Common& common, const v1::Watch& match, Recording& recording)
-      : Errand(common), recording_(recording) {
-    v1::ClientFrame request;
-    *request.mutable_watch() = match;
-    session().open(std::move(request));
-  }
-
- private:
-  void on_opened(ChannelId /*channel*/, const v1::Opened& opened) override {
-    recording_.opened = opened;
-  }
-
-  // A live match may move on meanwhile. The recording ends where it stood when first caught up
-  // with.
-  void on_update(ChannelId channel, std::string_view display, const v1::State* state) override {
-    if (is_caught_up_) return;
-    recording_.display += display;
-    if (state == nullptr) return;
-    recording_.state = *state;
-    is_caught_up_ = true;
-    session().list_steps(channel, 0);
-  }
-
-  void on_steps(ChannelId channel, const v1::StepList& page) override {
-    std::vector<v1::Step>& steps = recording_.steps;
-    steps.insert(steps.end(), page.steps().begin(), page.steps().end());
-    if (steps.size() < page.total() && !page.steps().empty()) {
-      return session().list_steps(channel, static_cast<std::uint32_t>(steps.size()));
-    }
-    std::erase_if(steps, [this](const v1::Step& step) {
-      return step.display_end() > recording_.display.size();
-    });
-    steps.empty() ? fail("the server sent no steps") : finish(0);
-  }
-
-  Recording& recording_;
-  bool is_caught_up_ = false;
-};
-
 class Stepper {
  public:
-  explicit Stepper(const Recording& recording) : recording_(recording), state_(recording.state) {
+  explicit Stepper(const MatchCopy& recording) : recording_(recording), state_(recording.state) {
     // What was so at the end would mislead in the middle.
     state_.clear_outcome();
     state_.clear_draws();
@@ -127,7 +79,7 @@ class Stepper {
                    "ttt: a replay");
   }
 
-  const Recording& recording_;
+  const MatchCopy& recording_;
   v1::Opened opened_ = recording_.opened;
   v1::State state_;
   std::size_t step_ = 0;
@@ -141,8 +93,7 @@ class Stepper {
 }  // namespace
 
 int run_replay(const Common& common, const v1::Watch& match, const std::string& cast_file) {
-  Recording recording;
-  Download(common, match, recording).run();
+  const MatchCopy recording = download(common, match, Wanted::kSteps);
 
   if (!cast_file.empty()) {
     const std::string cast = to_asciicast(recording.opened, recording.display, recording.steps);

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include "cli/output.hpp"
+#include "lc2/text.hpp"
 #include "ttt/client/servers.hpp"
 #include "ttt/names.hpp"
 #include "ttt/url.hpp"
 
 namespace ttt::cli {
 namespace {
+
+using lc2::shell_word;
 
 client::Dialer make_dialer(const Common& common) {
   client::Dialer dialer = client::dialer_for(common.servers_or_default());
@@ -58,6 +61,7 @@ void Errand::on_refused(ChannelId /*channel*/, const v1::Error& error) {
 Visit::Visit(const Common& common, Entry entry)
     : Errand(common), seat_(std::move(entry.seat)), may_hold_seat_(entry.request.has_resume()) {
   if (seat_) seat_->save();  // First, so that a lost reply loses nothing.
+  session().set_upload(std::move(entry.upload));
   channel_ = session().open(std::move(entry.request));
 }
 
@@ -87,7 +91,14 @@ void Visit::on_update(ChannelId /*channel*/, std::string_view /*display*/, const
 void Visit::on_refused(ChannelId channel, const v1::Error& error) {
   if (error.retry() || error.scope() != v1::SCOPE_CHANNEL) return;
   if (seat_ && seat_->fields.match().empty()) seat_->remove();
-  Errand::on_refused(channel, error);
+  if (error.code() != v1::ERROR_CODE_BAD_PROGRAM || error.message().find('\n') == std::string::npos)
+    return Errand::on_refused(channel, error);
+  print_messages(error.message());
+  fail("the server could not assemble the program");
+}
+
+void Visit::on_warnings(ChannelId /*channel*/, const v1::Warnings& warnings) {
+  print_messages(warnings.text());
 }
 
 void Visit::on_failed(const client::Hangup& why) {
@@ -114,6 +125,7 @@ std::vector<std::string> Visit::share_commands() const {
   }
   commands.push_back("To watch: " + program + " watch " + shell_word(opened_.match()) + where);
   if (const std::string url = link(); !url.empty()) commands.push_back("Browser:  " + url);
+  if (is_upload(opened_.game())) commands.emplace_back(kSourceIsOpen);
   if (!common().share_note.empty() && !is_started) commands.push_back(common().share_note);
   return commands;
 }

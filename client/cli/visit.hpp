@@ -13,6 +13,9 @@ namespace ttt::cli {
 
 using client::ChannelId;
 
+inline constexpr std::string_view kSourceIsOpen =
+    "Anyone who can watch can read the program's source.";
+
 class Errand : public client::ConnectionObserver {
  public:
   explicit Errand(const Common& common);
@@ -55,6 +58,7 @@ class Visit : public Errand {
   void on_opened(ChannelId channel, const v1::Opened& opened) override;
   void on_update(ChannelId channel, std::string_view display, const v1::State* state) override;
   void on_refused(ChannelId channel, const v1::Error& error) override;
+  void on_warnings(ChannelId channel, const v1::Warnings& warnings) override;
   void on_failed(const client::Hangup& why) override;
 
   // What others run to join or watch.

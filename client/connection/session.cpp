@@ -125,6 +125,14 @@ void Session::list_steps(ChannelId id, std::uint32_t first) {
   }
 }
 
+void Session::ask(ChannelId id, Frame question) {
+  if (Channel* channel = find(id)) {
+    question.set_request(next_request());
+    channel->question = std::make_unique<Frame>(std::move(question));
+    send_unanswered(id, *channel);
+  }
+}
+
 void Session::list(v1::List request) {
   *list_.emplace().mutable_list() = std::move(request);
   list_->set_request(next_request());
@@ -147,7 +155,28 @@ Session::Channel* Session::find(ChannelId id) {
   return found == channels_.end() ? nullptr : &found->second;
 }
 
+void Session::send_upload(ChannelId id) {
+  constexpr std::size_t kPieceBytes = 800;
+  std::size_t bytes_sent = 0;
+  for (const UploadFile& file : upload_) {
+    // Once it is too large, the server needs no more to say so.
+    for (std::size_t at = 0; at <= file.bytes.size() && bytes_sent <= welcome_.max_upload_bytes();
+         at += kPieceBytes) {
+      send(id, 0, [&](Frame& frame) {
+        v1::Upload& upload = *frame.mutable_upload();
+        upload.set_file(file.name);
+        upload.set_piece(file.bytes.substr(at, kPieceBytes));
+        upload.set_first(at == 0 && &file == upload_.data());
+        bytes_sent += upload.piece().size();
+      });
+    }
+  }
+}
+
 void Session::send_opening(ChannelId id, const Channel& channel) {
+  if (channel.request && is_upload(channel.request->host().game()) &&
+      welcome_.has_max_upload_bytes())
+    send_upload(id);
   send(id, channel.opening_request, [&](Frame& frame) {
     if (channel.request) {
       frame = *channel.request;
@@ -177,6 +206,7 @@ void Session::send_unanswered(ChannelId id, const Channel& channel) {
   }
   if (channel.wants_rematch)
     send(id, channel.rematch_request, [](Frame& frame) { frame.mutable_rematch(); });
+  if (channel.question) send(id, 0, [&](Frame& frame) { frame = *channel.question; });
   if (channel.first_step) {
     send(id, channel.steps_request,
          [&](Frame& frame) { frame.mutable_list_steps()->set_first(*channel.first_step); });
@@ -296,9 +326,18 @@ std::optional<Hangup> Session::take_frame(const v1::ServerFrame& frame) {
         observer_.on_steps(id, frame.step_list());
       }
       break;
-    default: break;
+    case v1::ServerFrame::kWarnings: observer_.on_warnings(id, frame.warnings()); break;
+    default: take_answer(frame);
   }
   return std::nullopt;
+}
+
+void Session::take_answer(const v1::ServerFrame& frame) {
+  Channel* channel = find(frame.channel());
+  if (channel == nullptr || !channel->question || !answers(frame, channel->question->request()))
+    return;
+  channel->question.reset();
+  observer_.on_answer(frame.channel(), frame);
 }
 
 void Session::take_opened(ChannelId id, const v1::Opened& opened) {
@@ -383,6 +422,7 @@ void Session::settle_refused(Channel& channel, const v1::ServerFrame& frame) {
   if (!frame.has_request() && key_number == channel.next_key) request = channel.key_request;
   if (request == 0) return;
   if (request == channel.key_request) channel.key.reset();
+  if (channel.question && request == channel.question->request()) channel.question.reset();
   if (request == channel.steps_request) channel.first_step.reset();
   if (request == channel.resign_request) channel.is_resigning = false;
   if (request == channel.rematch_request) channel.wants_rematch = false;

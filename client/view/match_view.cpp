@@ -18,6 +18,8 @@ constexpr std::int64_t kShortOfTimeMs = 10'000;
 std::string describe_outcome(const v1::State& state, v1::Seat own_seat) {
   const v1::Outcome& outcome = state.outcome();
   if (outcome.result() == v1::RESULT_DRAW) return "A draw.";
+  if (outcome.result() == v1::RESULT_NONE && outcome.reason() == v1::REASON_PLAYED)
+    return "The program has finished.";
   const std::string detail =
       outcome.detail().empty() ? "" : ": " + lc2::printable(outcome.detail());
   if (outcome.result() == v1::RESULT_NONE) return "The match ended with no result" + detail + ".";

@@ -9,8 +9,8 @@ import { playerAt } from './protocol.js';
  * @typedef {object} Viewer
  * @property {(opened: Opened) => void} onOpened With the display empty again.
  * @property {(state: State) => void} onState
- * @property {(refusal: Refusal) => void} onRefused
- * @property {(frame: ServerFrame) => void} onAnswer
+ * @property {(refusal: Refusal, kind?: string) => void} onRefused With what `ask` was given.
+ * @property {(frame: ServerFrame, isAwaited: boolean) => void} onAnswer
  */
 
 const RETRY_MS = 500;
@@ -27,6 +27,8 @@ export class Channel {
   state = null;
   /** @type {number | null} When a key went unanswered or the link was lost, by `performance.now`. */
   stalledAt = null;
+  /** @type {object[]} The pieces of an upload, which go before each try at opening. */
+  pieces = [];
 
   #link;
   #viewer;
@@ -103,7 +105,7 @@ export class Channel {
 
   /**
    * Replaces the last request of its kind.
-   * @param {'resign' | 'rematch' | 'list_steps' | 'inspect'} kind
+   * @param {'resign' | 'rematch' | 'list_steps' | 'inspect' | 'seek' | 'peek' | 'read_source'} kind
    * @param {object} [fields]
    */
   ask(kind, fields = {}) {
@@ -117,6 +119,7 @@ export class Channel {
     this.#isOpen = this.#isCurrent = false;
     const from = { match: this.opened?.match, offset: this.display.length };
     const again = this.#token ? { resume: { token: this.#token, ...from } } : { watch: from };
+    if (this.#opening) for (const upload of this.pieces) this.#link.send(this.#number, { upload });
     this.#link.send(this.#number, this.#opening ?? again);
   }
 
@@ -149,15 +152,15 @@ export class Channel {
     if (frame.opened) return this.#takeOpened(frame.opened);
     if (frame.update) return this.#takeUpdate(frame.update);
     if (frame.error) return this.#takeRefusal(frame.error, frame.request);
-    this.#settle(frame.request ?? this.#guessAnswered(frame));
-    this.#viewer.onAnswer(frame);
+    const kind = this.#settle(frame.request ?? this.#guessAnswered(frame));
+    this.#viewer.onAnswer(frame, kind !== undefined);
   }
 
   /** @param {number | undefined} request */
   #settle(request) {
-    for (const [kind, asked] of this.#unanswered) {
-      if (asked.request === request) this.#unanswered.delete(kind);
-    }
+    const [kind] = [...this.#unanswered].find(([, asked]) => asked.request === request) ?? [];
+    if (kind) this.#unanswered.delete(kind);
+    return kind;
   }
 
   /**
@@ -233,7 +236,7 @@ export class Channel {
       this.#dropKey();
       this.#sendKey();
     } else {
-      this.#settle(request);
+      return this.#viewer.onRefused(refusal, this.#settle(request));
     }
     this.#viewer.onRefused(refusal);
   }

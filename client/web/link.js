@@ -18,6 +18,8 @@ const LONGEST_BACKOFF_MS = 2000;
 export class Link {
   /** The page's address as others should use it. */
   pageUrl = new URL('.', location.href).href;
+  /** @type {number | undefined} 0 if the server takes none; unknown until it has answered. */
+  maxUploadBytes;
 
   /** @type {Map<number, Listener>} */
   #listeners = new Map();
@@ -113,6 +115,7 @@ export class Link {
       this.#heartbeatMs = frame.welcome.heartbeat_ms;
       this.#deadlineMs = frame.welcome.deadline_ms;
       this.pageUrl = frame.welcome.page_url || this.pageUrl;
+      this.maxUploadBytes = frame.welcome.max_upload_bytes ?? 0;
       this.#isWelcomed = true;
       this.#backoffMs = FIRST_BACKOFF_MS;
       this.#onTrouble((this.#trouble = ''));

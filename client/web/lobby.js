@@ -4,6 +4,7 @@ import { Filter } from './filter.js';
 import { MatchList } from './lists.js';
 import { letterOf } from './protocol.js';
 import { keepSeat, savedName, savedSeats, saveName } from './seats.js';
+import { uploadWindow } from './upload.js';
 
 /** @import { App } from './main.js' */
 /** @import { SavedSeat } from './seats.js' */
@@ -87,10 +88,12 @@ export class Lobby {
       this.#filter.element,
       ...this.#lists.map((list) => list.element),
     ];
+    const upload = uploadWindow(app);
+    upload.hidden = true;
     this.element = element(
       'div',
       { class: 'lobby' },
-      start,
+      element('div', { class: 'stack' }, start, upload),
       element('div', { class: 'stack' }, ...lists),
     );
 
@@ -98,6 +101,7 @@ export class Lobby {
     this.#channel = app.link.add({
       onConnected: () => {
         this.#games = [];
+        upload.hidden = !app.link.maxUploadBytes;
         app.link.send(this.#channel, { list_games: {} });
       },
       onFrame: ({ game_list: page }) => page && this.#takeGames(page.games, page.next_page_token),

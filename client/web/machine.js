@@ -1,26 +1,26 @@
-// The machine view: the registers, and the instructions that one key ran. It asks the server for
-// nothing while it is closed.
+// The machine view: the instructions that one key ran, to step through in either direction. It asks
+// the server for nothing while it is closed.
+import { Breakpoints } from './breakpoints.js';
 import { button, element, setText, titledWindow } from './dom.js';
-import { counted } from './words.js';
+import { MemoryPane } from './memory.js';
+import { RegisterPane } from './registers.js';
+import { counted, hex } from './words.js';
 
 /** @import { Channel } from './channel.js' */
-/** @import { Registers, Routine, Trace } from './protocol.js' */
+/** @import { Found, Routine, ServerFrame, Trace } from './protocol.js' */
 
 const PAGE = 100;
 const DEEPEST_INDENT = 6;
 
-/** @param {number} word */
-const hex = (word) => `x${word.toString(16).toUpperCase().padStart(4, '0')}`;
-
-/**
- * @param {Registers} registers
- * @returns {string[][]}
- */
-const named = ({ r, pc, condition }) => [
-  ...r.map((value, at) => [`R${at}`, hex(value)]),
-  ['PC', hex(pc)],
-  ['CC', [...'NZP'].filter((_, bit) => condition & (4 >> bit)).join('') || '-'],
-];
+const HINT =
+  'Click a dot, or press B, for a breakpoint. Click a word of memory, or a character of the display, to go back to what wrote it.';
+const NOT_FOUND = {
+  NEXT_BREAKPOINT: 'No breakpoint is reached after this.',
+  LAST_BREAKPOINT: 'No breakpoint was reached before this.',
+  CALLER: 'No call is under way.',
+  WRITER_OF_WORD: 'Nothing had been stored there by then.',
+  WRITER_OF_BYTE: 'That was not found.',
+};
 
 /**
  * @param {HTMLElement} node
@@ -33,31 +33,40 @@ function indented(node, depth) {
 
 export class MachineView {
   #summary = element('p', { role: 'status' });
-  #registers = element('dl', { class: 'registers', 'aria-label': 'Registers' });
+  #note = element('p', { class: 'note', role: 'status' }, HINT);
+  #registers = new RegisterPane();
   #routines = element('ul', { class: 'routines', 'aria-label': 'Subroutines' });
   #listing = element('ol', { class: 'listing', tabindex: 0, 'aria-label': 'Instructions' });
+  #breakpoints = new Breakpoints(this.#listing);
   #slider = element('input', { type: 'range', min: 0, 'aria-label': 'Instruction' });
   #catchUp = button('Latest Key', () => this.#load(this.#latest), { hidden: '' });
   element = titledWindow(
     'Machine',
     'machine',
     this.#summary,
-    this.#registers,
+    this.#registers.element,
     element(
       'div',
       { class: 'buttons' },
+      button('Reverse', () => this.#seek('LAST_BREAKPOINT')),
+      button('Back Out', () => this.#seek('CALLER')),
       button('Back', () => this.#inTurn(() => this.#goTo((this.#at ?? this.#total) - 1))),
       button('Step', () => this.#inTurn(() => this.#goTo((this.#at ?? -1) + 1))),
       button('Step Over', () =>
         this.#inTurn(() => this.#goTo((this.#at ?? -1) + 1, this.#current?.depth)),
       ),
+      button('Continue', () => this.#seek('NEXT_BREAKPOINT')),
       this.#catchUp,
       this.#slider,
     ),
+    this.#note,
     element('div', { class: 'panes' }, this.#routines, this.#listing),
+    this.#breakpoints.element,
   );
 
   #channel;
+  #memory;
+  #ifNotFound = '';
   #step = -1;
   #latest = -1;
   /** @type {(() => void)[] | null} What was clicked while a page is on its way, or null if none is. */
@@ -73,11 +82,16 @@ export class MachineView {
   /** @param {Channel} channel */
   constructor(channel) {
     this.#channel = channel;
+    this.#memory = new MemoryPane(channel, (address) => this.#seek('WRITER_OF_WORD', address));
+    this.#breakpoints.element.after(this.#memory.element);
     this.element.hidden = true;
     this.#slider.addEventListener('input', () => this.#goTo(this.#slider.valueAsNumber));
     this.element.addEventListener('keydown', (event) => {
       const by = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
-      if (!by || event.target === this.#slider) return;
+      if (event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey) return;
+      if (event.key.toLowerCase() === 'b' && this.#current)
+        this.#breakpoints.toggle(this.#current.address);
+      if (!by) return;
       event.preventDefault();
       this.#goTo((this.#at ?? -1) + by);
     });
@@ -100,25 +114,75 @@ export class MachineView {
     this.element.scrollIntoView({ block: 'nearest' });
   }
 
+  /** @param {number} offset In the display. */
+  goToWriterOf(offset) {
+    this.#seek('WRITER_OF_BYTE', offset);
+    this.focus();
+  }
+
+  /** @param {string} text */
+  say(text) {
+    setText(this.#note, text);
+  }
+
+  /**
+   * @param {ServerFrame} answer
+   * @param {boolean} isAwaited
+   */
+  take({ trace, found, memory }, isAwaited) {
+    if (trace) this.#takeTrace(trace);
+    if (found && isAwaited) this.#takeFound(found);
+    if (memory && isAwaited) this.#memory.take(memory);
+  }
+
+  /**
+   * @param {keyof NOT_FOUND} goal
+   * @param {number} [subject]
+   */
+  #seek(goal, subject) {
+    this.#inTurn(() => {
+      const breakpoints = goal.endsWith('BREAKPOINT') ? this.#breakpoints.all : undefined;
+      if (breakpoints?.length === 0) return this.say(`Set a breakpoint first. ${HINT}`);
+      // The instruction on show has run, so it may be the writer, but is not stopped at again.
+      const whole = goal === 'NEXT_BREAKPOINT' ? 0 : this.#total;
+      const within = this.#at === null ? whole : this.#at + Number(goal === 'WRITER_OF_WORD');
+      const position = Number(this.#pages.get(0)?.began_at ?? 0) + within;
+      this.#ifNotFound = NOT_FOUND[goal];
+      this.say('Searching…');
+      this.#channel.ask('seek', { position, goal: `GOAL_${goal}`, breakpoints, subject });
+    });
+  }
+
+  /** @param {Found} found */
+  #takeFound({ is_found: isFound, step, first }) {
+    this.say(isFound ? HINT : this.#ifNotFound);
+    if (isFound && step === this.#step) this.#inTurn(() => this.#goTo(first));
+    else if (isFound) this.#load(step, first);
+  }
+
   /** @param {() => void} move It depends on where the last one ended. */
   #inTurn(move) {
     if (this.#waiting) this.#waiting.push(move);
     else move();
   }
 
-  /** @param {number} step */
-  #load(step) {
+  /**
+   * @param {number} step
+   * @param {number | null} [at]
+   */
+  #load(step, at = null) {
     if (document.activeElement === this.#catchUp) this.#listing.focus();
-    this.#catchUp.hidden = true;
+    this.#catchUp.hidden = step === this.#latest;
     this.#waiting = null;
     this.#step = step;
     this.#pages.clear();
-    this.#at = null;
+    this.#at = at;
+    this.#deepest = Infinity;
     this.#draw();
   }
 
   /** @param {Trace} trace */
-  take(trace) {
+  #takeTrace(trace) {
     if (trace.step !== this.#step) return;
     this.#pages.set(trace.first, trace);
     if (trace.first === 0) {
@@ -159,7 +223,8 @@ export class MachineView {
     const isTooDeep = () => (this.#current?.depth ?? 0) > this.#deepest;
     while (this.#at !== null && this.#at < this.#total - 1 && isTooDeep()) ++this.#at;
     const at = this.#at;
-    const first = at === null ? 0 : at - (at % PAGE);
+    // The first page describes the whole step.
+    const first = at === null || !this.#pages.has(0) ? 0 : at - (at % PAGE);
     const page = this.#pages.get(first);
     if (!page) {
       this.#waiting ??= [];
@@ -174,18 +239,20 @@ export class MachineView {
     this.#markCurrentRow(at === null ? -1 : at - first);
     this.#slider.valueAsNumber = at ?? this.#total;
 
-    const { before, after } = this.#pages.get(0) ?? {};
+    const { before, after, began_at: beganAt } = this.#pages.get(0) ?? {};
+    if (beganAt) this.#memory.show(Number(beganAt) + (at === null ? this.#total : at + 1));
     const current = this.#current;
+    const key = this.#step === 0 ? 'Starting up' : `Key ${this.#step}`;
     const ran = counted(this.#total, 'instruction');
     if (at === null || !current) {
-      setText(
-        this.#summary,
-        `${this.#step === 0 ? 'Starting up' : `Key ${this.#step}`} ran ${ran}.`,
-      );
-      return this.#showRegisters(after, before);
+      setText(this.#summary, `${key} ran ${ran}.`);
+      return this.#registers.show(after, before);
     }
-    setText(this.#summary, `${at + 1} of ${ran}, in ${current.routine}: ${current.statement}`);
-    this.#showRegisters(current.after, at === 0 ? before : this.#executed(at - 1)?.after);
+    setText(
+      this.#summary,
+      `${key}, ${at + 1} of ${ran}, in ${current.routine}: ${current.statement}`,
+    );
+    this.#registers.show(current.after, at === 0 ? before : this.#executed(at - 1)?.after);
   }
 
   /** @param {number} current */
@@ -197,25 +264,6 @@ export class MachineView {
     if (row instanceof HTMLElement) {
       this.#listing.scrollTop = row.offsetTop - this.#listing.clientHeight / 2;
     }
-  }
-
-  /**
-   * @param {Registers | undefined} now
-   * @param {Registers | undefined} before
-   */
-  #showRegisters(now, before = now) {
-    if (!now || !before) return;
-    const earlier = named(before);
-    this.#registers.replaceChildren(
-      ...named(now).map(([name, value], at) =>
-        element(
-          'div',
-          { class: name !== 'PC' && value !== earlier[at][1] ? 'changed' : '' },
-          element('dt', {}, name),
-          element('dd', {}, value),
-        ),
-      ),
-    );
   }
 
   /** @param {Routine} routine */
@@ -231,13 +279,19 @@ export class MachineView {
    */
   #row({ first, instructions }, row) {
     const { address, label, statement, routine, depth } = instructions[row];
-    const item = element(
+    const code = element(
+      'code',
+      {},
+      element('span', {}, hex(address)),
+      element('span', {}, label),
+      statement,
+    );
+    code.addEventListener('click', () => this.#goTo(first + row));
+    return element(
       'li',
       {},
       routine !== instructions[row - 1]?.routine && indented(element('b', {}, routine), depth),
-      element('code', {}, element('span', {}, hex(address)), element('span', {}, label), statement),
+      element('div', {}, this.#breakpoints.dot(address), code),
     );
-    item.addEventListener('click', () => this.#goTo(first + row));
-    return item;
   }
 }

@@ -19,6 +19,7 @@ import { brokenLink, invitation } from './notices.js';
 import { keepSeat, newSeat, ownSeat, savedSeats } from './seats.js';
 import { heldElsewhere } from './tabs.js';
 import { Tv } from './tv.js';
+import { takeDroppedFiles } from './upload.js';
 import { asSentence } from './view.js';
 
 /** @typedef {{element: HTMLElement, open?: () => void, close?: () => void, onKey?: (key: string) => void}} View */
@@ -51,6 +52,7 @@ export class App {
       if (isShortcut || isDialogOpen() || event.target instanceof HTMLInputElement) return;
       this.#view?.onKey?.(event.key.toLowerCase());
     });
+    takeDroppedFiles(this);
     this.#route();
     // It may have been reloaded while away from its seat.
     const own = ownSeat();

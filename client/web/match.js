@@ -2,15 +2,15 @@
 import { Board, describeMoves } from './board.js';
 import { Channel, NOTICEABLE_WAIT_MS } from './channel.js';
 import { chime } from './chime.js';
-import { closeDialog, isDialogOpen } from './dialogs.js';
+import { closeDialog, isDialogOpen, showDialog } from './dialogs.js';
 import { announce, button, element, setText, titledWindow } from './dom.js';
 import { confirmResigning, objectionTo, press } from './keys.js';
 import { MachineView } from './machine.js';
 import { deadEnd } from './notices.js';
 import { Players } from './players.js';
-import { latestStep } from './protocol.js';
+import { isUpload, latestStep } from './protocol.js';
 import { Replay } from './replay.js';
-import { hasUsualBoard, linesOf, readBoard, readRemark, readSolo } from './screen.js';
+import { hasUsualBoard, layoutOf, linesOf, readBoard, readRemark, readSolo } from './screen.js';
 import { keepSeat, noteSeenLive, retireSeat, wasSeenLive } from './seats.js';
 import { ShareLink } from './share.js';
 import {
@@ -20,6 +20,7 @@ import {
   showSoloNews,
   soloMenus,
 } from './solo.js';
+import { SourceView } from './source.js';
 import { hold } from './tabs.js';
 import { Terminal } from './terminal.js';
 import { viewOfMatch, viewOfRefusal } from './view.js';
@@ -36,7 +37,10 @@ const LONGEST_ANNOUNCEMENT = 500;
 export class MatchView {
   #players = new Players();
   #board = new Board((key) => this.#press(key));
-  #terminal = new Terminal((key) => this.#press(key));
+  #terminal = new Terminal(
+    (key) => this.#press(key),
+    (line, column) => this.#pick(line, column),
+  );
   #share = new ShareLink();
   #status = element('p', { class: 'status', tabindex: -1 }, 'Connecting…');
   #remark = element('p', { class: 'remark' });
@@ -47,13 +51,22 @@ export class MatchView {
     hidden: '',
   });
   #sequel = element('a', { hidden: '' }, 'Watch the rematch');
-  #inspect = button('Machine', () => this.#toggleMachine(), { 'aria-expanded': 'false' });
+  /** @type {HTMLElement} */
+  #inspect = button('Machine', () => this.#toggle(this.#machine, this.#inspect), {
+    'aria-expanded': 'false',
+  });
+  /** @type {HTMLElement} */
+  #read = button('Source', () => this.#toggle(this.#source, this.#read), {
+    'aria-expanded': 'false',
+    hidden: '',
+  });
 
   #app;
   #seat;
   #channel;
   #replay;
   #machine;
+  #source;
   #tv;
   #timer = 0;
   /** @type {string[] | null} */
@@ -78,12 +91,17 @@ export class MatchView {
     this.#channel = new Channel(app.link, seat?.opening ?? opening, seat?.token ?? '', {
       onOpened: (opened) => this.#onOpened(opened),
       onState: (state) => this.#onState(state),
-      onRefused: (refusal) => this.#onRefused(refusal),
-      onAnswer: ({ step_list: steps, trace }) => {
+      onRefused: (refusal, kind) => this.#onRefused(refusal, kind),
+      onAnswer: (answer, isAwaited) => {
+        const { step_list: steps, source_piece: piece, warnings } = answer;
         if (steps) this.#replay.take(steps);
-        if (trace) this.#machine.take(trace);
+        if (piece && isAwaited) this.#source.take(piece);
+        if (warnings) showDialog('Warnings', [element('pre', { tabindex: 0 }, warnings.text)]);
+        this.#machine.take(answer, isAwaited);
       },
     });
+    this.#channel.pieces = seat?.pieces ?? [];
+    this.#source = new SourceView(this.#channel);
     this.#replay = new Replay(this.#channel, () => this.#draw());
     this.#machine = new MachineView(this.#channel);
     if (!seat && !match) setText(this.#status, 'Waiting for a match to start…');
@@ -105,12 +123,20 @@ export class MatchView {
         this.#rematch,
         this.#resign,
         this.#inspect,
+        this.#read,
         lobby,
       ),
     );
     const side = element('div', { class: 'stack' }, this.#terminal.element);
     side.append(titledWindow('Link', 'link', this.#share.element));
-    this.element = element('div', { class: 'match' }, table, side, this.#machine.element);
+    this.element = element(
+      'div',
+      { class: 'match' },
+      table,
+      side,
+      this.#machine.element,
+      this.#source.element,
+    );
     this.#board.show(null, false);
   }
 
@@ -175,12 +201,26 @@ export class MatchView {
     if (this.#rematch.ariaDisabled !== 'true') this.#channel.ask('rematch');
   }
 
-  #toggleMachine() {
-    const isOpening = this.#machine.element.hidden;
-    this.#machine.element.hidden = !isOpening;
-    this.#inspect.setAttribute('aria-expanded', String(isOpening));
+  /**
+   * @param {MachineView | SourceView} view
+   * @param {HTMLElement} control
+   */
+  #toggle(view, control) {
+    const isOpening = view.element.hidden;
+    view.element.hidden = !isOpening;
+    control.setAttribute('aria-expanded', String(isOpening));
     this.#draw();
-    if (isOpening) this.#machine.focus();
+    if (isOpening) view.focus();
+  }
+
+  /**
+   * @param {number} line
+   * @param {number} column
+   */
+  #pick(line, column) {
+    if (this.#machine.element.hidden) return;
+    const offset = layoutOf(this.#replay.moment?.display ?? this.#channel.display)[line]?.[column];
+    if (offset !== undefined) this.#machine.goToWriterOf(offset);
   }
 
   /** @param {Opened} opened */
@@ -188,7 +228,17 @@ export class MatchView {
     this.#bytesSeen = -1;
     if (this.#seat) {
       const opening = this.#seat.opening?.play ? this.#seat.opening : undefined;
-      keepSeat((this.#seat = { ...this.#seat, opening, match, game, seat, ownInvite: invite }));
+      keepSeat(
+        (this.#seat = {
+          ...this.#seat,
+          opening,
+          pieces: undefined,
+          match,
+          game,
+          seat,
+          ownInvite: invite,
+        }),
+      );
     }
     if (this.#seat) history.replaceState(null, '', `#/match/${match}`);
     const title = this.element.querySelector('h2 span');
@@ -255,7 +305,8 @@ export class MatchView {
     const moment = this.#replay.moment;
     const lines = linesOf(moment?.display ?? this.#channel.display);
     this.#marks = hasUsualBoard(this.#channel.display) ? readBoard(lines) : null;
-    this.#solo = readSolo(lines);
+    this.#solo = isUpload(opened) ? null : readSolo(lines);
+    this.#read.hidden = !isUpload(opened);
     const isPlaying = own !== undefined && !state.outcome;
     const isWaiting = state.phase === 'PHASE_WAITING';
 
@@ -314,10 +365,15 @@ export class MatchView {
     }
   }
 
-  /** @param {Refusal} refusal */
-  #onRefused(refusal) {
+  /**
+   * @param {Refusal} refusal
+   * @param {string} [kind]
+   */
+  #onRefused(refusal, kind) {
     const { effect, text: sentence } = viewOfRefusal(refusal, this.#channel.state);
-    if (effect === 'notice') {
+    if (kind === 'seek' || kind === 'peek') {
+      this.#machine.say(sentence);
+    } else if (effect === 'notice') {
       const text = withoutCommand(sentence);
       if (this.#remark.textContent !== text) this.#say(text);
     } else if (effect === 'detached') {

@@ -2,6 +2,7 @@
 import { button, element, titledWindow } from './dom.js';
 import { nameField } from './lobby.js';
 import { keepSeat, releaseOwnSeat } from './seats.js';
+import { uploadWindow } from './upload.js';
 import { asSentence } from './view.js';
 import { withoutCommand } from './words.js';
 
@@ -35,6 +36,25 @@ export function invitation(app, invite) {
   return { element: titledWindow('An Invitation', 'notice', form) };
 }
 
+/**
+ * @param {App} app
+ * @param {string} messages The assembler's.
+ * @returns {View}
+ */
+function badProgram(app, messages) {
+  const errors = element('pre', { role: 'alert', tabindex: 0 }, messages);
+  const lobby = element(
+    'div',
+    { class: 'buttons' },
+    button('Lobby', () => app.go('#/')),
+  );
+  const windows = [
+    titledWindow('That Cannot Be Hosted', 'source', errors, lobby),
+    uploadWindow(app),
+  ];
+  return { element: element('div', { class: 'stack' }, ...windows) };
+}
+
 /** @param {App} app */
 export function brokenLink(app) {
   const message = 'that link is cut short, and names no match; ask for it again';
@@ -49,6 +69,7 @@ export function brokenLink(app) {
  */
 export function deadEnd(app, { code, message, match }, seat) {
   if (seat) releaseOwnSeat();
+  if (code === 'ERROR_CODE_BAD_PROGRAM') return badProgram(app, message);
   const isRecoverable = code === 'ERROR_CODE_SEAT_RESUMED' || code === 'ERROR_CODE_BAD_OFFSET';
   const watchable = match || (isRecoverable && seat?.match);
   const buttons = [

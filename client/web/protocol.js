@@ -25,12 +25,17 @@
  * @typedef {{name: string, first: number, instructions: number, calls: number,
  *   depth: number}} Routine
  * @typedef {{step: number, first: number, instructions: Executed[], total: number,
- *   before?: Registers, after?: Registers, routines: Routine[]}} Trace
+ *   before?: Registers, after?: Registers, routines: Routine[], began_at?: string}} Trace
+ * @typedef {{is_found: boolean, step: number, first: number}} Found
+ * @typedef {{words: {address: number, value: number, label: string}[]}} Memory
+ * @typedef {{file: number, offset: number, piece: string, size: number, name: string,
+ *   files: number}} SourcePiece
  *
  * @typedef {object} ServerFrame
  * @property {number} channel
  * @property {number} [request]
- * @property {{heartbeat_ms: number, deadline_ms: number, page_url: string}} [welcome]
+ * @property {{heartbeat_ms: number, deadline_ms: number, page_url: string,
+ *   max_upload_bytes?: number}} [welcome]
  * @property {Opened} [opened]
  * @property {Update} [update]
  * @property {Refusal} [error]
@@ -38,11 +43,19 @@
  * @property {{games: GameSummary[], next_page_token: string}} [game_list]
  * @property {{first: number, steps: Step[]}} [step_list]
  * @property {Trace} [trace]
+ * @property {Found} [found]
+ * @property {Memory} [memory]
+ * @property {SourcePiece} [source_piece]
+ * @property {{text: string}} [warnings]
  *
  * @typedef {Record<string, object | undefined>} Request A ClientFrame without its channel.
  */
 
 export const VERSION = 1;
+export const UPLOAD_PREFIX = 'upload/';
+
+/** @param {Opened} opened */
+export const isUpload = ({ game }) => game.startsWith(UPLOAD_PREFIX);
 
 /** @param {Seat} seat */
 export const letterOf = (seat) => seat.slice(-1);

@@ -8,27 +8,35 @@ const TAB_COLUMNS = 8;
 const RULE = /---[-+|]---[-+|]---/;
 
 /**
- * The lines since the screen was last cleared. Bytes that are not text become question marks.
+ * The lines since the screen was last cleared, each as the offsets of the bytes in its columns.
  * @param {string} display
  */
-export function linesOf(display) {
-  const recent = display.slice(-MOST_BYTES_SHOWN);
-  return recent
-    .slice(recent.lastIndexOf('\f') + 1)
-    .split('\n')
-    .map((bytes) => {
-      /** @type {string[]} */
-      const cells = [];
-      let column = 0;
-      for (const byte of bytes) {
-        if (byte === '\r') column = 0;
-        else if (byte === '\b') column = Math.max(column - 1, 0);
-        else if (byte === '\t') column += TAB_COLUMNS - (column % TAB_COLUMNS);
-        else if (column < LONGEST_LINE) cells[column++] = byte >= ' ' && byte <= '~' ? byte : '?';
-      }
-      return Array.from(cells, (cell) => cell ?? ' ').join('');
-    });
+export function layoutOf(display) {
+  /** @type {(number | undefined)[][]} */
+  const lines = [[]];
+  let column = 0;
+  const oldest = Math.max(display.length - MOST_BYTES_SHOWN, 0);
+  for (let at = oldest + display.slice(oldest).lastIndexOf('\f') + 1; at < display.length; ++at) {
+    const byte = display[at];
+    if (byte === '\n') lines.push([]);
+    if (byte === '\n' || byte === '\r') column = 0;
+    else if (byte === '\b') column = Math.max(column - 1, 0);
+    else if (byte === '\t') column += TAB_COLUMNS - (column % TAB_COLUMNS);
+    else if (column < LONGEST_LINE) lines[lines.length - 1][column++] = at;
+  }
+  return lines;
 }
+
+/**
+ * The same lines as text. Bytes that are not text become question marks.
+ * @param {string} display
+ */
+export const linesOf = (display) =>
+  layoutOf(display).map((offsets) =>
+    Array.from(offsets, (at) => (at === undefined ? ' ' : display[at]))
+      .join('')
+      .replace(/[^ -~]/g, '?'),
+  );
 
 /**
  * @param {string[]} lines

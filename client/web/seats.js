@@ -9,6 +9,7 @@
  * @property {string} token
  * @property {number} savedAt
  * @property {Request} [opening] Until the seat is certain.
+ * @property {object[]} [pieces] Of an upload, for as long as that.
  * @property {string} [invite] The one that it was joined by.
  * @property {string} [ownInvite] The one that it gives to an opponent.
  * @property {boolean} [isPrivate]
@@ -63,8 +64,9 @@ export function keepSeat(seat) {
  * Saved before it is asked for, so that a lost reply loses nothing.
  * @param {'play' | 'host' | 'join'} kind
  * @param {Record<string, unknown>} fields
+ * @param {object[]} [pieces]
  */
-export function newSeat(kind, fields) {
+export function newSeat(kind, fields, pieces) {
   const token = btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(16))));
   const opening = { [kind]: { token, name: savedName(), ...fields } };
   const invite = kind === 'join' ? String(fields.invite).toUpperCase() : undefined;
@@ -73,6 +75,7 @@ export function newSeat(kind, fields) {
     token,
     savedAt: 0,
     opening,
+    pieces,
     invite,
     isPrivate: fields.unlisted === true,
   });

@@ -1,6 +1,8 @@
 // The link to send to a friend, or to spectators.
 import { announce, button, element, setText } from './dom.js';
+import { isUpload } from './protocol.js';
 import { qrCodeOf } from './qr.js';
+import { SOURCE_IS_OPEN } from './upload.js';
 
 /** @import { Opened, State } from './protocol.js' */
 
@@ -9,6 +11,7 @@ export class ShareLink {
   #field = element('input', { readonly: '' });
   #copy = button('Copy', () => this.#copyLink());
   #invitation = element('div', { class: 'invitation' });
+  #warning = element('small', { hidden: '' }, SOURCE_IS_OPEN);
   element = element(
     'div',
     {},
@@ -18,6 +21,7 @@ export class ShareLink {
       element('label', {}, this.#caption, this.#field),
       this.#copy,
     ),
+    this.#warning,
     this.#invitation,
   );
 
@@ -26,7 +30,9 @@ export class ShareLink {
    * @param {Opened} opened
    * @param {State} state
    */
-  show(page, { match, invite }, { phase, spectators }) {
+  show(page, opened, { phase, spectators }) {
+    const { match, invite } = opened;
+    this.#warning.hidden = !isUpload(opened);
     const isInviting = phase === 'PHASE_WAITING' && invite !== '';
     const crowd = spectators > 0 ? `${spectators} watching` : 'For spectators';
     setText(this.#caption, isInviting ? 'Send this to your opponent' : crowd);

@@ -26,6 +26,7 @@ function titleOf(state, seat) {
  */
 function describeOutcome(state, { result, reason, detail }, own) {
   if (result === 'RESULT_DRAW') return 'A draw.';
+  if (result === 'RESULT_NONE' && reason === 'REASON_PLAYED') return 'The program has finished.';
   if (result === 'RESULT_NONE') return `The match ended with no result${detail && `: ${detail}`}.`;
   /** @type {Seat[]} */
   const [winner, loser] = result === 'RESULT_X' ? ['SEAT_X', 'SEAT_O'] : ['SEAT_O', 'SEAT_X'];

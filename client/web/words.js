@@ -18,6 +18,9 @@ export const orAnonymous = (name) => name || 'anonymous';
 export const counted = (count, noun) =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
+/** @param {number} word */
+export const hex = (word) => `x${word.toString(16).toUpperCase().padStart(4, '0')}`;
+
 /** @param {number} key */
 export const nameOfKey = (key) =>
   key > 32 && key < 127

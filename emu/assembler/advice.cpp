@@ -58,6 +58,16 @@ std::optional<std::string> lc3_device_warning(std::int64_t value) {
                      device->lc3_name, device->name, device->address);
 }
 
+std::optional<std::string> bare_binary_warning(const Token& number) {
+  // 1000 and 10000 are common in decimal, but nobody pads those with zeros.
+  const std::string_view digits = number.text;
+  const bool is_binary = number.kind == kNumber &&
+                         digits.find_first_not_of("01") == std::string_view::npos &&
+                         number.number > 1 && digits.size() >= (digits.starts_with('0') ? 4 : 6);
+  if (!is_binary) return std::nullopt;
+  return fmt::format("{} is read as decimal; for binary, write b{:.20}", in_quotes(digits), digits);
+}
+
 bool reads_as_prose(Place place, bool follows_prose) {
   constexpr std::size_t kMostRead = 200;  // Keeps the time linear in a file that is one long line.
   std::string_view line = place.file->text;

@@ -17,6 +17,7 @@ std::string lc3_hint(const Mnemonic& mnemonic, Operand operand, const Token* fou
 
 // A warning, if this is the address of one of the LC-3's device registers.
 std::optional<std::string> lc3_device_warning(std::int64_t value);
+std::optional<std::string> bare_binary_warning(const Token& number);
 
 // The line that `place` is on, which failed to assemble, is more like a sentence than a statement.
 // Just after one that was, little is needed to show it.

@@ -33,6 +33,7 @@ class Resolver {
  private:
   // Each suggestion looks at every label, so only the first few errors get one.
   static constexpr int kMostSuggestions = 20;
+  static constexpr std::size_t kMostLettersCompared = 10'000'000;
 
   void define(const Label& label) {
     const auto [earlier, is_new] = labels_.emplace(label.name, &label);
@@ -70,7 +71,10 @@ class Resolver {
   void report_undefined(const Reference& reference) {
     if (!missed_.insert(reference.name).second) return;  // One mistake, however often it is used.
     std::string message = fmt::format("the label {} is not defined", in_quotes(reference.name));
-    if (suggestions_++ < kMostSuggestions) message += suggest(closest_word(reference.name, names_));
+    const std::size_t letters = names_.size() * reference.name.size() * reference.name.size();
+    if (suggestions_++ < kMostSuggestions && letters_compared_ < kMostLettersCompared)
+      message += suggest(closest_word(reference.name, names_));
+    letters_compared_ += letters;
     report_.error(reference.place, message);
   }
 
@@ -92,6 +96,7 @@ class Resolver {
   std::unordered_set<std::string_view> used_;
   std::unordered_set<std::string_view> missed_;
   int suggestions_ = 0;
+  std::size_t letters_compared_ = 0;
 };
 
 }  // namespace
@@ -100,20 +105,21 @@ bool Assembly::has_errors() const {
   return std::ranges::count(diagnostics, Diagnostic::Severity::kError, &Diagnostic::severity) > 0;
 }
 
-Assembly assemble(std::string_view bytes, const std::filesystem::path& file,
-                  const Library& library) {
-  Draft draft{.library = &library};
+Assembly assemble(std::string_view bytes, const std::filesystem::path& file, const Library& library,
+                  Reach reach) {
+  Draft draft{.library = &library, .reach = reach};
   draft.files.push_back({.path = file, .text = decode_text(bytes)});
   Report report;
   parse(draft, report);
   Symbols symbols = Resolver(draft, report).resolve();
-  std::vector<std::string> files;
-  files.reserve(draft.files.size());
-  for (const SourceFile& each : draft.files) files.push_back(each.path);
-  return {.program = {draft.origin, std::move(draft.words), std::move(symbols)},
-          .sources = std::move(draft.sources),
-          .files = std::move(files),
-          .diagnostics = report.in_source_order()};
+  Assembly assembly{.program = {draft.origin, std::move(draft.words), std::move(symbols)},
+                    .sources = std::move(draft.sources),
+                    .diagnostics = report.in_source_order()};
+  for (SourceFile& each : draft.files) {
+    assembly.files.push_back(each.path);
+    assembly.texts.push_back(std::move(each.text));
+  }
+  return assembly;
 }
 
 }  // namespace lc2

@@ -31,6 +31,7 @@ struct Reference {
 struct Draft {
   std::deque<SourceFile> files;  // Names and places point into these.
   const Library* library = nullptr;
+  Reach reach = Reach::kAnywhere;
   Word origin = 0;
   std::size_t page_started_at = 0;  // By the last .PAGE.
   std::vector<Word> words;

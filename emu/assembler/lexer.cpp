@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "lc2/assembler.hpp"
 #include "lc2/text.hpp"
 #include "vocabulary.hpp"
 
@@ -26,8 +27,24 @@ bool is_one_of(std::string_view set, std::string_view text, std::size_t at) {
   return at < text.size() && set.find(text[at]) != std::string_view::npos;
 }
 
+bool is_register(std::string_view text) {
+  return text.size() == 2 && is_one_of("rR", text, 0) && is_one_of("01234567", text, 1);
+}
+
 std::size_t end_of_name(std::string_view text, std::size_t from) {
   return std::find_if_not(text.begin() + from, text.end(), is_name_byte) - text.begin();
+}
+
+// Such as GAME-OVER, if `text` starts with one. A register or a mnemonic may touch a negative
+// number.
+std::string_view hyphenated_name(std::string_view text) {
+  const std::size_t first = end_of_name(text, 0);
+  std::size_t end = first;
+  while (is_one_of("-", text, end) && end_of_name(text, end + 1) > end + 1)
+    end = end_of_name(text, end + 1);
+  const std::string_view word = text.substr(0, first);
+  const bool is_operand = is_register(word) || find_mnemonic(word) != nullptr;
+  return end == first || is_operand ? "" : text.substr(0, end);
 }
 
 bool take_minus(std::string_view& text) {
@@ -100,6 +117,10 @@ std::size_t scan_stray(std::string_view text, Token& token) {
 
 }  // namespace
 
+std::optional<std::int64_t> parse_number(std::string_view text) {
+  return read_number(text);
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 60;
   return fmt::format("'{}{}'", printable(text.substr(0, kLongest)),
@@ -156,10 +177,16 @@ std::size_t Lexer::scan_name(Token& token) const {
   if (const auto number = read_number(text)) {
     token.kind = kNumber;
     token.number = *number;
+  } else if (const std::string_view whole = hyphenated_name(rest_);
+             !whole.empty() && !starts_number()) {
+    token.kind = kInvalid;
+    token.value =
+        fmt::format("{} has a hyphen, which a label cannot; write it with '_'", in_quotes(whole));
+    return whole.size();
   } else if (starts_number() || sign_follows_base) {
     token.kind = kInvalid;
     token.value = in_quotes(text) + " is not a number; write it like #10, x1F or b0101";
-  } else if (text.size() == 2 && is_one_of("rR", text, 0) && is_one_of("01234567", text, 1)) {
+  } else if (is_register(text)) {
     token.kind = kRegister;
     token.number = text[1] - '0';
   } else {

@@ -36,6 +36,7 @@ class Parser {
 
   void parse_file() {
     while (!has_ended_ && !tokens_.next_is(kEnd) && !report_.is_full()) parse_or_report();
+    if (has_ended_) warn_of_second_block();
     if (is_included_ || (has_origin_ && has_ended_) || report_.has_errors()) return;
     if (!has_origin_) return report_.error(tokens_.peek().place, kNoOrigin);
     try {
@@ -46,6 +47,20 @@ class Parser {
   }
 
  private:
+  void warn_of_second_block() {
+    while (!tokens_.next_is(kEnd)) {
+      const bool starts_line = !tokens_.next_is_on_same_line();
+      const Token token = tokens_.take();
+      if (!starts_line || token.kind != kDirective ||
+          find_directive(token.text) != Directive::kOrig)
+        continue;
+      return report_.warn(
+          token.place,
+          "this block is dropped, since a file ends at its first .END; put it in a file "
+          "of its own, and load both, as in 'lc2 run code.asm data.asm'");
+    }
+  }
+
   void parse_or_report() {
     if (!tokens_.next_is_on_same_line()) {
       line_start_ = tokens_.peek().place;
@@ -179,6 +194,8 @@ class Parser {
 
   std::int64_t parse_immediate() {
     const Place place = tokens_.peek().place;
+    if (auto warning = bare_binary_warning(tokens_.peek()))
+      report_.warn(place, std::move(*warning));
     std::int64_t value = tokens_.take_number("a register or a number");
     if (value >= 0x10000 + kImmediate.min && value <= 0xFFFF) value -= 0x10000;  // xFFFF is -1.
     check_range(place, value, kImmediate);
@@ -236,7 +253,12 @@ class Parser {
   }
 
   void parse_string(const Token& directive, std::size_t bytes_per_word) {
-    const std::string text = tokens_.take().value + '\0';
+    const Token string = tokens_.take();
+    if (std::ranges::any_of(string.text, [](unsigned char each) { return each > '\x7F'; })) {
+      report_.warn(string.place,
+                   "the display is ASCII, so this string's other characters will show as '?'");
+    }
+    const std::string text = string.value + '\0';
     const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(text[at]); };
     for (std::size_t at = 0; at < text.size(); at += bytes_per_word) {
       emit_data(directive, byte(at) | (bytes_per_word == 2 ? byte(at + 1) << 8 : 0));
@@ -253,6 +275,8 @@ class Parser {
   void parse_values(const Token& directive, std::size_t count) {
     if (!next_is_label()) {
       const Place place = tokens_.peek().place;
+      if (auto warning = bare_binary_warning(tokens_.peek()))
+        report_.warn(place, std::move(*warning));
       const std::int64_t value = tokens_.take_number(kValue);
       if (auto warning = lc3_device_warning(value)) report_.warn(place, std::move(*warning));
       for (std::size_t done = 0; done < count; ++done) emit_data(directive, value);

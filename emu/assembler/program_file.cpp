@@ -67,6 +67,29 @@ void append_word(std::string& bytes, Word word, WordFormat format) {
   }
 }
 
+Assembly assembled(std::string_view bytes, const std::filesystem::path& file,
+                   const Library& library, Reach reach) {
+  Assembly assembly = assemble(bytes, file, library, reach);
+  if (assembly.has_errors()) throw SourceError(render(assembly.diagnostics));
+  return assembly;
+}
+
+// A wrong ending is a better complaint than a missing file, so that is read last.
+Assembly load_by_ending(const auto& read, const std::filesystem::path& file, const Library& library,
+                        Reach reach) {
+  const auto load = [&](WordFormat format) {
+    return Assembly{.program = parse_words(read(), format, file)};
+  };
+  const std::string ending = to_lower(file.extension().native());
+  if (ending == ".asm") return assembled(read(), file, library, reach);
+  if (ending == ".obj") return load(WordFormat::kObject);
+  if (ending == ".hex") return load(WordFormat::kHex);
+  if (ending == ".bin") return load(WordFormat::kBinary);
+  reject(file,
+         "a program is an .asm, .obj, .hex or .bin file, or the name of a bundled one, such as "
+         "classic");
+}
+
 }  // namespace
 
 std::string format_words(const Program& program, WordFormat format) {
@@ -95,27 +118,20 @@ Program parse_words(std::string_view bytes, WordFormat format, const std::filesy
   return program;
 }
 
-Assembly assemble_file(const std::filesystem::path& file, const Library& library) {
+Assembly assemble_file(const std::filesystem::path& file, const Library& library, Reach reach) {
   if (to_lower(file.extension().native()) == ".obj") {
     reject(file, "it is already assembled; 'lc2 run' and 'lc2 dis' take it");
   }
-  Assembly assembly = assemble(read_file(file), file, library);
-  if (assembly.has_errors()) throw SourceError(render(assembly.diagnostics));
-  return assembly;
+  return assembled(read_file(file), file, library, reach);
 }
 
-Assembly load_program(const std::filesystem::path& file, const Library& library) {
-  const auto load = [&](WordFormat format) {
-    return Assembly{.program = parse_words(read_file(file), format, file)};
-  };
-  const std::string ending = to_lower(file.extension().native());
-  if (ending == ".asm") return assemble_file(file, library);
-  if (ending == ".obj") return load(WordFormat::kObject);
-  if (ending == ".hex") return load(WordFormat::kHex);
-  if (ending == ".bin") return load(WordFormat::kBinary);
-  reject(file,
-         "a program is an .asm, .obj, .hex or .bin file, or the name of a bundled one, such as "
-         "classic");
+Assembly load_program(const std::filesystem::path& file, const Library& library, Reach reach) {
+  return load_by_ending([&] { return read_file(file); }, file, library, reach);
+}
+
+Assembly parse_program(std::string_view bytes, const std::filesystem::path& file,
+                       const Library& library, Reach reach) {
+  return load_by_ending([&] { return bytes; }, file, library, reach);
 }
 
 }  // namespace lc2

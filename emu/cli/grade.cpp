@@ -16,16 +16,22 @@
 namespace lc2::cli {
 namespace {
 
-grader::Grade grade_file(const std::string& name) {
+grader::Grade grade_file(const std::string& name, grader::MissingLabels missing) {
   const auto unreadable = [](std::string problem, std::string details) {
     return grader::Grade{.failures = {{.check = "assembly",
                                        .problem = std::move(problem),
                                        .actual = std::move(details)}},
                          .skipped = {{"every other check", "there is no program to run"}}};
   };
-  if (const BundledGame* game = find_bundled_game(name)) return grader::grade({game->program});
+  if (const BundledGame* game = find_bundled_game(name))
+    return grader::grade({game->program}, missing);
   try {
-    return grader::grade(load_program(name, bundled_library()));
+    const Assembly solution = load_program(name, bundled_library(), Reach::kOwnFolder);
+    grader::Grade grade = grader::grade(solution, missing);
+    if (solution.program.words == find_bundled_game("classic")->program.words) {
+      grade.remarks.emplace_back("it assembles to the bundled solution, word for word");
+    }
+    return grade;
   } catch (const SourceError& error) {
     return unreadable("it does not assemble", error.what());
   } catch (const std::runtime_error& error) {
@@ -59,7 +65,7 @@ class Progress {
 
 }  // namespace
 
-int grade_files(std::span<const std::string> names, bool as_json) {
+int grade_files(std::span<const std::string> names, const GradeOptions& options) {
   std::vector<GradedFile> files(names.size());
   Progress progress(names.size());
   std::atomic<std::size_t> next = 0;
@@ -68,14 +74,19 @@ int grade_files(std::span<const std::string> names, bool as_json) {
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
       for (std::size_t at = next++; at < names.size(); at = next++) {
-        files[at] = {names[at], grade_file(names[at])};
+        files[at] = {names[at],
+                     grade_file(names[at], options.is_strict ? grader::MissingLabels::kFail
+                                                             : grader::MissingLabels::kSkip)};
         progress.advance();
       }
     });
   }
   threads.clear();
 
-  write_all(STDOUT_FILENO, as_json ? report_as_json(files) : report_as_text(files), "the report");
+  const auto report = options.as_json  ? report_as_json
+                      : options.as_csv ? report_as_csv
+                                       : report_as_text;
+  write_all(STDOUT_FILENO, report(files), "the report");
   const auto has_passed = [](const GradedFile& file) { return file.grade.has_passed(); };
   return std::ranges::all_of(files, has_passed) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -13,11 +13,24 @@ struct GradedFile {
   grader::Grade grade;
 };
 
+struct GradeOptions {
+  bool is_strict = false;
+  bool as_json = false;
+  bool as_csv = false;
+};
+
 // Returns the exit code.
-int grade_files(std::span<const std::string> names, bool as_json);
+int grade_files(std::span<const std::string> names, const GradeOptions& options);
 
 // Each file's failures and remarks, then a table if there are several.
 std::string report_as_text(std::span<const GradedFile> files);
 std::string report_as_json(std::span<const GradedFile> files);
+std::string report_as_csv(std::span<const GradedFile> files);
+
+std::vector<std::string> failed_checks(const grader::Grade& grade);
+// To paste into a shell. Empty if there is nowhere to go.
+std::string debug_command(const std::string& file, const grader::Failure& failure);
+// That of the failure to look at first.
+std::string debug_command(const GradedFile& file);
 
 }  // namespace lc2::cli

@@ -1,6 +1,5 @@
-// Grades as text and as JSON. What a solution printed is shown with escapes, never as it is.
+// Grades as text. What a solution printed is shown with escapes, never as it is.
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -86,6 +85,9 @@ std::string describe(const GradedFile& file) {
   }
   for (const std::string& remark : grade.remarks) text += fmt::format("  remark: {}\n", remark);
   for (const Failure& failure : grade.failures) text += describe(failure);
+  if (const std::string command = debug_command(file); !command.empty()) {
+    text += fmt::format("\n  To stop where it shows:\n    {}\n", command);
+  }
   return text;
 }
 
@@ -97,10 +99,7 @@ std::string table(std::span<const GradedFile> files) {
   std::string text = fmt::format("{:<{}}  RESULT  SKIPPED  FAILED CHECKS\n", "FILE", width);
   std::size_t passed = 0;
   for (const auto& [name, grade] : files) {
-    std::vector<std::string> checks;
-    for (const Failure& failure : grade.failures) {
-      if (std::ranges::count(checks, failure.check) == 0) checks.push_back(failure.check);
-    }
+    std::vector<std::string> checks = failed_checks(grade);
     if (grade.has_passed()) checks.emplace_back("-");
     text += fmt::format("{:<{}}  {}  {:<7}  {}\n", printable(name), width,
                         grade.has_passed() ? "passed" : "FAILED", grade.skipped.size(),
@@ -108,27 +107,6 @@ std::string table(std::span<const GradedFile> files) {
     passed += grade.has_passed() ? 1 : 0;
   }
   return text + fmt::format("{} of {} passed\n", passed, files.size());
-}
-
-// Keys and display are bytes, so each becomes the character of that number.
-std::string from_latin1(std::string_view bytes) {
-  std::string text;
-  for (const unsigned char byte : bytes) {
-    if (byte >= 0x80) text += static_cast<char>(0xC0 | byte >> 6);
-    text += static_cast<char>(byte < 0x80 ? byte : 0x80 | (byte & 0x3F));
-  }
-  return text;
-}
-
-nlohmann::ordered_json to_json(const Failure& failure) {
-  nlohmann::ordered_json source;
-  if (failure.source) source = {{"file", failure.source->file}, {"line", failure.source->line}};
-  return {{"check", failure.check},
-          {"problem", failure.problem},
-          {"keys", from_latin1(failure.keys)},
-          {"expected", failure.expected},
-          {"actual", failure.check == "assembly" ? failure.actual : from_latin1(failure.actual)},
-          {"source", source}};
 }
 
 }  // namespace
@@ -145,22 +123,29 @@ std::string report_as_text(std::span<const GradedFile> files) {
   return text + table(files);
 }
 
-std::string report_as_json(std::span<const GradedFile> files) {
-  using Json = nlohmann::ordered_json;
-  Json entries = Json::array();
-  for (const auto& [name, grade] : files) {
-    Json entry{{"file", name},
-               {"passed", grade.has_passed()},
-               {"failures", Json::array()},
-               {"skipped", Json::array()},
-               {"remarks", grade.remarks}};
-    for (const Failure& failure : grade.failures) entry["failures"].push_back(to_json(failure));
-    for (const auto& [check, reason] : grade.skipped) {
-      entry["skipped"].push_back({{"check", check}, {"reason", reason}});
-    }
-    entries.push_back(std::move(entry));
+std::vector<std::string> failed_checks(const grader::Grade& grade) {
+  std::vector<std::string> checks;
+  for (const Failure& failure : grade.failures) {
+    if (std::ranges::count(checks, failure.check) == 0) checks.push_back(failure.check);
   }
-  return Json{{"files", entries}}.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+  return checks;
+}
+
+std::string debug_command(const std::string& file, const Failure& failure) {
+  if (failure.commands.empty()) return "";
+  std::string command =
+      "lc2 debug " + shell_word(printable(file.starts_with('-') ? "./" + file : file));
+  for (const std::string& each : failure.commands) command += " -x " + shell_word(each);
+  return command;
+}
+
+std::string debug_command(const GradedFile& file) {
+  // One that cites a line shows the cause, and not only an effect of it.
+  const Failure* best = nullptr;
+  for (const Failure& each : file.grade.failures) {
+    if (!each.commands.empty() && (best == nullptr || (each.source && !best->source))) best = &each;
+  }
+  return best == nullptr ? "" : debug_command(file.name, *best);
 }
 
 }  // namespace lc2::cli

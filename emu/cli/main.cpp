@@ -10,6 +10,7 @@
 #include "lc2/files.hpp"
 #include "lc2/program_file.hpp"
 #include "lc2/programs.hpp"
+#include "lc2/prompt.hpp"
 #include "run.hpp"
 
 namespace lc2::cli {
@@ -24,11 +25,19 @@ struct AssembleOptions {
   bool bin = false;
 };
 
-Program load(const std::string& name) {
-  if (const BundledGame* game = find_bundled_game(name)) return game->program;
+Assembly load(const std::string& name) {
+  if (const BundledGame* game = find_bundled_game(name)) return {game->program};
   Assembly assembly = load_program(name, bundled_library());
   std::fputs(render(assembly.diagnostics).c_str(), stderr);
-  return std::move(assembly.program);
+  return assembly;
+}
+
+int debug(std::span<const Assembly> programs, std::optional<std::uint64_t> seed,
+          std::span<const std::string> commands) {
+  debugger::SourceMap source;
+  describe_all(programs, source);
+  debugger::Recording recording(boot(programs, seed, std::nullopt));
+  return run_prompt(recording, source, debugger::Shell::Subject::kProgram, commands);
 }
 
 void assemble_to_files(const AssembleOptions& options) {
@@ -64,14 +73,15 @@ void assemble_to_files(const AssembleOptions& options) {
 }
 
 int run_command_line(int argc, char** argv) {
-  CLI::App app("Assembles, runs, disassembles and grades programs for the LC-2 computer.", "lc2");
+  CLI::App app("Assembles, runs, debugs, disassembles and grades programs for the LC-2 computer.",
+               "lc2");
   app.require_subcommand(1);
   app.footer(R"(A PROGRAM is an .asm, .obj, .hex or .bin file, or a bundled one: classic or solo.
 
 Examples:
   lc2 run classic
   lc2 asm game.asm && lc2 run game.obj
-  lc2 dis game.obj
+  lc2 debug game.asm
   lc2 starter > mine.asm && lc2 grade mine.asm)");
 
   AssembleOptions assemble;
@@ -100,12 +110,36 @@ Examples:
                         "Print each instruction, then R0 to R7, on stderr");
   run_command->add_flag("--stats", options.stats,
                         "Print the instruction count and speed on stderr");
+  run_command->add_flag("--dump", options.dump, "When it stops, print the registers on stderr");
+  run_command
+      ->add_option("--memory", options.memory, "And these words, given as labels or addresses")
+      ->type_name("FROM[:TO]")
+      ->allow_extra_args(false);
   run_command->footer(
-      R"(Exit codes: 0 halted, 3 wanted a key after the input ended, 4 reached the limit.
+      R"(Exit codes: 0 halted, 1 ran an illegal trap, 3 wanted a key after the input ended, 4 reached the
+limit, or can never again print, read or halt.
 
 Examples:
   lc2 run solo --seed 7
+  lc2 run sum.asm --dump --memory TOTAL --memory x4000:x4003
   printf 54317 | lc2 run classic --stats)");
+
+  std::vector<std::string> commands;
+  CLI::App* debug_command =
+      app.add_subcommand("debug", "Step forward and back, with gdb's commands");
+  debug_command->add_option("PROGRAM", names, "What to load, in order; the first is started")
+      ->required();
+  debug_command->add_option("--seed", options.seed, "Goes in the word at label RANDSEED")
+      ->transform(whole_number(0, UINT64_MAX));
+  debug_command
+      ->add_option("-x,--execute", commands, "Begin with this command; give it once for each")
+      ->type_name("COMMAND")
+      ->allow_extra_args(false);
+  debug_command->footer(R"(It reads commands from a terminal or a pipe, and 'help' lists them.
+
+Examples:
+  lc2 debug mine.asm
+  lc2 debug classic -x 'keys 5' -x 'watch PLAYER' -x continue)");
 
   std::string name;
   CLI::App* dis_command =
@@ -113,17 +147,22 @@ Examples:
   dis_command->add_option("PROGRAM", name, "What to disassemble")->required();
   dis_command->footer("Example:\n  lc2 dis game.obj > game.asm");
 
-  bool as_json = false;
+  GradeOptions grading;
   CLI::App* grade_command =
       app.add_subcommand("grade", "Check solutions to the classic assignment");
   grade_command->add_option("FILE", names, "The solutions, which are graded in parallel")
       ->required();
-  grade_command->add_flag("--json", as_json, "Print the report as JSON");
+  grade_command->add_flag("--strict", grading.is_strict,
+                          "Fail a missing subroutine, instead of skipping it");
+  CLI::Option* json =
+      grade_command->add_flag("--json", grading.as_json, "Print the report as JSON");
+  grade_command->add_flag("--csv", grading.as_csv, "Print a row for each file, for a spreadsheet")
+      ->excludes(json);
   grade_command->footer(R"(It exits 0 only if every file passes.
 
 Examples:
   lc2 grade mine.asm
-  lc2 grade class/*.asm --json > grades.json)");
+  lc2 grade class/*.asm --strict --csv > grades.csv)");
 
   CLI::App* starter_command =
       app.add_subcommand("starter", "Print the source that a solution starts from");
@@ -131,15 +170,15 @@ Examples:
 
   if (const auto exit_code = parse_command_line(app, argc, argv)) return *exit_code;
 
-  if (*run_command) {
-    std::vector<Program> programs(names.size());
+  if (*run_command || *debug_command) {
+    std::vector<Assembly> programs(names.size());
     std::ranges::transform(names, programs.begin(), load);
-    return run(programs, options);
+    return *run_command ? run(programs, options) : debug(programs, options.seed, commands);
   }
-  if (*grade_command) return grade_files(names, as_json);
+  if (*grade_command) return grade_files(names, grading);
   if (*starter_command) write_all(STDOUT_FILENO, starter_source(), "the output");
   if (*asm_command) assemble_to_files(assemble);
-  if (*dis_command) write_all(STDOUT_FILENO, disassemble(load(name)), "the output");
+  if (*dis_command) write_all(STDOUT_FILENO, disassemble(load(name).program), "the output");
   return 0;
 }
 
@@ -151,6 +190,9 @@ int main(int argc, char** argv) try {
 } catch (const lc2::SourceError& error) {
   std::fputs(error.what(), stderr);
   return lc2::kExitFailed;
+} catch (const lc2::cli::UsageError& error) {
+  lc2::report_failure("lc2", error);
+  return lc2::kExitUsage;
 } catch (const std::exception& error) {
   return lc2::report_failure("lc2", error);
 }

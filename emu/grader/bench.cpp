@@ -11,8 +11,6 @@
 namespace lc2::grader {
 namespace {
 
-// A move takes about 2,000 instructions, and a wait for an interrupt 100,000.
-constexpr Budget kBudget{.instructions = 1'000'000, .display_bytes = 8 << 10};
 constexpr int kMostHangs = 20;
 constexpr std::uint64_t kMostInstructions = 20'000'000'000;
 
@@ -41,8 +39,8 @@ std::shared_ptr<const Image> image_with_pad(const Program& solution) {
 Bench::Bench(const Assembly& solution)
     : solution_(solution), image_(image_with_pad(solution.program)) {}
 
-Run Bench::run(Machine& machine) {
-  Run run{.start = machine};
+Run Bench::run(Machine& machine, std::optional<Detour> detour) {
+  Run run{.start = machine, .detour = std::move(detour)};
   run.stop = machine.run(kBudget, run.printed);
   instructions_ += machine.instructions() - run.start.instructions();
   if (run.stop == Stop::kBudgetSpent) ++hangs_;
@@ -85,41 +83,6 @@ bool Bench::contains(Word address) const {
   return address >= program.origin && address < program.origin + program.words.size();
 }
 
-std::optional<SourceLine> Bench::line_at(std::optional<Word> address) const {
-  if (!address || !contains(*address) || solution_.sources.empty()) return std::nullopt;
-  const WordSource& source = solution_.sources[*address - solution_.program.origin];
-  return SourceLine{solution_.files[source.file], source.line};
-}
-
-std::optional<Word> Bench::blame(const Run& run, std::optional<std::size_t> offset) const {
-  std::optional<Word> last;
-  std::string printed;
-  Budget budget = kBudget;
-  if (offset) budget.display_bytes = *offset + 1;
-  Machine(run.start).run(budget, printed, [&](const Executed& executed) {
-    if (contains(executed.address)) last = executed.address;
-  });
-  return last;
-}
-
-std::optional<Word> Bench::blame_for_register(const Run& run, std::size_t number) const {
-  std::optional<Word> last;
-  std::optional<Word> blamed;
-  Word value = run.start.registers().r[number];
-  std::string printed;
-  Machine(run.start).run(kBudget, printed, [&](const Executed& executed) {
-    if (executed.address >= kReturnAddress) return;
-    // A trap routine puts back what it borrows, so only what it leaves counts.
-    const bool is_own = contains(executed.address);
-    if (is_own) last = executed.address;
-    if (!is_own && !contains(executed.registers.pc)) return;
-    if (std::exchange(value, executed.registers.r[number]) != executed.registers.r[number]) {
-      blamed = last;
-    }
-  });
-  return blamed;
-}
-
 void Bench::fail(std::string_view check, std::string_view problem, const std::string& keys,
                  const std::function<void(Failure&)>& details) {
   const auto [known, is_new] = failures_.try_emplace({std::string(check), std::string(problem)});
@@ -134,8 +97,9 @@ void Bench::fail(std::string_view check, std::string_view problem, const std::st
   fail(check, problem, keys, [&](Failure& failure) {
     failure.expected = mismatch.expected;
     failure.actual = mismatch.actual;
-    failure.source =
-        line_at(mismatch.offset ? blame(run, mismatch.offset) : find_subroutine(check));
+    const bool is_cause = mismatch.is_wording || (run.detour && mismatch.offset);
+    point_at(failure, run, last_spot(run, mismatch.offset), is_cause);
+    if (run.detour && !failure.source) failure.source = line_at(run.detour->registers.pc);
   });
 }
 
@@ -144,12 +108,14 @@ void Bench::fail_to_stop(std::string_view check, std::string_view problem, const
   fail(check, problem, keys, [&](Failure& failure) {
     failure.expected = expected;
     failure.actual = run.printed;
-    const std::optional<Word> last = blame(run);
-    failure.source = line_at(last);
-    const bool has_jumped_out = last && run.stop == Stop::kHalted &&
-                                Instruction{run.start.peek(*last)}.opcode() == Opcode::kJsrr;
-    if (has_jumped_out) {
-      failure.problem += ", after jumping out of the program; is its jump table filled in?";
+    const std::optional<Derailment> derailment = find_derailment(run);
+    const Spot last = last_spot(run);
+    point_at(failure, run, derailment ? derailment->spot : last,
+             derailment || run.stop == Stop::kBudgetSpent);
+    if (derailment) {
+      failure.problem += ": " + derailment->how;
+    } else if (run.stop == Stop::kBudgetSpent) {
+      failure.problem += ": it is in a loop near " + name_of(last.address);
     }
   });
 }

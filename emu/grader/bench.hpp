@@ -21,11 +21,26 @@ struct Position {
   std::string keys;
 };
 
+// A subroutine called by the grader, in the middle of a game.
+struct Detour {
+  std::string keys_before;
+  std::uint64_t instructions_before;
+  Registers registers;
+  std::string keys;
+};
+
+// An instruction that was run, and how many had been before it.
+struct Spot {
+  Word address;
+  std::uint64_t position;
+};
+
 // One run of a machine, until it stopped.
 struct Run {
   Machine start;  // Kept so that it can be traced, if anything was wrong.
   std::string printed;
   Stop stop;
+  std::optional<Detour> detour;
 };
 
 class Bench {
@@ -33,10 +48,13 @@ class Bench {
   // A subroutine that returns here halts the machine, and leaves every register as it was.
   static constexpr Word kReturnAddress = 0xFF00;
 
+  // A move takes about 2,000 instructions, and a wait for an interrupt 100,000.
+  static constexpr Budget kBudget{.instructions = 1'000'000, .display_bytes = 8 << 10};
+
   explicit Bench(const Assembly& solution);
 
   Machine boot() const { return Machine(image_); }
-  Run run(Machine& machine);
+  Run run(Machine& machine, std::optional<Detour> detour = std::nullopt);
   // Nothing, unless it halted by returning.
   static std::optional<Registers> registers_returned(const Machine& machine);
 
@@ -47,12 +65,11 @@ class Bench {
   std::optional<Word> find_subroutine(std::string_view name) const;
   std::optional<Word> find_label(std::string_view name) const;
   bool contains(Word address) const;
-  std::optional<SourceLine> line_at(std::optional<Word> address) const;
 
-  // The solution's last instruction before the run printed the byte at `offset`, or ended.
-  std::optional<Word> blame(const Run& run, std::optional<std::size_t> offset = {}) const;
-  // The last that changed a register, itself or through a trap.
-  std::optional<Word> blame_for_register(const Run& run, std::size_t number) const;
+  // The last instruction that changed a register, itself or through a trap.
+  std::optional<Spot> blame_for_register(const Run& run, std::size_t number) const;
+  // Leads the debugger there. A fault often shows far from its cause, and then no line is cited.
+  void point_at(Failure& failure, const Run& run, Spot spot, bool is_the_cause) const;
 
   // `details` fills in the rest, and is called only if this is the shortest example yet.
   void fail(std::string_view check, std::string_view problem, const std::string& keys,
@@ -70,6 +87,18 @@ class Bench {
   Grade finish();
 
  private:
+  struct Derailment {
+    Spot spot;
+    std::string how;
+  };
+
+  std::optional<SourceLine> line_at(std::optional<Word> address) const;
+  std::string name_of(Word address) const;
+  // The solution's last instruction before the run printed the byte at `offset`, or ended.
+  Spot last_spot(const Run& run, std::optional<std::size_t> offset = {}) const;
+  // Where a run first left the code's own path, if it did.
+  std::optional<Derailment> find_derailment(const Run& run) const;
+
   const Assembly& solution_;
   std::shared_ptr<const Image> image_;
   std::map<std::pair<std::string, std::string>, Failure> failures_;

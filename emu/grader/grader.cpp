@@ -15,7 +15,7 @@ namespace {
 // held, however much memory each has changed.
 class Tour {
  public:
-  explicit Tour(Bench& bench) : bench_(bench), inside_(bench) {}
+  Tour(Bench& bench, MissingLabels missing) : bench_(bench), inside_(bench, missing) {}
 
   void start() {
     const Step first = check_start(bench_);
@@ -69,10 +69,10 @@ void remark_on_layout(Bench& bench, const Program& program) {
 
 }  // namespace
 
-Grade grade(const Assembly& solution) {
+Grade grade(const Assembly& solution, MissingLabels missing) {
   Bench bench(solution);
   remark_on_layout(bench, solution.program);
-  Tour(bench).start();
+  Tour(bench, missing).start();
   return bench.finish();
 }
 

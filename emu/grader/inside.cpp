@@ -20,12 +20,17 @@ Word player_word(const rules::Board& board) {
 
 }  // namespace
 
-Inside::Inside(Bench& bench) : bench_(bench), player_(bench.find_label("PLAYER")) {
+Inside::Inside(Bench& bench, MissingLabels missing)
+    : bench_(bench), player_(bench.find_label("PLAYER")) {
+  const auto lack = [&](std::string_view name) {
+    if (missing == MissingLabels::kSkip) return bench.skip(name, "there is no such label");
+    bench.fail(name, "there is no such label", "", [](Failure& /*failure*/) {});
+  };
   for (Subroutine* each : all_) {
     each->entry = bench.find_subroutine(each->name);
-    if (!each->entry) bench.skip(each->name, "there is no such label");
+    if (!each->entry) lack(each->name);
   }
-  if (!player_) bench.skip("PLAYER", "there is no such label");
+  if (!player_) lack("PLAYER");
   learn_usual_registers();
 }
 
@@ -84,27 +89,28 @@ void Inside::check_input(const Position& at) {
 void Inside::check_update(const Position& at, char square, bool drew_it) {
   rules::Board next = at.board;
   next.play(square);
-  const Position before{at.machine, at.board, at.keys + square};
-  check_call(update_, before, {.r1 = square}, [&](Call& made) -> std::optional<Fault> {
-    if (player_ && made.machine.peek(*player_) != player_word(next)) {
-      return Fault{"it does not flip PLAYER",
-                   differing("PLAYER", player_word(next), made.machine.peek(*player_))};
-    }
-    if (const std::string& printed = made.runs.front().printed;
-        printed.find('|') != std::string::npos) {
-      return Fault{"it draws the board, which is for DRAWBOARD to do", Mismatch{.actual = printed}};
-    }
-    if (!draw_.entry || !drew_it) return std::nullopt;
-    made.machine.registers() = draw_.usual;
-    made.machine.registers().r[kLinkRegister] = Bench::kReturnAddress;
-    made.machine.jump(*draw_.entry);
-    const Run drawing = bench_.run(made.machine);
-    for (Mismatch& mismatch : compare({.board = next, .needs_board = true}, drawing.printed)) {
-      mismatch.offset.reset();
-      if (!mismatch.is_wording) return Fault{"DRAWBOARD does not show its mark", mismatch};
-    }
-    return std::nullopt;
-  });
+  check_call(
+      update_, at, {.r1 = square, .stands_for = {square}}, [&](Call& made) -> std::optional<Fault> {
+        if (player_ && made.machine.peek(*player_) != player_word(next)) {
+          return Fault{"it does not flip PLAYER",
+                       differing("PLAYER", player_word(next), made.machine.peek(*player_))};
+        }
+        if (const std::string& printed = made.runs.front().printed;
+            printed.find('|') != std::string::npos) {
+          return Fault{"it draws the board, which is for DRAWBOARD to do",
+                       Mismatch{.actual = printed}};
+        }
+        if (!draw_.entry || !drew_it) return std::nullopt;
+        made.machine.registers() = draw_.usual;
+        made.machine.registers().r[kLinkRegister] = Bench::kReturnAddress;
+        made.machine.jump(*draw_.entry);
+        const Run drawing = bench_.run(made.machine);
+        for (Mismatch& mismatch : compare({.board = next, .needs_board = true}, drawing.printed)) {
+          mismatch.offset.reset();
+          if (!mismatch.is_wording) return Fault{"DRAWBOARD does not show its mark", mismatch};
+        }
+        return std::nullopt;
+      });
 }
 
 void Inside::check_outcomes(const Position& at) {
@@ -128,11 +134,11 @@ std::optional<Inside::Fault> Inside::check_printing(const Run& run, const Expect
 void Inside::check_call(Subroutine& subroutine, const Position& at, const Arguments& arguments,
                         const Contract& contract) {
   if (!subroutine.entry) return;
-  Call made = call(subroutine, at.machine, arguments, contract);
+  Call made = call(subroutine, at, arguments, contract);
   if (made.fault && !subroutine.needs_pointers) {
     Subroutine trusting = subroutine;
     trusting.needs_pointers = true;
-    if (Call again = call(trusting, at.machine, arguments, contract); !again.fault) {
+    if (Call again = call(trusting, at, arguments, contract); !again.fault) {
       bench_.remark(std::string(subroutine.name),
                     fmt::format("{} relies on an address that its caller leaves in a register",
                                 subroutine.name));
@@ -141,7 +147,7 @@ void Inside::check_call(Subroutine& subroutine, const Position& at, const Argume
     }
   }
 
-  const std::string keys = at.keys + arguments.keys;
+  const std::string keys = at.keys + arguments.stands_for + arguments.keys;
   if (made.fault && made.fault->mismatch) {
     const Run& run = made.runs.front();
     if (!bench_.note_wording(keys, run, *made.fault->mismatch)) {
@@ -153,9 +159,9 @@ void Inside::check_call(Subroutine& subroutine, const Position& at, const Argume
   if (made.returned) check_registers(subroutine, keys, made);
 }
 
-Inside::Call Inside::call(const Subroutine& subroutine, const Machine& from,
+Inside::Call Inside::call(const Subroutine& subroutine, const Position& from,
                           const Arguments& arguments, const Contract& contract) {
-  Call made{from};
+  Call made{from.machine};
   Registers& registers = made.machine.registers();
   for (std::size_t number = 0; number < kLinkRegister; ++number) {
     // Positive and negative, all different, and each the address of memory that nothing uses.
@@ -168,17 +174,18 @@ Inside::Call Inside::call(const Subroutine& subroutine, const Machine& from,
   registers.r[kLinkRegister] = Bench::kReturnAddress;
   made.machine.jump(*subroutine.entry);
 
-  made.runs.push_back(bench_.run(made.machine));
+  const Detour detour{from.keys, from.machine.instructions(), registers, arguments.keys};
+  made.runs.push_back(bench_.run(made.machine, detour));
   for (const char key : arguments.keys) {
     if (made.runs.back().stop != Stop::kWantsKey) break;
     made.machine.press(key);
-    made.runs.push_back(bench_.run(made.machine));
+    made.runs.push_back(bench_.run(made.machine, detour));
   }
   made.returned = Bench::registers_returned(made.machine);
   if (made.runs.back().stop == Stop::kWantsKey) {
     made.fault = {"it waits for a key when it should return"};
   } else if (!made.returned) {
-    made.fault = {"it does not return; does it keep R7?"};
+    made.fault = {"it does not return"};
   } else if (made.runs.size() <= arguments.keys.size()) {
     made.fault = {"it returns before it has a good key"};
   } else {
@@ -199,9 +206,8 @@ void Inside::check_registers(const Subroutine& subroutine, const std::string& ke
       failure.expected = mismatch.expected;
       failure.actual = mismatch.actual;
       for (const Run& run : made.runs) {
-        if (auto line = bench_.line_at(bench_.blame_for_register(run, number))) {
-          failure.source = line;
-        }
+        if (const auto blamed = bench_.blame_for_register(run, number))
+          bench_.point_at(failure, run, *blamed, true);
       }
     });
   }

@@ -11,7 +11,7 @@ namespace lc2::grader {
 class Inside {
  public:
   // Notes on the bench which checks there is no label for.
-  explicit Inside(Bench& bench);
+  Inside(Bench& bench, MissingLabels missing);
 
   // `at` must be known to hold its board.
   void check(const Position& at, bool is_waiting);
@@ -43,6 +43,7 @@ class Inside {
   struct Arguments {
     std::optional<Word> r1;
     std::string keys;
+    std::string stands_for;  // The key that the main loop would have read.
   };
 
   // Says what is wrong with a call that has returned, if anything.
@@ -51,7 +52,7 @@ class Inside {
   void learn_usual_registers();
   void check_call(Subroutine& subroutine, const Position& at, const Arguments& arguments,
                   const Contract& contract);
-  Call call(const Subroutine& subroutine, const Machine& from, const Arguments& arguments,
+  Call call(const Subroutine& subroutine, const Position& from, const Arguments& arguments,
             const Contract& contract);
   void check_registers(const Subroutine& subroutine, const std::string& keys, const Call& made);
   static std::optional<Fault> check_printing(const Run& run, const Expectation& expected);

@@ -20,8 +20,8 @@ inline char* print(Word value, char* out) {
 
 class Bus {
  public:
-  Bus(Processor& processor, Workspace& memory, std::string& display)
-      : processor_(processor), memory_(memory), display_(display) {}
+  Bus(Processor& processor, Workspace& memory, std::string& display, const Probe* probe)
+      : processor_(processor), memory_(memory), display_(display), probe_(probe) {}
 
   Word load(Word address) {
     switch (address) {
@@ -45,9 +45,17 @@ class Bus {
       }
       case kKeyboardStatus: enable_interrupts((value & kInterruptsEnabled) != 0); break;
       case kMachineControl: processor_.control = value; break;
-      default: memory_.write(address, value);
+      default:
+        const ChangedWord before{address, memory_.read(address)};
+        memory_.write(address, value);
+        if (memory_.is_watched(address)) show_probe(before);
     }
   }
+
+  void show_probe(std::optional<ChangedWord> overwritten) {
+    has_probe_stopped_ |= probe_->should_stop({processor_, memory_.words(), overwritten});
+  }
+  bool has_probe_stopped() const { return has_probe_stopped_; }
 
  private:
   static constexpr Word kInterruptsEnabled = 0x4000;
@@ -77,6 +85,8 @@ class Bus {
   Processor& processor_;
   Workspace& memory_;
   std::string& display_;
+  const Probe* probe_;
+  bool has_probe_stopped_ = false;
 };
 
 }  // namespace lc2

@@ -37,8 +37,7 @@ void CallStack::end_run(Word pc, bool was_last_a_call) {
 }
 
 void CallStack::push(Frame frame) {
-  constexpr std::size_t kDeepest = 64;  // Calls that never return must not pile up.
-  if (frames_.size() > kDeepest) frames_.erase(frames_.begin() + 1);
+  if (frames_.size() > deepest_) frames_.erase(frames_.begin() + 1);
   frames_.push_back(frame);
   is_entry_ = true;
 }

@@ -105,7 +105,8 @@ void stop_before(FastCore& core, const Operation* operation, Word last, int fuel
 // It may rewrite the very next instruction, so it goes on through that one's own handler.
 [[gnu::noinline]] void store_with_care(FastCore& core, const Operation* operation, Word last,
                                        int fuel, Word address) {
-  if (core.memory.is_device(address)) return stop_before(core, operation, last, fuel);
+  if (core.memory.is_device(address) || core.memory.is_watched(address))
+    return stop_before(core, operation, last, fuel);
   core.memory.write(address, static_cast<Word>(core.r[operation->first]));
   return operation[1].run(core, operation + 1, last, fuel - 1);
 }
@@ -215,7 +216,7 @@ std::size_t decode(Workspace& memory, Word address) {
     operation.value = static_cast<Word>(value);
     return static_cast<std::size_t>(kind);
   };
-  if (address % kPageWords == kPageWords - 1) return as(kOther, 0);
+  if (address % kPageWords == kPageWords - 1 || memory.is_probed(address)) return as(kOther, 0);
 
   const Word direct = instruction.address(address);
   const bool is_immediate = instruction.has_immediate();

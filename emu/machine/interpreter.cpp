@@ -73,16 +73,28 @@ void interrupt(Processor& processor, Bus& bus) {
   processor.in_handler = true;
 }
 
+void step(Processor& processor, Workspace& memory, Bus& bus, const Observers& observers) {
+  const Word address = processor.registers.pc++;
+  const Instruction instruction{memory.read(address)};
+  ++processor.instructions;
+  execute(instruction, processor, bus);
+  const Executed executed{address, instruction, processor.registers};
+  if (observers.calls != nullptr) observers.calls->follow(executed);
+  if (observers.tracer != nullptr) (*observers.tracer)(executed);
+}
+
 }  // namespace
 
 Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::string& display,
-               const Tracer& tracer, CallStack* calls) {
-  Bus bus(processor, memory, display);
+               const Observers& observers) {
+  const auto [tracer, calls, probe] = observers;
+  Bus bus(processor, memory, display, probe);
   Keyboard& keyboard = processor.keyboard;
   const std::uint64_t last_instruction =
       saturating_sum(processor.instructions, budget.instructions);
   const std::size_t last_byte = saturating_sum(display.size(), budget.display_bytes);
   bool is_stepping = false;
+  std::uint64_t probed_at = processor.instructions;
   while (!processor.halted()) {
     std::uint64_t pause_at = last_instruction;
     if (keyboard.interrupts_enabled && !keyboard.has_key) {
@@ -90,7 +102,13 @@ Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::stri
       pause_at = std::min(pause_at, keyboard.interrupt_due_at);
     } else if (keyboard.interrupts_enabled && !processor.in_handler) {
       interrupt(processor, bus);
+      probed_at = UINT64_MAX;
       continue;
+    }
+    if (probe != nullptr &&
+        std::exchange(probed_at, processor.instructions) != processor.instructions) {
+      if (memory.is_probed(processor.registers.pc)) bus.show_probe(std::nullopt);
+      if (bus.has_probe_stopped()) return Stop::kBudgetSpent;
     }
     if (keyboard.wants_key) return Stop::kWantsKey;
     if (processor.instructions >= last_instruction || display.size() >= last_byte) {
@@ -98,13 +116,8 @@ Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::stri
     }
 
     // The two take turns: the fast path stops wherever something needs a closer look.
-    if (std::exchange(is_stepping, !is_stepping) || tracer) {
-      const Word address = processor.registers.pc++;
-      const Instruction instruction{memory.read(address)};
-      ++processor.instructions;
-      execute(instruction, processor, bus);
-      if (calls != nullptr) calls->follow({address, instruction, processor.registers});
-      if (tracer) tracer({address, instruction, processor.registers});
+    if (std::exchange(is_stepping, !is_stepping) || tracer != nullptr) {
+      step(processor, memory, bus, observers);
     } else {
       run_fast(processor, memory, pause_at - processor.instructions, display, last_byte, calls);
     }

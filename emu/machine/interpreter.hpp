@@ -7,7 +7,14 @@
 
 namespace lc2 {
 
+// Any may be null.
+struct Observers {
+  const Tracer* tracer = nullptr;
+  CallStack* calls = nullptr;
+  const Probe* probe = nullptr;
+};
+
 Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::string& display,
-               const Tracer& tracer, CallStack* calls);
+               const Observers& observers);
 
 }  // namespace lc2

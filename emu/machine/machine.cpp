@@ -14,17 +14,22 @@ Machine::Machine(std::shared_ptr<const Image> image) : image_(std::move(image)) 
 }
 
 Stop Machine::run(Budget budget, std::string& display, const Tracer& tracer) {
-  return run(budget, display, tracer, nullptr);
+  return run(budget, display, Observers{.tracer = tracer ? &tracer : nullptr});
 }
 
 Stop Machine::run(Budget budget, std::string& display, CallStack& calls) {
-  return run(budget, display, {}, &calls);
+  return run(budget, display, Observers{.calls = &calls});
 }
 
-Stop Machine::run(Budget budget, std::string& display, const Tracer& tracer, CallStack* calls) {
+Stop Machine::run(Budget budget, std::string& display, const Probe& probe, CallStack* calls) {
+  return run(budget, display, Observers{.calls = calls, .probe = &probe});
+}
+
+Stop Machine::run(Budget budget, std::string& display, const Observers& observers) {
   Workspace& memory = Workspace::for_image(image_);
   memory.lay_over(changes_);
-  const Stop stop = interpret(processor_, memory, budget, display, tracer, calls);
+  memory.set_probe(observers.probe);
+  const Stop stop = interpret(processor_, memory, budget, display, observers);
   memory.collect(changes_);
   return stop;
 }
@@ -42,6 +47,15 @@ Word Machine::peek(Word address) const {
   return change != changes_.end() ? change->value : image_->words()[address];
 }
 
+std::vector<Word> Machine::peek(Word first, std::size_t count) const {
+  const auto original = image_->words().subspan(first, std::min(count, kMemoryWords - first));
+  std::vector<Word> words(original.begin(), original.end());
+  for (const auto [address, value] : changes_) {
+    if (const auto at = static_cast<Word>(address - first); at < words.size()) words[at] = value;
+  }
+  return words;
+}
+
 void Machine::poke(Word address, Word value) {
   std::erase_if(changes_, [&](ChangedWord change) { return change.address == address; });
   changes_.push_back({address, value});
@@ -55,12 +69,7 @@ void Machine::jump(Word pc) {
 }
 
 bool Machine::operator==(const Machine& other) const {
-  const auto memory_of = [](const Machine& machine) {
-    std::vector<Word> words(machine.image_->words().begin(), machine.image_->words().end());
-    for (const auto [address, value] : machine.changes_) words[address] = value;
-    return words;
-  };
-  return processor_ == other.processor_ && memory_of(*this) == memory_of(other);
+  return processor_ == other.processor_ && peek(0, kMemoryWords) == other.peek(0, kMemoryWords);
 }
 
 }  // namespace lc2

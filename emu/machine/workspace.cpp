@@ -89,6 +89,24 @@ void Workspace::lay_over(std::span<const ChangedWord> changes) {
   for (const auto [address, value] : changes) write(address, value);
 }
 
+// A probed word is decoded as one that the fast path cannot run.
+void Workspace::set_probe(const Probe* probe) {
+  for (const Word address : in_probe_) {
+    marks_[address] &= ~(kProbed | kWatched);
+    change(address, words_[address]);
+  }
+  in_probe_.clear();
+  if (probe == nullptr) return;
+  for (const auto& [addresses, mark] :
+       {std::pair{&probe->reached, kProbed}, {&probe->stored, kWatched}}) {
+    for (const Word address : *addresses) {
+      marks_[address] |= mark;
+      change(address, words_[address]);
+      in_probe_.push_back(address);
+    }
+  }
+}
+
 void Workspace::collect(std::vector<ChangedWord>& changes) const {
   const std::span<const Word> original = image_->words();
   changes.clear();

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "lc2/machine.hpp"
+#include "lc2/probe.hpp"
 #include "operation.hpp"
 
 namespace lc2 {
@@ -23,6 +23,12 @@ class Workspace {
   void lay_over(std::span<const ChangedWord> changes);
   void collect(std::vector<ChangedWord>& changes) const;
 
+  // Replaces the last run's.
+  void set_probe(const Probe* probe);
+  bool is_probed(Word address) const { return (marks_[address] & kProbed) != 0; }
+  bool is_watched(Word address) const { return (marks_[address] & kWatched) != 0; }
+
+  std::span<const Word> words() const { return words_; }
   Word read(Word address) const { return words_[address]; }
   void write(Word address, Word value);
 
@@ -44,7 +50,7 @@ class Workspace {
   }
 
  private:
-  enum Mark : std::uint8_t { kWritten = 1, kDecoded = 2, kDevice = 4 };
+  enum Mark : std::uint8_t { kWritten = 1, kDecoded = 2, kDevice = 4, kProbed = 8, kWatched = 16 };
 
   void load(std::shared_ptr<const Image> image);
   void copy_in(Word origin, std::span<const Word> words);
@@ -54,6 +60,7 @@ class Workspace {
   std::array<Word, kMemoryWords> words_{};
   std::array<std::uint8_t, kMemoryWords> marks_{};
   std::vector<Word> written_;
+  std::vector<Word> in_probe_;
   std::shared_ptr<const Image> image_;
 };
 

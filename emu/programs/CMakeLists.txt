@@ -4,15 +4,14 @@ target_link_libraries(lc2_embed PRIVATE lc2_assembler lc2_support)
 ttt_use_precompiled(lc2_embed)
 ttt_leave_unoptimised(lc2_embed)
 
-file(GLOB system_sources CONFIGURE_DEPENDS system/*.asm)
-file(GLOB game_sources CONFIGURE_DEPENDS *.asm)
-file(GLOB library_sources CONFIGURE_DEPENDS lib/*.asm)
-file(GLOB other_inputs CONFIGURE_DEPENDS solo/*.asm *.game)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.asm)
+file(GLOB manifests CONFIGURE_DEPENDS *.game)
 
 add_custom_command(
   OUTPUT embedded.cpp
-  COMMAND lc2_embed embedded.cpp ${system_sources} ${game_sources} ${library_sources}
-  DEPENDS lc2_embed ${system_sources} ${game_sources} ${library_sources} ${other_inputs}
+  COMMAND lc2_embed ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${sources}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  DEPENDS lc2_embed ${sources} ${manifests}
   COMMENT "Assembling the bundled LC-2 programs"
   VERBATIM)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp

@@ -1,6 +1,6 @@
 // A build step: `lc2_embed OUT.cpp SOURCE.asm...` assembles the sources and writes them as C++.
-// Those in system/ are the trap routines, those in lib/ and the starter are kept as text, and the
-// rest are games.
+// Those in system/ are the trap routines, and those in no folder are games, but for the starter.
+// The text of each is kept too.
 #include <cstdio>
 #include <span>
 
@@ -30,6 +30,11 @@ std::span<const lc2::BundledGame> lc2::bundled_games() {{
 const std::map<std::string, std::string>& lc2::bundled_library() {{
   static const std::map<std::string, std::string> library = {{{}}};
   return library;
+}}
+
+const std::map<std::string, std::string>& lc2::bundled_sources() {{
+  static const std::map<std::string, std::string> sources = {{{}}};
+  return sources;
 }}
 
 std::string_view lc2::starter_source() {{
@@ -74,22 +79,26 @@ void embed(const fs::path& output, std::span<char*> sources) {
   std::string system;
   std::string games;
   std::string library;
+  std::string all;
   std::string starter;
   for (const fs::path source : sources) {
-    const fs::path folder = source.parent_path().filename();
+    const fs::path folder = source.parent_path();
+    const std::string named_text =
+        fmt::format("\n{{\"{}\", {}}},", source.native(), text_of(source));
+    if (source.stem() != "starter") all += named_text;
     if (folder == "system") {
       system += fmt::format("\n{},", program_initialiser(source));
     } else if (folder == "lib") {
-      library += fmt::format("\n{{\"lib/{}\", {}}},", source.filename().native(), text_of(source));
+      library += named_text;
     } else if (source.stem() == "starter") {
       starter = as_literal(with_includes_written_out(source));
-    } else {
+    } else if (folder.empty()) {
       games +=
           fmt::format("\n{{\"{}\", {}, {}}},", source.stem().native(), program_initialiser(source),
                       text_of(fs::path(source).replace_extension(".game")));
     }
   }
-  lc2::write_file(output, fmt::format(kTemplate, system, games, library, starter));
+  lc2::write_file(output, fmt::format(kTemplate, system, games, library, all, starter));
 }
 
 }  // namespace

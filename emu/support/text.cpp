@@ -165,4 +165,17 @@ std::string tidy_settings(std::string_view text) {
   return result;
 }
 
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 ||
+           std::string_view("/._-:,+@").find(static_cast<char>(byte)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char byte : word) {
+    quoted += byte == '\'' ? std::string(R"('\'')") : std::string(1, byte);
+  }
+  return quoted + "'";
+}
+
 }  // namespace lc2

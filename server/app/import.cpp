@@ -23,6 +23,7 @@ Imported import_sqlite(const std::filesystem::path& file, const postgres::Url& u
   migrate(url);
   postgres::Connection database(url, std::chrono::hours(1));
   PostgresGames games(database, {});
+  const bool has_format_2 = format_of(database) >= 2;
   database.execute("BEGIN; RESET enable_hashjoin");
   // The matches arrive as those of a node that has just left.
   const std::int64_t owner =
@@ -48,6 +49,11 @@ Imported import_sqlite(const std::filesystem::path& file, const postgres::Url& u
   const Rulings rulings =
       for_each_sqlite_match(file, [&](const Loaded& match, MatchId id, Serial ended_at) {
         if (!match.record) return imported.left_behind.push_back({id, match.damage});
+        if (match.record->needs_format_2() && !has_format_2) {
+          throw StoreError(
+              "a node of version 0.1 still holds a lease, and would misread these matches; upgrade "
+              "every node first");
+        }
         batch.add(*match.record, ended_at, games);
         for (std::uint32_t at = 0; at < match.keys.size(); ++at) {
           batch.add(match.record->serial, at, match.keys[at]);

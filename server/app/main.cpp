@@ -58,6 +58,7 @@ void serve(const Options& options, const std::string& path) {
                     .shard_count = static_cast<ShardIndex>(options.threads),
                     .has_store = options.store != "none",
                     .is_cluster = options.is_cluster(),
+                    .takes_uploads = options.uploads,
                     .log = make_log(options.log_level, options.log_format),
                     .random_bits = random_bits,
                     .unix_microseconds = unix_microseconds,

@@ -1,5 +1,8 @@
 #include "app/server.hpp"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <thread>
 
@@ -11,11 +14,13 @@
 #include "net/connection.hpp"
 #include "net/page.hpp"
 #include "net/tls.hpp"
+#include "shard/workshop.hpp"
 
 namespace ttt::server {
 namespace {
 
 constexpr std::uint16_t kDefaultHttpPort = 7380;
+constexpr int kMostUploadsWaiting = 500;
 
 TlsContext load_tls(const Options& options) {
   return options.tls_cert.empty() ? nullptr : load_tls_context(options.tls_cert, options.tls_key);
@@ -96,6 +101,7 @@ Server::Workers Server::make_workers() {
             workers_[shard]->post(std::move(messages));
           },
       .to_store = [this](std::vector<StoreMessage>& messages) { store_->post(messages); },
+      .to_workshop = [this](Commission commission) { assemble(std::move(commission)); },
       .connection_closed =
           [this](Peer peer) { asio::post(io(), [this, peer] { admission_.release(peer); }); }};
   if (settings_.is_cluster) {
@@ -113,6 +119,26 @@ Server::Workers Server::make_workers() {
 void Server::publish(const RulingsPtr& rulings) {
   for (const auto& worker : workers_)
     worker->post([rulings](Shard& shard) { shard.obey(rulings); });
+}
+
+void Server::assemble(Commission commission) {
+  const auto deliver = [this](Outbox& outbox) {
+    for (ShardIndex shard = 0; shard < settings_.shard_count; ++shard) {
+      if (!outbox.for_shard(shard).empty())
+        workers_[shard]->post(std::move(outbox.for_shard(shard)));
+    }
+    --uploads_waiting_;
+  };
+  if (++uploads_waiting_ > kMostUploadsWaiting) {
+    Outbox outbox(settings_.shard_count);
+    outbox.refuse_channel(commission.request.reply_to, {v1::ERROR_CODE_BUSY});
+    return deliver(outbox);
+  }
+  asio::post(background_, [this, deliver, commission = std::move(commission)]() mutable {
+    Outbox outbox(settings_.shard_count);
+    carry_out(std::move(commission), settings_, outbox);
+    deliver(outbox);
+  });
 }
 
 void Server::restore_from(Store& store) {
@@ -136,6 +162,8 @@ void Server::run() {
       http_.serve(next_worker(), std::move(socket), source, tls_);
     });
   }
+  asio::post(background_,
+             [] { setpriority(PRIO_PROCESS, gettid(), PRIO_MAX); });  // Moves go first.
   await_signal();
   if (membership_) membership_->start();
   if (admin_) admin_->start();

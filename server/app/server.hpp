@@ -2,6 +2,7 @@
 // calling thread, which also accepts connections, decides what HTTP answers and takes signals.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -40,6 +41,7 @@ class Server {
   Worker& next_worker() { return *workers_[next_worker_++ % workers_.size()]; }
   Workers make_workers();
   void publish(const RulingsPtr& rulings);
+  void assemble(Commission commission);
   void restore_from(Store& store);
   Address advertised_address() const;
   void admit(Socket socket, const IpAddress& source);
@@ -74,6 +76,7 @@ class Server {
   std::optional<Membership> membership_;
   std::optional<Admin> admin_;
   Catalogue games_ = settings_.games;  // As last loaded. Only `background_` uses it.
+  std::atomic<int> uploads_waiting_ = 0;
   asio::thread_pool background_{1};
 };
 

@@ -84,6 +84,7 @@ NodeId Router::choose_node(const Opening& opening) const {
   using enum SeatRequest::Kind;
   const auto* request = std::get_if<SeatRequest>(&opening);
   const bool is_host = request != nullptr && request->kind == kHost;
+  if (is_host && request->upload) return own_;
   std::uint64_t key = 0;
   if (const auto* visit = std::get_if<Visit>(&opening)) {
     key = static_cast<std::uint64_t>(visit->match);

@@ -35,6 +35,7 @@ void Sweeper::sweep() {
 
 void Sweeper::handle(const Swept& swept) {
   is_sweeping_ = false;
+  if (swept.has_format_2) lobby_.set_has_format_2(*swept.has_format_2);
   lobby_.restore(swept.adopted, swept.damaged, 0);
   if (!swept.adopted.empty()) {
     context_.counters.matches_adopted += swept.adopted.size();

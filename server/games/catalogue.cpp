@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
+#include "lc2/disassembler.hpp"
 #include "lc2/programs.hpp"
 #include "lc2/text.hpp"
 #include "ttt/names.hpp"
@@ -16,6 +17,10 @@ namespace ttt::server {
 namespace {
 
 constexpr std::size_t kLongestDescription = 200;
+constexpr std::size_t kLongestLabel = 32;
+constexpr std::size_t kLongestCueOfUpload = 200;  // Each is looked for in all that a step prints.
+constexpr std::size_t kBytesALabelHolds = 160;
+constexpr std::size_t kMostManifestBytes = 64 << 10;
 
 template <typename Meaning>
 void add_cue(std::vector<Cue<Meaning>>& cues, const std::string& text, Meaning meaning) {
@@ -25,8 +30,31 @@ void add_cue(std::vector<Cue<Meaning>>& cues, const std::string& text, Meaning m
   if (!cue.empty()) cues.push_back({std::move(cue), meaning});
 }
 
+std::string without_repeats(std::string_view keys) {
+  std::string distinct;
+  for (const char key : keys) {
+    if (distinct.find(key) == std::string::npos) distinct += key;
+  }
+  return distinct;
+}
+
+std::size_t size_of(const GameSource& source) {
+  std::size_t bytes = source.manifest.size();
+  for (const SourceFile& file : source.files) bytes += file.name.size() + file.text.size();
+  for (const lc2::Program& program : source.programs) {
+    bytes += program.words.size() * sizeof(lc2::Word);
+    for (const auto& [name, address] : program.symbols) bytes += name.size() + kBytesALabelHolds;
+  }
+  return bytes;
+}
+
 Game read_game(GameSource source) {
   Game game{.source = std::move(source)};
+  if (is_upload(game.source.name)) game.upload_bytes = size_of(game.source);
+  for (const lc2::Program& program : game.source.programs) {
+    for (const auto& [address, name] : lc2::labels_by_address(program.symbols))
+      game.labels[address] = name.substr(0, kLongestLabel);
+  }
   game.image = std::make_shared<const lc2::Image>(game.source.programs, game.source.semantics);
   v1::Manifest manifest;
   if (const auto error = parse_text(game.source.manifest, manifest, UnknownFields::kRefuse)) {
@@ -46,13 +74,20 @@ Game read_game(GameSource source) {
     throw ManifestError(R"(it names no seats; add a line such as: seats { name: "X" })");
   }
   add_cue(game.results, manifest.draw(), v1::RESULT_DRAW);
+  const auto is_long = [](const auto& cue) { return cue.text.size() > kLongestCueOfUpload; };
+  if (game.is_upload() &&
+      (std::ranges::any_of(game.prompts, is_long) || std::ranges::any_of(game.results, is_long))) {
+    throw ManifestError(
+        fmt::format("a prompt or a result may have at most {} bytes", kLongestCueOfUpload));
+  }
   game.description = lc2::printable(manifest.description());
   if (game.description.size() > kLongestDescription) {
     throw ManifestError(
         fmt::format("a description may have at most {} bytes", kLongestDescription));
   }
-  game.quit_keys = manifest.quit_keys();
-  game.ignored_keys = manifest.has_ignored_keys() ? manifest.ignored_keys() : " \t\n\v\f\r";
+  game.quit_keys = without_repeats(manifest.quit_keys());
+  game.ignored_keys =
+      manifest.has_ignored_keys() ? without_repeats(manifest.ignored_keys()) : " \t\n\v\f\r";
   if (manifest.seed_label().empty()) return game;
   const lc2::Symbols& symbols = game.source.programs.back().symbols;
   const auto label = symbols.find(manifest.seed_label());
@@ -71,12 +106,24 @@ GamePtr make_game(GameSource source) {
 }
 
 GamePtr make_game(std::string name, const lc2::Program& program, const Budgets& budgets,
-                  std::optional<std::string_view> manifest) {
-  auto game = std::make_shared<Game>(read_game(
-      {std::move(name), lc2::with_system(program),
-       std::string(manifest.value_or(lc2::find_bundled_game(kDefaultGame)->manifest)), budgets}));
+                  std::optional<std::string_view> manifest, std::vector<SourceFile> files) {
+  auto game = std::make_shared<Game>(
+      read_game({std::move(name), lc2::with_system(program),
+                 std::string(manifest.value_or(lc2::find_bundled_game(kDefaultGame)->manifest)),
+                 budgets, lc2::kSemanticsVersion, std::move(files)}));
   if (!manifest) game->description.clear();
   return game;
+}
+
+std::string tidy_manifest(std::string_view bytes) {
+  const std::string text = lc2::decode_text(bytes);
+  if (text.size() <= kMostManifestBytes) return lc2::tidy_settings(text);
+  throw ManifestError(fmt::format("a manifest may have at most {} KiB", kMostManifestBytes >> 10));
+}
+
+std::string ManifestError::in_file(std::string_view name) const {
+  const bool has_place = std::isdigit(static_cast<unsigned char>(*what())) != 0;
+  return fmt::format("{}:{}{}", name, has_place ? "" : " ", what());
 }
 
 Catalogue bundled_catalogue(const Budgets& budgets) {

@@ -18,7 +18,6 @@ namespace fs = std::filesystem;
 constexpr std::size_t kLongestName = 64;
 
 constexpr std::size_t kMostGames = 2'000;
-constexpr std::size_t kMostManifestBytes = 64 << 10;
 
 // Where a source lies beside what was assembled from it, the earlier ending wins.
 constexpr auto kEndings = std::to_array<std::string_view>({".asm", ".obj", ".hex", ".bin"});
@@ -54,16 +53,6 @@ std::map<std::string, GameFiles> games_in(const fs::path& folder) {
   return games;
 }
 
-std::optional<std::string> read_manifest(const fs::path& file) {
-  if (file.empty()) return std::nullopt;
-  const std::string text = lc2::read_text(file);
-  if (text.size() > kMostManifestBytes) {
-    throw ManifestError(
-        fmt::format("a manifest may have at most {} KiB", kMostManifestBytes >> 10));
-  }
-  return lc2::tidy_settings(text);
-}
-
 GamePtr load_game(const std::string& name, const GameFiles& files, const Budgets& budgets) {
   if (files.program.empty()) {
     throw std::runtime_error(files.manifest.native() + " has no program beside it");
@@ -72,13 +61,15 @@ GamePtr load_game(const std::string& name, const GameFiles& files, const Budgets
     throw std::runtime_error(
         fmt::format("a game's name must be text of at most {} bytes", kLongestName));
   }
-  const lc2::Program program = lc2::load_program(files.program, lc2::bundled_library()).program;
+  const lc2::Program program =
+      lc2::load_program(files.program, lc2::bundled_library(), lc2::Reach::kOwnFolder).program;
   try {
-    return make_game(name, program, budgets, read_manifest(files.manifest));
+    return make_game(name, program, budgets,
+                     files.manifest.empty()
+                         ? std::nullopt
+                         : std::optional(tidy_manifest(lc2::read_file(files.manifest))));
   } catch (const ManifestError& error) {
-    const bool has_place = std::isdigit(static_cast<unsigned char>(*error.what())) != 0;
-    throw std::runtime_error(
-        fmt::format("{}:{}{}", files.manifest.native(), has_place ? "" : " ", error.what()));
+    throw std::runtime_error(error.in_file(files.manifest.native()));
   }
 }
 

@@ -22,6 +22,13 @@ void Channel::open(const v1::ClientFrame& frame, Peer peer) {
       peer));
 }
 
+void Channel::open(const v1::ClientFrame& host, Peer peer, std::vector<SourceFile> upload) {
+  auto request = std::get<SeatRequest>(opening_for(
+      host, session_.expect_answer(reply_to_, number_of(host), kOpeningReservation), peer));
+  request.is_listed &= host.host().public_();
+  session_.context().outbox.to_workshop({std::move(request), std::move(upload)});
+}
+
 // It asked for any match. Each node picks one, and one of those may turn out to be no good.
 bool Channel::passes_over(const Refused& refused) {
   if (!is_follower_ || refused.scope != v1::SCOPE_CHANNEL) return false;

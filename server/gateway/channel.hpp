@@ -19,6 +19,7 @@ class Channel : public ListHook<struct OfSession>,
   Channel(Session& session, const ReplyTo& reply_to) : session_(session), reply_to_(reply_to) {}
 
   void open(const v1::ClientFrame& frame, Peer peer);
+  void open(const v1::ClientFrame& host, Peer peer, std::vector<SourceFile> upload);
   void ask(const v1::ClientFrame& frame, std::string_view bytes);
   void fetch_missed();
   void leave();

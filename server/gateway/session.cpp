@@ -5,6 +5,7 @@
 #include "gateway/gateway.hpp"
 #include "gateway/openings.hpp"
 #include "model/assert.hpp"
+#include "ttt/names.hpp"
 
 namespace ttt::server {
 namespace {
@@ -111,6 +112,7 @@ void Session::take_frame(std::string_view bytes) {
   if (!is_within_rate()) return close({v1::ERROR_CODE_TOO_MANY_FRAMES}, number_of(frame));
   if (speaker_ == Speaker::kUnknown || frame.has_hello()) return greet(frame);
   if (frame.has_ping()) return send_pong(frame.channel(), number_of(frame));
+  if (frame.has_upload()) return take_piece(frame.upload());
   if (is_opening(frame)) return open_channel(frame);
   if (!frame.has_leave()) return route(frame, bytes);
   if (Channel* channel = gateway_.find_channel(id_, frame.channel())) remove(*channel);
@@ -118,7 +120,9 @@ void Session::take_frame(std::string_view bytes) {
 
 // Any request that `route` holds room for, so that a new kind is paid for with no more code.
 bool Session::is_question(const v1::ClientFrame& frame) const {
-  if (frame.has_hello() || frame.has_ping() || frame.has_leave() || is_opening(frame)) return false;
+  if (frame.has_hello() || frame.has_ping() || frame.has_leave() || frame.has_upload() ||
+      is_opening(frame))
+    return false;
   if (is_for_lobby(frame)) return true;
   const Channel* channel = gateway_.find_channel(id_, frame.channel());
   return !is_move(frame) && channel != nullptr && channel->is_open();
@@ -184,7 +188,14 @@ void Session::greet(const v1::ClientFrame& frame) {
   welcome.set_deadline_ms(static_cast<std::uint32_t>(settings.limits.heartbeat_deadline().count()));
   welcome.set_page_url(settings.page.url);
   welcome.set_page_port(settings.page.port);
+  if (settings.takes_uploads) welcome.set_max_upload_bytes(settings.limits.upload_bytes);
   send(0, reply.SerializeAsString(), number_of(frame));
+}
+
+void Session::take_piece(const v1::Upload& upload) {
+  if (!context().settings.takes_uploads) return;
+  if (!parcel_ || upload.first()) parcel_ = std::make_unique<Parcel>();
+  parcel_->add(upload, context().limits);
 }
 
 void Session::open_channel(const v1::ClientFrame& frame) {
@@ -193,6 +204,12 @@ void Session::open_channel(const v1::ClientFrame& frame) {
   if (Channel* old = gateway_.find_channel(id_, frame.channel())) remove(*old);
 
   std::optional<Refusal> objection = objection_to_opening(frame, context().limits);
+  std::unique_ptr<Parcel> parcel;
+  if (is_upload(frame.host().game()) && !objection) {
+    parcel = parcel_ ? std::move(parcel_) : std::make_unique<Parcel>();
+    objection =
+        context().settings.takes_uploads ? parcel->objection() : Refusal{v1::ERROR_CODE_NO_UPLOADS};
+  }
   if (!peer_.is_exempt && channel_count_ >= context().limits.channels) {
     objection = {v1::ERROR_CODE_TOO_MANY_CHANNELS};
   }
@@ -200,7 +217,9 @@ void Session::open_channel(const v1::ClientFrame& frame) {
   Channel& channel = gateway_.add_channel(*this, frame.channel(), attempt_);
   channels_.push_back(channel);
   ++channel_count_;
-  channel.open(frame, peer_);
+  if (!parcel) return channel.open(frame, peer_);
+  charge(price::kUpload + price::of(parcel->bytes(), price::kByteAssembled));
+  channel.open(frame, peer_, parcel->take_files());
 }
 
 void Session::remove(Channel& channel) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "gateway/channel.hpp"
+#include "gateway/parcel.hpp"
 #include "messages/endpoint.hpp"
 #include "ttt/framing.hpp"
 
@@ -65,6 +66,7 @@ class Session final : public Endpoint, private Customer {
   void send_pong(std::uint32_t channel, RequestNumber request);
   bool is_within_rate();
   void greet(const v1::ClientFrame& frame);
+  void take_piece(const v1::Upload& upload);
   void open_channel(const v1::ClientFrame& frame);
   void route(const v1::ClientFrame& frame, std::string_view bytes);
   void close(const Refusal& why, RequestNumber request);
@@ -78,6 +80,7 @@ class Session final : public Endpoint, private Customer {
   Peer peer_;
   Attempt attempt_;
   FrameReader reader_{kMaxClientFrameBytes};
+  std::unique_ptr<Parcel> parcel_;
   ChannelList<OfSession> channels_;
   ChannelList<Behind> behind_;
   Time opened_at_;

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t kMostFollowersWaiting = 10'000;
 constexpr std::size_t kMostSearchesWaiting = 1'000;
+constexpr std::int64_t kLeastKibOfUpload = 16;  // Even the smallest holds memory.
 constexpr Cost kSliceOfSearch{100'000};
 
 auto follower_key(const ReplyTo& reply_to) {
@@ -150,7 +151,7 @@ void Lobby::join(SeatRequest& request) {
   if (is_guessing(request.peer)) return refuse(v1::ERROR_CODE_TOO_MANY_GUESSES);
   const auto* entry = index_.find(request.invite);
   if (entry == nullptr) {
-    guesses_.add(request.peer);
+    guesses_.use(request.peer);
     return refuse(v1::ERROR_CODE_UNKNOWN_INVITE);
   }
   if (entry->is_set_aside) return refuse(v1::ERROR_CODE_MATCH_DAMAGED);
@@ -168,13 +169,26 @@ void Lobby::join(SeatRequest& request) {
   send_to_free_seat(entry->record().id, request);
 }
 
+std::optional<Refusal> Lobby::objection_to_upload(Peer peer) const {
+  if (!has_format_2_) return Refusal{v1::ERROR_CODE_BUSY};
+  if (!*has_format_2_) {
+    return Refusal{v1::ERROR_CODE_NO_UPLOADS,
+                   "a node of version 0.1 is still in this cluster, and could not host an upload; "
+                   "its operator must upgrade every node first"};
+  }
+  if (upload_kib_.is_used_up(peer)) return Refusal{v1::ERROR_CODE_TOO_MANY_UPLOADS};
+  return std::nullopt;
+}
+
 void Lobby::pair_or_create(SeatRequest& request) {
   const auto refuse = [&](const Refusal& refusal) {
     context_.outbox.refuse_channel(request.reply_to, refusal);
   };
   const auto named = games_.find(request.game);
-  if (named == games_.end()) return refuse(unknown_game());
-  const GamePtr& game = named->second;
+  if (!request.upload && named == games_.end()) return refuse(unknown_game());
+  if (const auto objection = request.upload ? objection_to_upload(request.peer) : std::nullopt)
+    return refuse(*objection);
+  const GamePtr& game = request.upload ? request.upload : named->second;
 
   const bool is_host = request.kind == SeatRequest::Kind::kHost;
   if (!is_host && !request.is_listed && game->seats.size() > 1) {
@@ -187,6 +201,9 @@ void Lobby::pair_or_create(SeatRequest& request) {
 
   const auto network = request.peer.is_exempt ? std::nullopt : std::optional(request.peer.network);
   if (const auto objection = make_room(network)) return refuse({*objection});
+  if (game->is_upload())
+    upload_kib_.use(request.peer, std::max(static_cast<std::int64_t>(game->upload_bytes >> 10),
+                                           kLeastKibOfUpload));
   MatchRecord record{.game = game, .is_listed = request.is_listed};
   record.players[game->seats.front()] = request.player;
   if (game->seats.size() > 1) {
@@ -209,6 +226,7 @@ MatchId Lobby::create(MatchRecord record, std::optional<std::uint64_t> network) 
   if (record.game->seed_address) {
     record.seed = static_cast<lc2::Word>(context_.settings.random_bits());
   }
+  if (has_format_2_.value_or(false) || record.game->is_upload()) record.reading = Reading::kByWords;
   record.serial = last_serial_ = std::max(last_serial_ + 1, context_.settings.unix_microseconds());
   const RecordPtr shared = std::make_shared<const MatchRecord>(std::move(record));
   index_.add(shared, network);

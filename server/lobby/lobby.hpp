@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "lobby/guesses.hpp"
+#include "lobby/allowance.hpp"
 #include "lobby/match_index.hpp"
 #include "messages/context.hpp"
 
@@ -35,7 +35,10 @@ class Lobby {
   void handle(const RematchWanted& wanted);
   void handle(const Forgotten& forgotten);
   void handle(Damage& damage);
-  void tick() { guesses_.tick(); }
+  void tick() {
+    guesses_.tick();
+    upload_kib_.tick();
+  }
 
   // A crowd that waits for any match to start is sent to one a few at a time, and a long search is
   // done in slices.
@@ -50,8 +53,9 @@ class Lobby {
   bool knows(MatchId match) const {
     return index_.find(match) != nullptr || damaged_.contains(match);
   }
-  bool is_guessing(Peer peer) const { return guesses_.are_used_up(peer); }
+  bool is_guessing(Peer peer) const { return guesses_.is_used_up(peer); }
   CrowdNews take_crowd_news();
+  void set_has_format_2(bool has) { has_format_2_ = has; }
 
   std::size_t live_count() const { return index_.live_count(); }
   bool is_empty() const { return index_.is_empty() && followers_.empty(); }
@@ -71,6 +75,7 @@ class Lobby {
   const MatchIndex::Entry* partner_for_returning(const MatchIndex::Entry& own) const;
   std::optional<v1::ErrorCode> make_room(std::optional<std::uint64_t> network);
   void join(SeatRequest& request);
+  std::optional<Refusal> objection_to_upload(Peer peer) const;
   void pair_or_create(SeatRequest& request);
   void send_to_free_seat(MatchId match, SeatRequest& request);
   MatchId create(MatchRecord record, std::optional<std::uint64_t> network);
@@ -84,7 +89,13 @@ class Lobby {
   // Waiting for a match to start.
   std::map<std::tuple<LinkId, ShardIndex, std::uint32_t>, ReplyTo> followers_;
   std::deque<PageMaker> searches_;
-  Guesses guesses_{context_};
+  Allowance guesses_{context_, context_.limits.wrong_invites_per_minute, std::chrono::minutes(1)};
+  Allowance upload_kib_{context_, std::int64_t{context_.limits.upload_mib_per_address} << 10,
+                        std::chrono::days(1)};
+  // A cluster's store has format 1 while a node of version 0.1 is in it. At first that is not
+  // known.
+  std::optional<bool> has_format_2_ =
+      context_.settings.is_cluster ? std::nullopt : std::optional(true);
   std::map<MatchId, std::string> damaged_;
   CrowdNews crowd_news_;
 };

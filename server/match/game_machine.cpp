@@ -4,18 +4,27 @@
 
 #include <fmt/format.h>
 
+#include "lc2/programs.hpp"
 #include "lc2/text.hpp"
 #include "ttt/names.hpp"
 
 namespace ttt::server {
 namespace {
 
+bool is_within_word(std::string_view lower, std::size_t at) {
+  const auto is_letter = [](char byte) { return byte >= 'a' && byte <= 'z'; };
+  return at > 0 && is_letter(lower[at - 1]) && is_letter(lower[at]);
+}
+
 template <typename Meaning>
-std::optional<Meaning> last_cue(const std::vector<Cue<Meaning>>& cues, std::string_view text) {
+std::optional<Meaning> last_cue(const std::vector<Cue<Meaning>>& cues, std::string_view text,
+                                bool only_at_words = false) {
   std::optional<Meaning> meaning;
   std::size_t searched = 0;
   for (const Cue<Meaning>& cue : cues) {
-    for (std::size_t at = 0; (at = text.find(cue.text, searched)) != std::string_view::npos;) {
+    for (std::size_t at = searched; (at = text.find(cue.text, at)) != std::string_view::npos;
+         ++at) {
+      if (only_at_words && is_within_word(text, at)) continue;
       meaning = cue.meaning;
       searched = at + 1;
     }
@@ -25,9 +34,13 @@ std::optional<Meaning> last_cue(const std::vector<Cue<Meaning>>& cues, std::stri
 
 }  // namespace
 
-GameMachine::GameMachine(const Game& game, lc2::Word seed)
-    : game_(&game), machine_(game.image), calls_(game.image->start()), turn_(game.seats.front()) {
-  if (game.seed_address) machine_.poke(*game.seed_address, seed);
+GameMachine::GameMachine(const MatchRecord& record)
+    : game_(record.game.get()),
+      machine_(game_->image),
+      calls_(game_->image->start()),
+      turn_(game_->seats.front()),
+      reading_(record.reading) {
+  if (game_->seed_address) machine_.poke(*game_->seed_address, record.seed);
 }
 
 void GameMachine::press(char key) {
@@ -86,20 +99,28 @@ std::optional<Outcome> GameMachine::read_step(lc2::Stop stop) {
   if (stop == lc2::Stop::kBudgetSpent) return fault(*passed_budget());
 
   const std::string printed = lc2::to_lower(std::string_view(display_).substr(step_start_));
-  if (const auto result = last_cue(game_->results, printed)) {
+  const bool is_by_words = reading_ == Reading::kByWords;
+  if (const auto result = last_cue(game_->results, printed, is_by_words);
+      result && (instructions_before_step_ > 0 || !is_by_words)) {
     return Outcome{*result, v1::REASON_PLAYED};
   }
-  if (stop == lc2::Stop::kHalted) {
-    if (!has_pressed_quit_) return fault("halted without a result");
-    return Outcome{game_->seats.size() == 1 ? v1::RESULT_NONE : win_for(opponent_of(turn_)),
-                   v1::REASON_QUIT};
-  }
+  if (stop == lc2::Stop::kHalted) return read_halt();
   if (const std::uint32_t most = game_->source.budgets.match_display_bytes;
       display_.size() > most) {
     return fault(fmt::format("printed more than {} bytes in all", most));
   }
   turn_ = last_cue(game_->prompts, printed).value_or(turn_);
   return std::nullopt;
+}
+
+Outcome GameMachine::read_halt() const {
+  const bool is_alone = game_->seats.size() == 1;
+  if (has_pressed_quit_)
+    return {is_alone ? v1::RESULT_NONE : win_for(opponent_of(turn_)), v1::REASON_QUIT};
+  if (lc2::has_trapped_illegally(machine_, game_->source.programs))
+    return fault("halted at an illegal trap");
+  if (is_alone && reading_ == Reading::kByWords) return {v1::RESULT_NONE, v1::REASON_PLAYED};
+  return fault("halted without a result");
 }
 
 Outcome GameMachine::fault(std::string_view what) const {

@@ -19,8 +19,8 @@ struct Verdict {
 
 class GameMachine {
  public:
-  // Starts in its first step. `game` must outlive it.
-  GameMachine(const Game& game, lc2::Word seed);
+  // Starts in its first step. The record's game must outlive it.
+  explicit GameMachine(const MatchRecord& record);
 
   void press(char key);
 
@@ -35,18 +35,21 @@ class GameMachine {
   GameMachine checkpoint();
   std::size_t bytes() const { return machine_.bytes() + display_.capacity(); }
 
-  // Both as of the last whole step.
+  // As of the last whole step.
   std::string_view display() const { return {display_.data(), step_start_}; }
   v1::Seat turn() const { return turn_; }
+  std::uint64_t instructions_shown() const { return instructions_before_step_; }
 
   std::uint64_t instructions() const { return machine_.instructions(); }
-  const lc2::Registers& registers() const { return machine_.registers(); }
+  const lc2::Machine& machine() const { return machine_; }
+  const lc2::CallStack& calls() const { return calls_; }
 
  private:
   lc2::Budget budget_for(std::uint64_t instructions) const;
   std::optional<Verdict> verdict_on(lc2::Stop stop);
   std::optional<std::string> passed_budget() const;
   std::optional<Outcome> read_step(lc2::Stop stop);
+  Outcome read_halt() const;
   Outcome fault(std::string_view what) const;
 
   const Game* game_;
@@ -56,6 +59,7 @@ class GameMachine {
   std::size_t step_start_ = 0;
   std::uint64_t instructions_before_step_ = 0;
   v1::Seat turn_;
+  Reading reading_;
   bool has_pressed_quit_ = false;
 };
 

@@ -43,10 +43,16 @@ void MatchRunner::handle(const Request& request) {
     case v1::ClientFrame::kResign: return resign(frame.resign(), from);
     case v1::ClientFrame::kRematch: return offer_rematch(from);
     case v1::ClientFrame::kInspect:
-      if (!inspector_) inspector_ = std::make_unique<Inspector>(*record().game);
-      return inspector_->ask(frame.inspect(), from, match, context_.outbox);
+    case v1::ClientFrame::kSeek:
+    case v1::ClientFrame::kPeek:
+      if (!inspector_) inspector_ = std::make_unique<Inspector>(match);
+      return inspector_->ask(frame, from, context_.outbox);
     default:
       const std::optional<v1::ServerFrame> answer = answer_question(frame, match, audience_);
+      // Even a small piece takes going through all of it.
+      if (frame.has_read_program())
+        context_.outbox.charge(from,
+                               price::of(answer->program_piece().size(), price::kByteWritten));
       if (answer) return context_.outbox.answer(from, *answer);
       frame.Clear();
       context_.outbox.refuse_request(from, misdirected(frame));
@@ -253,7 +259,7 @@ void MatchRunner::set_aside(std::string why) {
 }
 
 void MatchRunner::run_slice() {
-  activity_ == Activity::kRunning ? run_machine() : inspector_->run_slice(*match_, context_.outbox);
+  activity_ == Activity::kRunning ? run_machine() : inspector_->run_slice(context_.outbox);
 }
 
 void MatchRunner::start_machine() {
@@ -268,7 +274,7 @@ void MatchRunner::run_machine() {
   const MatchState::Progress progress = match_->run(kMachineSlice, context_.now);
   const std::uint64_t instructions = match_->instructions() - instructions_before;
   counters.guest_instructions += instructions;
-  sponsor_.charge(context_, price::of(instructions, price::kInstruction) +
+  sponsor_.charge(context_, price::of(instructions + match_->overhead(), price::kInstruction) +
                                 price::of(audience_.spectators(), price::kDelivery));
   sponsor_.weigh(context_, match_->bytes());
   activity_ = progress == kRunning ? Activity::kRunning : Activity::kIdle;

@@ -53,6 +53,7 @@ class MatchRunner {
 
   Time wake_at() const;
   MatchId id() const { return id_; }
+  bool is_on_upload() const { return match_ && record().game->is_upload(); }
 
   // There is no such match, or it could not be created.
   bool is_void() const { return !match_ && activity_ == Activity::kDormant; }

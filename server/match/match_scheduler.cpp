@@ -60,7 +60,7 @@ void MatchScheduler::settle(Slot& slot) {
   if (runner.is_void()) return drop(slot);
   if (runner.is_done()) {
     set_timer(slot, kNever);
-    return move_to(slot, Slot::Queue::kDone);
+    return move_to(slot, runner.is_on_upload() ? Slot::Queue::kDoneUpload : Slot::Queue::kDone);
   }
   move_to(slot, runner.is_running() ? Slot::Queue::kRunning : Slot::Queue::kNone);
   if (const Time wake_at = runner.wake_at(); wake_at < slot.timer) set_timer(slot, wake_at);
@@ -75,12 +75,14 @@ void MatchScheduler::set_timer(Slot& slot, Time at) {
 void MatchScheduler::move_to(Slot& slot, Slot::Queue queue) {
   if (slot.queue == queue) return;
   if (slot.queue == Slot::Queue::kDone) done_.erase(done_.iterator_to(slot));
+  if (slot.queue == Slot::Queue::kDoneUpload) done_uploads_.erase(done_uploads_.iterator_to(slot));
   if (slot.queue == Slot::Queue::kRunning) {
     const auto own = running_.find(slot.payer);
     own->second.erase(own->second.iterator_to(slot));
     if (own->second.empty()) running_.erase(own);
   }
   if (queue == Slot::Queue::kDone) done_.push_back(slot);
+  if (queue == Slot::Queue::kDoneUpload) done_uploads_.push_back(slot);
   if (queue == Slot::Queue::kRunning) {
     slot.payer = slot.runner.payer_of_slice();
     running_[slot.payer].push_back(slot);
@@ -96,11 +98,16 @@ void MatchScheduler::drop(Slot& slot) {
 }
 
 void MatchScheduler::drop_old_finished() {
-  const Limits& limits = context_.limits;
-  while (!done_.empty() && (done_.size() * context_.settings.shard_count > limits.recent_matches ||
-                            done_.front().done_at + limits.recent_time <= context_.now)) {
-    context_.outbox.to_lobby(Forgotten{done_.front().runner.id()});
-    drop(done_.front());
+  constexpr std::uint32_t kMostRecentUploads = 300;
+  drop_old(done_, context_.limits.recent_matches);
+  drop_old(done_uploads_, std::min(context_.limits.recent_matches, kMostRecentUploads));
+}
+
+void MatchScheduler::drop_old(boost::intrusive::list<Slot>& done, std::size_t most) {
+  while (!done.empty() && (done.size() * context_.settings.shard_count > most ||
+                           done.front().done_at + context_.limits.recent_time <= context_.now)) {
+    context_.outbox.to_lobby(Forgotten{done.front().runner.id()});
+    drop(done.front());
   }
 }
 

@@ -38,7 +38,7 @@ class MatchScheduler {
  private:
   struct Slot : boost::intrusive::set_base_hook<boost::intrusive::optimize_size<true>>,
                 boost::intrusive::list_base_hook<> {
-    enum class Queue : std::uint8_t { kNone, kRunning, kDone };
+    enum class Queue : std::uint8_t { kNone, kRunning, kDone, kDoneUpload };
 
     Slot(Context& context, MatchId id) : runner(context, id) {}
     bool operator<(const Slot& other) const { return timer < other.timer; }
@@ -54,13 +54,16 @@ class MatchScheduler {
   void set_timer(Slot& slot, Time at);
   void move_to(Slot& slot, Slot::Queue queue);
   void drop(Slot& slot);
+  void drop_old(boost::intrusive::list<Slot>& done, std::size_t most);
 
   Context& context_;
   boost::unordered_flat_map<MatchId, std::unique_ptr<Slot>> slots_;
   boost::intrusive::multiset<Slot> timers_;
   std::map<Payer, boost::intrusive::list<Slot>> running_;
   Payer last_served_ = Payer::kNobody;
-  boost::intrusive::list<Slot> done_;  // The oldest first.
+  // The oldest first. An upload holds its whole program, so few are kept.
+  boost::intrusive::list<Slot> done_;
+  boost::intrusive::list<Slot> done_uploads_;
 };
 
 }  // namespace ttt::server

@@ -25,9 +25,7 @@ std::uint32_t to_ms(Duration duration) {
 }  // namespace
 
 MatchState::MatchState(RecordPtr record, Time now)
-    : record_(std::move(record)),
-      machine_(*record_->game, record_->seed),
-      time_(record_->clock, now) {}
+    : record_(std::move(record)), machine_(*record_), time_(record_->clock, now) {}
 
 void MatchState::apply(const Change& change, Time now) {
   TTT_ASSERT(steps_done_ == steps_.size(), "a match changes only between steps");
@@ -68,8 +66,8 @@ MatchState::Progress MatchState::run(std::uint64_t instructions, Time now) {
     finish_step(*verdict, now);
     if (verdict->outcome) return end_with(std::move(*verdict->outcome));
     keep_checkpoint();
-    instructions -=
-        std::min(instructions, machine_.instructions() - before + kInstructionsLikeAStep);
+    instructions -= std::min(instructions, machine_.instructions() - before + overhead());
+    if (instructions == 0 && steps_done_ < steps_.size()) return Progress::kRunning;
   }
   if (!std::exchange(is_replaying_, false)) return Progress::kWaiting;
   const bool was_ended_by_game =
@@ -124,8 +122,22 @@ const MatchState::Checkpoint* MatchState::checkpoint_before(std::uint32_t step) 
   return checkpoints_->latest([&](const Checkpoint& each) { return each.steps_done <= step; });
 }
 
+const MatchState::Checkpoint* MatchState::checkpoint_at(std::uint64_t instructions) const {
+  if (!checkpoints_) return nullptr;
+  return checkpoints_->latest(
+      [&](const Checkpoint& each) { return each.machine.instructions() <= instructions; });
+}
+
+std::uint32_t MatchState::step_that_printed(std::uint32_t offset) const {
+  const auto shown = std::span(steps_).first(steps_done_);
+  return static_cast<std::uint32_t>(
+      std::ranges::upper_bound(shown, offset, {}, &Step::display_end) - shown.begin());
+}
+
 std::size_t MatchState::bytes() const {
-  return machine_.bytes() + steps_.capacity() * sizeof(Step) +
+  const Game& game = *record_->game;
+  return (game.is_upload() ? game.upload_bytes + game.image->words().size_bytes() : 0) +
+         machine_.bytes() + steps_.capacity() * sizeof(Step) +
          (checkpoints_ ? checkpoints_->bytes() : 0);
 }
 

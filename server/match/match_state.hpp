@@ -47,12 +47,17 @@ class MatchState {
   std::string_view display() const { return machine_.display(); }
   std::uint32_t key_count() const { return static_cast<std::uint32_t>(steps_.size() - 1); }
   std::uint64_t instructions() const { return machine_.instructions(); }
+  std::uint64_t instructions_shown() const { return machine_.instructions_shown(); }
+  std::uint64_t overhead() const { return machine_.machine().overhead(); }
   std::uint32_t steps_shown() const { return steps_done_; }
   char key_of_step(std::uint32_t step) const { return steps_[step].key.key; }
+  std::uint32_t display_end_of_step(std::uint32_t step) const { return steps_[step].display_end; }
+  std::uint32_t step_that_printed(std::uint32_t offset) const;
   bool is_replaying() const { return is_replaying_; }
   std::size_t bytes() const;
-  // The last from which that step can be reached, or null.
+  // The last from which that step or instruction can be reached, or null.
   const Checkpoint* checkpoint_before(std::uint32_t step) const;
+  const Checkpoint* checkpoint_at(std::uint64_t instructions) const;
 
   void prefetch() const {
     server::prefetch(record_.get(), sizeof(MatchRecord));

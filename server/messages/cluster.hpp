@@ -56,6 +56,7 @@ struct Swept {
   std::vector<MatchId> misplaced;
   bool has_more = false;
   std::vector<Damage> damaged;  // Adopted too, but nobody can play them.
+  std::optional<bool> has_format_2;
 };
 
 // The store is slow to answer, so a player who is coming back may be waiting on it.

@@ -26,6 +26,7 @@ struct Settings {
   ShardIndex shard_count = 1;
   bool has_store = false;
   bool is_cluster = false;
+  bool takes_uploads = false;
   Log log;
   std::function<std::uint64_t()> random_bits;
   std::function<Serial()> unix_microseconds;

@@ -60,6 +60,7 @@ struct SeatRequest {
   TimeControl clock;
   Invite invite = Invite::kNone;
   bool is_listed = true;
+  GamePtr upload;  // In place of the game of that name. It does not cross to another node.
 
   bool has_invite() const { return kind == Kind::kJoin || kind == Kind::kWatch; }
 };
@@ -280,6 +281,14 @@ struct Locate {
 };
 
 using StoreMessage = std::variant<Save, Load, ListQuery, Locate, Sweep>;
+
+// ----- To the workshop
+
+// A Host whose game has yet to be assembled.
+struct Commission {
+  SeatRequest request;
+  std::vector<SourceFile> files;
+};
 
 // ----- To the router
 

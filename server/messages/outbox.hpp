@@ -20,6 +20,7 @@ class Outbox {
   void to_link(Forward forward);
   void to_link(Return reply);
   void to_store(StoreMessage message);
+  void to_workshop(Commission commission) { to_workshop_.push_back(std::move(commission)); }
   void dial(Member member) { to_dial_.push_back(std::move(member)); }
 
   // `via` is the link to the match's node, if that is another.
@@ -41,11 +42,13 @@ class Outbox {
 
   std::vector<ShardMessage>& for_shard(ShardIndex shard) { return to_shards_[shard]; }
   std::vector<StoreMessage>& for_store() { return to_store_; }
+  std::vector<Commission>& for_workshop() { return to_workshop_; }
   std::vector<Member>& for_dialling() { return to_dial_; }
 
  private:
   std::vector<std::vector<ShardMessage>> to_shards_;
   std::vector<StoreMessage> to_store_;
+  std::vector<Commission> to_workshop_;
   std::vector<Member> to_dial_;
 };
 

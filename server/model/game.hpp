@@ -15,6 +15,13 @@
 
 namespace ttt::server {
 
+struct SourceFile {
+  std::string name;
+  std::string text;
+
+  bool operator==(const SourceFile&) const = default;
+};
+
 // All that decides how a match of it goes, and so what is stored with one.
 struct GameSource {
   std::string name;
@@ -22,7 +29,8 @@ struct GameSource {
   std::string manifest;
   Budgets budgets;
   std::uint32_t semantics = lc2::kSemanticsVersion;
-  std::string as_stored;  // Only if that has fields from a later release.
+  std::vector<SourceFile> files;  // Only of an upload. The outermost first.
+  std::string as_stored;          // Only if that has fields from a later release.
 
   bool operator==(const GameSource&) const = default;
 };
@@ -44,6 +52,10 @@ struct Game {
   std::string quit_keys;
   std::string ignored_keys;
   std::string description;
+  std::map<lc2::Word, std::string> labels;  // Cut short, so that a page of them fits in a frame.
+  std::size_t upload_bytes = 0;  // About what it holds besides its image, if it is an upload.
+
+  bool is_upload() const { return upload_bytes > 0; }
 };
 
 using GamePtr = std::shared_ptr<const Game>;

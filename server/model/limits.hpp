@@ -36,6 +36,8 @@ struct Limits {
   std::uint32_t name_length = 32;
   std::uint32_t keys_per_seat = 1'000;
   std::uint32_t recent_matches = 10'000;
+  std::uint32_t upload_bytes = 128 << 10;
+  std::uint32_t upload_mib_per_address = 128;  // In a day.
 
   Duration work_per_address{250};  // In each second.
   Duration handshake_time = std::chrono::seconds(10);

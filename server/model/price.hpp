@@ -29,7 +29,11 @@ inline constexpr Cost kDelivery{200};  // One update to one viewer.
 
 inline constexpr Cost kInstruction{2};
 inline constexpr Cost kTracedInstruction{25};
+inline constexpr Cost kProbedInstruction{10};
 inline constexpr Cost kKeyLoaded{1'000};
+
+inline constexpr Cost kUpload{5'000'000};
+inline constexpr Cost kByteAssembled{300};
 
 // For a list.
 inline constexpr Cost kMatchPassedOver{100};  // In memory, by its terms alone.

@@ -52,6 +52,14 @@ struct Outcome {
 // order, which keeps the writes of live matches close together.
 using Serial = std::int64_t;
 
+// How a match's display is read. It is stored, so that every match ends as it first did.
+enum class Reading : std::uint8_t {
+  kOfVersion01,
+  // A result begins at the start of a word, and counts only after a key. A program of one seat may
+  // simply halt.
+  kByWords,
+};
+
 struct MatchRecord {
   MatchId id = MatchId::kNone;
   Serial serial = 0;
@@ -61,6 +69,7 @@ struct MatchRecord {
   bool is_listed = true;
   bool was_host_away = false;  // When the opponent came.
   lc2::Word seed = 0;
+  Reading reading = Reading::kOfVersion01;
   PerSeat<std::optional<Player>> players;
   MatchId rematch_of = MatchId::kNone;
   std::uint32_t earlier_draws = 0;
@@ -70,6 +79,8 @@ struct MatchRecord {
   std::shared_ptr<const std::string> as_stored;  // Only if that has fields from a later release.
 
   v1::Phase phase() const;
+  // A node of version 0.1 would misread it.
+  bool needs_format_2() const { return reading != Reading::kOfVersion01; }
   bool has_opponents() const { return players.x && players.o; }
   bool waits_to_be_paired() const {
     return invite == Invite::kNone && phase() == v1::PHASE_WAITING;

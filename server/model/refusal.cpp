@@ -42,7 +42,8 @@ std::string_view usual_sentence(v1::ErrorCode code) {
     case v1::ERROR_CODE_NOT_YOUR_TURN: return "it is not your turn";
     case v1::ERROR_CODE_KEY_OUT_OF_ORDER:
       return "send one key at a time, numbered with your next_key";
-    case v1::ERROR_CODE_KEY_IGNORED: return "this game ignores that key";
+    case v1::ERROR_CODE_KEY_IGNORED:
+      return "this game ignores that key; ignored_keys in its manifest decides which";
     case v1::ERROR_CODE_MATCH_OVER: return "the match is over";
     case v1::ERROR_CODE_MATCH_NOT_OVER: return "the match is not over yet";
     case v1::ERROR_CODE_STARTED: return "your opponent came just then, so the match goes on";
@@ -73,6 +74,11 @@ std::string_view usual_sentence(v1::ErrorCode code) {
     case v1::ERROR_CODE_OVER_BUDGET:
       return "your address's matches hold all the memory that they may; leave some, or the "
              "server's operator can raise --max-mib-per-address";
+    case v1::ERROR_CODE_NO_UPLOADS:
+      return "this server takes no uploads; its operator can allow them with --uploads";
+    case v1::ERROR_CODE_TOO_MANY_UPLOADS:
+      return "your address has uploaded all that it may for now; try again later, or the server's "
+             "operator can raise --max-upload-mib-per-address";
     case v1::ERROR_CODE_BANNED: return "the server's operator has banned your address";
     case v1::ERROR_CODE_MATCH_DAMAGED:
       return "this match is damaged in the server's storage, so it has been set aside; nobody has "

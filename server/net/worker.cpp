@@ -138,6 +138,8 @@ void Worker::hand_over() {
     }
   }
   if (!outbox.for_store().empty()) routes_.to_store(outbox.for_store());
+  for (Commission& each : std::exchange(outbox.for_workshop(), {}))
+    routes_.to_workshop(std::move(each));
   for (const Member& other : std::exchange(outbox.for_dialling(), {})) {
     connections_.push_front(
         std::make_shared<Connection>(*this, Stream(Socket(io_), routes_.node_tls)));

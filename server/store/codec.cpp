@@ -10,6 +10,7 @@ namespace ttt::server {
 namespace {
 
 constexpr std::size_t kLongestText = 250;  // So that a page of a list fits in a frame.
+constexpr std::size_t kMostOutlines = 20'000;
 
 template <typename Message>
 Message parse(std::string_view blob, const char* what) {
@@ -74,7 +75,8 @@ bool is_possible(const stored::Match& in, const Game& game) {
     return value >= 1 && value <= most;
   };
   const bool has_first_player = game.seats.front() == v1::SEAT_X ? in.has_x() : in.has_o();
-  return in.id() != 0 && has_first_player && (game.seats.size() == 2 || in.has_x() != in.has_o()) &&
+  return in.id() != 0 && in.reading() <= static_cast<std::uint32_t>(Reading::kByWords) &&
+         has_first_player && (game.seats.size() == 2 || in.has_x() != in.has_o()) &&
          (!in.has_outcome() ||
           (is_in(outcome.result(), v1::Result_MAX) && is_in(outcome.reason(), v1::Reason_MAX) &&
            outcome.detail().size() <= kLongestText));
@@ -99,6 +101,11 @@ std::string encode(const GameSource& game) {
   out.set_step_display_bytes(game.budgets.step_display_bytes);
   out.set_match_display_bytes(game.budgets.match_display_bytes);
   out.set_semantics(game.semantics);
+  for (const auto& [name, text] : game.files) {
+    stored::Game::File& file = *out.add_files();
+    file.set_name(name);
+    file.set_text(text);
+  }
   for (const lc2::Program& program : game.programs) {
     stored::Game::Program& each = *out.add_programs();
     each.set_origin(program.origin);
@@ -119,6 +126,8 @@ GamePtr decode_game(std::string_view blob) {
       .manifest = in.manifest(),
       .budgets = {in.step_instructions(), in.step_display_bytes(), in.match_display_bytes()},
       .semantics = in.semantics()};
+  for (const stored::Game::File& file : in.files())
+    game.files.push_back({file.name(), file.text()});
   for (const stored::Game::Program& each : in.programs()) {
     lc2::Program& program = game.programs.emplace_back();
     program.origin = static_cast<lc2::Word>(each.origin());
@@ -144,6 +153,7 @@ std::string encode(const MatchRecord& record) {
   out.set_increment_ms(record.clock.increment_ms);
   out.set_invite(static_cast<std::uint32_t>(record.invite));
   out.set_seed(record.seed);
+  out.set_reading(static_cast<std::uint32_t>(record.reading));
   out.set_host_was_away(record.was_host_away);
   out.set_unlisted(!record.is_listed);
   out.set_rematch_of(static_cast<std::uint64_t>(record.rematch_of));
@@ -174,6 +184,7 @@ RecordPtr decode_record(std::string_view blob, GamePtr game) {
                      .is_listed = !in.unlisted(),
                      .was_host_away = in.host_was_away(),
                      .seed = static_cast<lc2::Word>(in.seed()),
+                     .reading = static_cast<Reading>(in.reading()),
                      .rematch_of = MatchId{in.rematch_of()},
                      .earlier_draws = in.earlier_draws(),
                      .final_key_count = in.outcome().key_count()};
@@ -187,8 +198,8 @@ RecordPtr decode_record(std::string_view blob, GamePtr game) {
   return std::make_shared<const MatchRecord>(std::move(record));
 }
 
-RecordPtr MatchRow::decode() const {
-  RecordPtr record = decode_record(blob, game());
+RecordPtr MatchRow::decode(Detail detail) const {
+  RecordPtr record = decode_record(blob, game(detail));
   if (record->id != id || record->serial != serial || record->outcome.has_value() == is_live) {
     throw Unreadable("its record disagrees with its row");
   }
@@ -202,7 +213,7 @@ void MatchRow::sort_into(std::vector<RecordPtr>& whole, std::vector<Damage>& dam
 }
 
 RecordPtr MatchRow::for_list() const try {
-  const RecordPtr record = decode();
+  const RecordPtr record = decode(Detail::kOutline);
   return record->is_listed ? record : nullptr;
 } catch (const Unreadable&) {
   return nullptr;
@@ -240,7 +251,11 @@ KnownGames::KnownGames(const Catalogue& hosted) {
   for (const auto& [name, game] : hosted) by_digest_.emplace(sha256(encode(game->source)), game);
 }
 
-GamePtr KnownGames::find(std::string_view digest) const {
+GamePtr KnownGames::find(std::string_view digest, Detail detail) const {
+  if (detail == Detail::kOutline) {
+    if (const auto outline = outlines_.find(digest); outline != outlines_.end())
+      return outline->second;
+  }
   const auto found = by_digest_.find(digest);
   return found == by_digest_.end() ? nullptr : found->second.lock();
 }
@@ -250,6 +265,9 @@ GamePtr KnownGames::add(std::string_view digest, std::string_view blob) {
   std::erase_if(by_digest_, [](const auto& each) { return each.second.expired(); });
   GamePtr game = decode_game(blob);
   by_digest_.insert_or_assign(std::string(digest), game);
+  if (outlines_.size() == kMostOutlines) outlines_.erase(outlines_.begin());  // As good as random.
+  outlines_.emplace(digest, std::make_shared<const Game>(
+                                Game{.source = {.name = game->source.name}, .seats = game->seats}));
   return game;
 }
 

@@ -16,18 +16,22 @@ GamePtr decode_game(std::string_view blob);
 std::string encode(const MatchRecord& record);
 RecordPtr decode_record(std::string_view blob, GamePtr game);
 
+// An outline has only a game's name and seats, which is all that a list needs.
+enum class Detail : std::uint8_t { kWhole, kOutline };
+
 // A match as either store has it. Each column must agree with the record.
 struct MatchRow {
   Serial serial;
   MatchId id;
   bool is_live;
   std::string blob;
-  std::function<GamePtr()> game;
+  std::function<GamePtr(Detail)> game;
 
-  RecordPtr decode() const;
+  RecordPtr decode(Detail detail = Detail::kWhole) const;
   // Adds it to one or the other.
   void sort_into(std::vector<RecordPtr>& whole, std::vector<Damage>& damaged) const;
-  // Null if it is damaged or private, whatever the column that listed it says.
+  // Null if it is damaged or private, whatever the column that listed it says. Its game may be an
+  // outline.
   RecordPtr for_list() const;
 };
 
@@ -48,11 +52,13 @@ class KnownGames {
   explicit KnownGames(const Catalogue& hosted);
 
   // Null if it has yet to be added.
-  GamePtr find(std::string_view digest) const;
+  GamePtr find(std::string_view digest, Detail detail) const;
   GamePtr add(std::string_view digest, std::string_view blob);
 
  private:
   std::map<std::string, std::weak_ptr<const Game>, std::less<>> by_digest_;
+  // Or a list of finished uploads would decode every program, each time.
+  std::map<std::string, GamePtr, std::less<>> outlines_;
 };
 
 // What a store calls the games that it has written. It keeps none alive either.

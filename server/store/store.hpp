@@ -54,7 +54,7 @@ class Store {
   // Adds to the index for searches some matches that it lacks, and returns how many.
   virtual std::size_t index_some(std::size_t /*most*/) { return 0; }
 
-  // Returns how many it removed.
+  // Removes matches, and then uploads whose last match has gone. Returns how many in all.
   virtual std::size_t remove_ended_before(Serial time, std::size_t most) = 0;
 
   // Replaces any on the same subject. Hiding also takes the match out of the store's lists.

@@ -23,7 +23,9 @@ constexpr std::uint32_t kLongSitting = 10'000;
 
 // One thread serves everyone. Only the set-up is exempt from the limits.
 Setup public_server(const std::string& store_file, const Words& more = {}) {
-  Setup setup{.core = Core::kAny, .store_file = store_file, .flags = {"--exempt", "127.0.0.1"}};
+  Setup setup{.core = Core::kAny,
+              .store_file = store_file,
+              .flags = {"--exempt", "127.0.0.1", "--uploads"}};
   setup.flags.insert(setup.flags.end(), more.begin(), more.end());
   return setup;
 }

@@ -17,6 +17,30 @@ constexpr std::uint8_t kFloodHost = 3;
 constexpr int kFramesABurst = 45;
 constexpr std::chrono::milliseconds kBurstPeriod{50};
 
+// A new program each time, with many labels. It changes most of memory, and never asks for a key.
+std::string upload_and_host(std::uint32_t channel) {
+  constexpr std::size_t kPiece = 800;
+  static const std::string labels = [] {
+    std::string lines;
+    for (int count = 0; count < 1900; ++count) lines += fmt::format("L{0} .FILL L{0}\n", count);
+    return lines;
+  }();
+  static int programs = 0;
+  const std::string text = fmt::format(
+      "; {}\n.ORIG x3000\nA LD R1, T\nB STR R1, R1, #0\nADD R1, R1, #-1\nBRn B\nBR A\nT .FILL "
+      "xF000\n{}.END",
+      ++programs, labels);
+  std::string frames;
+  for (std::size_t at = 0; at < text.size(); at += kPiece) {
+    v1::ClientFrame frame;
+    frame.mutable_upload()->set_file("a.asm");
+    frame.mutable_upload()->set_piece(text.substr(at, kPiece));
+    append_frame(frames, frame);
+  }
+  return frames + test::frame(fmt::format("channel: {} host {{ {} game: 'upload/a' }}", channel,
+                                          test::as(fmt::format("u{}", programs))));
+}
+
 }  // namespace
 
 Flood::Client::Client(const std::string& address, bool is_web_socket)
@@ -59,12 +83,17 @@ void Flood::fill(google::protobuf::Message& request, const Client& client) {
     if (const auto* field = fields->FindFieldByName(name))
       setter->SetUInt32(&request, field, number);
   }
+  if (const auto* field = fields->FindFieldByName("position"))
+    setter->SetUInt64(&request, field, INT64_MAX);
+  if (const auto* field = fields->FindFieldByName("goal"))
+    setter->SetEnumValue(&request, field, v1::Seek::GOAL_LAST_BREAKPOINT);
   if (const auto* field = fields->FindFieldByName("finished"))
     setter->SetBool(&request, field, client.last_channel % 2 == 0);
 }
 
 std::string Flood::requests_of(Client& client) {
   constexpr std::uint32_t kChannels = 250;
+  if (plan_.kind->name() == "upload") return upload_and_host(1 + ++client.last_channel % kChannels);
   const auto* fields = plan_.kind->message_type();
   const bool is_opening =
       fields->FindFieldByName("token") != nullptr || fields->FindFieldByName("match") != nullptr;

@@ -24,6 +24,7 @@ std::span<const Measure> measures();
 
 std::vector<Row> build();
 std::vector<Row> cluster();
+std::vector<Row> debugger();
 std::vector<Row> fairness();
 std::vector<Row> inspect();
 std::vector<Row> k6();

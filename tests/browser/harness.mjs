@@ -1,10 +1,12 @@
 // Drives the page in Chromium, or in Firefox if TTT_BROWSER says so.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { chromium, firefox } from 'playwright-core';
-import { onPath, PATIENCE_MS, Programs } from './programs.mjs';
+import { onPath, PATIENCE_MS, Programs, sourceDir } from './programs.mjs';
 
-export { sourceDir } from './programs.mjs';
+export { sourceDir };
 export const isFirefox = process.env.TTT_BROWSER === 'firefox';
 
 const browser = await (isFirefox
@@ -85,4 +87,16 @@ export async function invite(page) {
   await press(page, 'Invite a Friend');
   await see(page, 'Send this to your opponent');
   return page.locator('.share input').inputValue();
+}
+
+export async function expectAccessible(page, view) {
+  await page.evaluate(
+    readFileSync(join(sourceDir, 'tests/node_modules/axe-core/axe.min.js'), 'utf8'),
+  );
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate(() => window.axe.run());
+    const found = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+    assert.deepEqual(found, [], `${view}, ${colorScheme}`);
+  }
 }

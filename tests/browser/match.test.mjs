@@ -43,7 +43,7 @@ scenario(
     await see(spectator, 'Square 6: O.', '#announcer');
     assert.equal(await terminal.line('err', 'result: '), 'O (played)');
     assert.equal(await terminal.exit, 0);
-    assert.equal(await spectator.locator('pre').textContent(), terminal.out);
+    assert.equal(await spectator.locator('.terminal pre').textContent(), terminal.out);
 
     await spectator.getByRole('slider', { name: 'Replay' }).fill('2');
     await see(spectator, 'Key 2 of 7: O pressed 4');

@@ -1,9 +1,10 @@
 // Off the happy path: no game is lost to anything but play.
 import assert from 'node:assert/strict';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import {
+  expectAccessible,
   invite,
   isFirefox,
   joinAs,
@@ -11,7 +12,6 @@ import {
   press,
   scenario,
   see,
-  sourceDir,
   square,
 } from './harness.mjs';
 
@@ -216,45 +216,37 @@ scenario('a keypad gets no board, and typed keys arrive once or are explained', 
     await method.send('Input.insertText', { text: 'hi' });
   }
   await paste(`${'a'.repeat(100)}\r\nb`);
-  await page.locator('pre').press('Z');
+  await page.locator('.terminal pre').press('Z');
   await see(page, 'bZ', 'pre');
-  assert.ok((await page.locator('pre').textContent()).endsWith(`>hi${'a'.repeat(100)}\nbZ`));
+  assert.ok(
+    (await page.locator('.terminal pre').textContent()).endsWith(`>hi${'a'.repeat(100)}\nbZ`),
+  );
 });
 
 scenario('axe finds nothing on any view, light or dark', async (world) => {
-  await world.startServer();
-  const axe = readFileSync(join(sourceDir, 'tests/node_modules/axe-core/axe.min.js'), 'utf8');
-  const check = async (page, view) => {
-    await page.evaluate(axe);
-    for (const colorScheme of ['light', 'dark']) {
-      await page.emulateMedia({ colorScheme });
-      const { violations } = await page.evaluate(() => window.axe.run());
-      const found = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-      assert.deepEqual(found, [], `${view}, ${colorScheme}`);
-    }
-  };
+  await world.startServer('--uploads');
   const host = await world.visit();
   const link = await invite(host);
-  await check(host, 'inviting');
+  await expectAccessible(host, 'inviting');
   const guest = await world.visit();
   await see(guest, 'waiting', '.matches');
-  await check(guest, 'the lobby');
+  await expectAccessible(guest, 'the lobby');
   await guest.goto(link);
-  await check(guest, 'an invitation');
+  await expectAccessible(guest, 'an invitation');
   await press(guest, 'Join the Match');
   await move(host, 5);
   await press(host, 'Machine');
   await press(host, 'UPDATEBOARD');
-  await check(host, 'a match and its machine');
+  await expectAccessible(host, 'a match and its machine');
   await press(host, 'Resign');
-  await check(host, 'a dialog');
+  await expectAccessible(host, 'a dialog');
   await host.getByRole('dialog').getByRole('button', { name: 'Resign' }).click();
   await see(guest, 'You win');
-  await check(guest, 'a finished match');
+  await expectAccessible(guest, 'a finished match');
   await guest.goto(`${world.url}#/match/`);
-  await check(guest, 'a dead end');
+  await expectAccessible(guest, 'a dead end');
   await press(guest, 'Start a Game');
   await press(guest, 'Play the LC-2');
   await guest.getByRole('menuitem', { name: 'Options' }).click();
-  await check(guest, 'solo, with a menu open');
+  await expectAccessible(guest, 'solo, with a menu open');
 });

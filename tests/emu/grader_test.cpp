@@ -105,6 +105,32 @@ TEST(Grader, CatchesASubroutineThatRunsOnIntoTheNext) {
               ElementsAre("UPDATEBOARD:1"));
 }
 
+TEST(Grader, WhenStrictFailsASubroutineThatWasRenamed) {
+  const Assembly renamed = solution("stack", {{"evalboard", "judge"}});
+  EXPECT_THAT(failures_of(grade(renamed, MissingLabels::kFail)), ElementsAre("EVALBOARD:"));
+}
+
+TEST(Grader, NamesTheDataThatCodeRunsInto) {
+  const Grade result = grade(solution("classic", {{"UPDATE_R2\n        RET", "UPDATE_R2"}}));
+  EXPECT_THAT(result.failures.at(0).problem, HasSubstr("runs into the data at MARK_X"));
+  EXPECT_THAT(line_of(result.failures[0]), HasSubstr("R2, UPDATE_R2"));
+}
+
+TEST(Grader, DoesNotCiteASubroutineForTheFaultOfTheOneBefore) {
+  const Grade result = grade(solution("classic", {{"STR   R0, R2, #0", "STR   R0, R2, #1"}}));
+  const Assembly whole = solution("classic");
+  const auto line_at = [&](const char* label) {
+    return whole.sources[whole.program.symbols.at(label) - 0x3000].line;
+  };
+  ASSERT_FALSE(result.has_passed());
+  for (const Failure& failure : result.failures) {
+    if (!failure.source) continue;
+    EXPECT_THAT(failure.source->file, testing::EndsWith("classic.asm")) << failure.problem;
+    EXPECT_GE(failure.source->line, line_at("UPDATEBOARD")) << failure.problem;
+    EXPECT_LT(failure.source->line, line_at("MARK_X")) << failure.problem;
+  }
+}
+
 TEST(Grader, GivesUpOnAProgramThatHangs) {
   const Grade result = grade(solution("classic", {{"LD    R7, INPUT_R7", "NOP"}}));
   EXPECT_THAT(failures_of(result), Contains("halting:q"));

@@ -54,6 +54,7 @@ TEST_F(Cluster, PlayersArePairedAcrossNodesAndMatchesSpread) {
 
 TEST_F(Cluster, AnUpdateCrossesToANodeOnce) {
   start_nodes();
+  await_whole();  // A bare socket does not ask again, as a client does of a node that is new.
   Process& player = start({"ttt", "solo"});
   const std::string match = player.await_err_line("match: ");
   Node& home = owner();

@@ -101,10 +101,14 @@ TEST_F(Released, ARollingUpgradeCarriesACheckedLoad) {
     node.process->signal(SIGTERM);
     EXPECT_EQ(node.process->await_exit(), 0) << node.process->err;
     node.bin = TTT_BIN_DIR;
+    flags = {"--threads", "2", "--uploads"};
     launch(node);
     node.await_ready();
     play_on();
     EXPECT_EQ(database.count("SELECT format FROM ttt_cluster"), &node == pair.data() ? 1 : 2);
+    const Words upload{"ttt",      "host",      "--program", checkout + "/docs/examples/nim.asm",
+                       "--server", node.address};
+    if (&node == pair.data()) expect_failure(upload, "upgrade every node");
     // Whichever node has the match, one of these crosses to it.
     const std::string match = play_a_game();
     for (const Node& through : pair) {

@@ -18,6 +18,7 @@ class Script {
   explicit Script(std::string_view input) : input_(input) {
     silence_protobuf();
     server_.settings.log = {};
+    server_.settings.takes_uploads = true;
     server_.settings.has_store = next() % 2 == 0;
     server_.settings.limits = {.channels = 3,
                                .queued_bytes = 2048,
@@ -97,7 +98,7 @@ class Script {
     const std::uint32_t channel = next() % 4;
     const std::string token(16, static_cast<char>(next() % 8));
     const v1::Opened& known = known_[next() % known_.size()];
-    switch (next() % 13) {
+    switch (next() % 18) {
       case 0: frame.mutable_play()->set_token(token); break;
       case 1: frame.mutable_host()->set_token(token); break;
       case 2:
@@ -114,6 +115,22 @@ class Script {
       case 7: frame.mutable_leave(); break;
       case 8: break;
       case 9: frame.mutable_inspect()->set_step(next() % 4); break;
+      case 10:
+        frame.mutable_seek()->set_goal(static_cast<v1::Seek::Goal>(next() % 7));
+        frame.mutable_seek()->set_position(std::uint64_t{next()} * 20);
+        frame.mutable_seek()->set_subject(next());
+        frame.mutable_seek()->add_breakpoints(0x3000 + next());
+        break;
+      case 11: frame.mutable_peek()->set_position(std::uint64_t{next()} * 20); break;
+      case 12: frame.mutable_read_source()->set_offset(next()); break;
+      case 13:
+        frame.mutable_upload()->set_file("a.asm");
+        frame.mutable_upload()->set_piece(".ORIG x3000\nA GETC\nOUT\nBR A\n.END\n");
+        break;
+      case 14:
+        frame.mutable_host()->set_token(token);
+        frame.mutable_host()->set_game("upload/a");
+        break;
       default: frame.mutable_key()->set_number(next() % 10); frame.mutable_key()->set_key(next());
     }
     // Raw bytes after a message add to it, override it, or spoil it.

@@ -19,7 +19,7 @@ void fuzz(std::string_view input) {
   blob.replace(blob.size() - 5, 5, input);
   for (const bool is_live : {true, false}) {
     const Loaded loaded =
-        decode_match({1, sound.id, is_live, blob, [&] { return GamePtr(game); }}, [&] {
+        decode_match({1, sound.id, is_live, blob, [&](Detail) { return GamePtr(game); }}, [&] {
           std::vector<KeyRow> rows;
           for (const char key : keys) rows.push_back({std::ssize(rows), key, key});
           return rows;

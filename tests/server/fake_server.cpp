@@ -2,6 +2,8 @@
 
 #include <random>
 
+#include "shard/workshop.hpp"
+
 namespace ttt::server {
 
 std::string FakeSocket::take_output(std::size_t most) {
@@ -64,6 +66,8 @@ bool FakeServer::settle() {
       is_busy |= each->has_chores();
       each->do_some_chores();
       each->settle();
+      for (Commission& commission : std::exchange(each->outbox().for_workshop(), {}))
+        carry_out(std::move(commission), settings, each->outbox());
       is_busy |= deliver(each->outbox()) || !each->outbox().for_store().empty();
     }
     Outbox answers(settings.shard_count);

@@ -45,10 +45,65 @@ TEST_F(MachineView, ListsAStepBySubroutineAndChangesNothing) {
   EXPECT_EQ(spectator.view().display, classic_display("51327"));
 }
 
+TEST_F(MachineView, SeeksBreakpointsAndWritersAcrossSteps) {
+  auto [ann, bob] = start_match();
+  play(ann, bob, "513");
+  const lc2::Symbols& labels = server.settings.games.at("classic")->source.programs.back().symbols;
+  v1::Found found;
+  const auto seek = [&, &asker = bob](std::uint64_t position, const std::string& goal) {
+    asker.ask(fmt::format("seek {{ position: {} goal: GOAL_{} }}", position, goal));
+    finish_slices();
+    found = asker.frames.back().found();
+    if (!found.is_found()) return std::string("nowhere");
+    const v1::Executed there = inspect(asker, found.step(), found.first()).instructions(0);
+    return fmt::format("{} {}: {}", found.step(), there.routine(), there.statement());
+  };
+  const std::uint64_t second = inspect(bob, 2).began_at();
+  const std::string update = fmt::format("BREAKPOINT breakpoints: {}", labels.at("UPDATEBOARD"));
+  EXPECT_EQ(seek(second, "NEXT_" + update), "2 UPDATEBOARD: ST    R0, UPDATE_R0");
+  EXPECT_EQ(seek(second + found.first(), "CALLER"), "2 MAIN: JSRR  R2, #0");
+  EXPECT_EQ(seek(second, "LAST_" + update), "1 UPDATEBOARD: ST    R0, UPDATE_R0");
+  EXPECT_EQ(seek(0, "LAST_" + update), "nowhere");
+  EXPECT_EQ(seek(UINT64_MAX, "NEXT_" + update), "nowhere");
+  EXPECT_EQ(seek(UINT64_MAX, fmt::format("WRITER_OF_WORD subject: {}", labels.at("BOARD"))),
+            "2 UPDATEBOARD: STR   R0, R2, #0");
+  EXPECT_THAT(seek(0, fmt::format("WRITER_OF_BYTE subject: {}", classic_display("5").size())),
+              HasSubstr("2 TRAP_OUT: STI"));
+
+  bob.ask(fmt::format("peek {{ position: {} where: 'board' }}", second));
+  finish_slices();
+  std::string board;
+  for (const auto& word : bob.frames.back().memory().words())
+    board += static_cast<char>(word.value());
+  EXPECT_THAT(board, testing::StartsWith("1234X6789"));
+}
+
+TEST_F(MachineView, SeeksAlikeFromCheckpointsAndChargesForIt) {
+  limits.work_per_address = 1h;
+  Client& ann = host("ann", "game: 'solo'");
+  for (int count = 0; count < 300; ++count) ann.press('e');
+  const std::size_t offset = ann.view().display.size();
+  for (int count = 0; count < 100; ++count) ann.press('e');
+  Client& viewer = connect({.network = 1}).ask(fmt::format("watch {{ match: '{}' }}", ann.match()));
+  const auto cost_of = [&](const std::string& request) {
+    const std::uint64_t before = server.counters().nanoseconds_charged;
+    viewer.ask(request);
+    finish_slices();
+    return server.counters().nanoseconds_charged - before;
+  };
+  const std::uint64_t near =
+      cost_of(fmt::format("seek {{ goal: GOAL_WRITER_OF_BYTE subject: {} }}", offset));
+  EXPECT_EQ(viewer.frames.back().found().step(), 301);
+  EXPECT_GT(cost_of("seek { goal: GOAL_NEXT_BREAKPOINT breakpoints: 1 }"), 5 * near);
+}
+
 TEST_F(MachineView, ShowsNoKeyBeforeItIsCommitted) {
   auto [ann, bob] = start_match();
   server.disk = Disk::kStalls;
   ann.press('5');
+  bob.ask("seek { goal: GOAL_NEXT_BREAKPOINT breakpoints: 0x3008 }");
+  finish_slices();
+  EXPECT_FALSE(bob.frames.back().found().is_found());
   inspect(bob, 1);
   EXPECT_THAT(bob.take_errors(), ElementsAre(v1::ERROR_CODE_BAD_REQUEST));
 }

@@ -24,6 +24,7 @@ inline RecordPtr record(Serial serial, std::optional<Outcome> outcome = std::nul
                   .is_listed = is_listed,
                   .was_host_away = true,
                   .seed = 0xFEED,
+                  .reading = Reading::kByWords,
                   .players = {Player{"ann'; --", {1, 2}, 3}, Player{"", {4, 5}}},
                   .rematch_of = MatchId{6},
                   .earlier_draws = 7,
@@ -33,7 +34,7 @@ inline RecordPtr record(Serial serial, std::optional<Outcome> outcome = std::nul
 
 inline auto fields(const MatchRecord& of) {
   return std::tie(of.id, of.serial, of.game, of.clock, of.invite, of.is_listed, of.was_host_away,
-                  of.seed, of.players.x, of.players.o, of.rematch_of, of.earlier_draws,
+                  of.seed, of.reading, of.players.x, of.players.o, of.rematch_of, of.earlier_draws,
                   of.final_key_count, of.outcome);
 }
 

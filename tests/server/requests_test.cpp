@@ -69,7 +69,8 @@ TEST_F(Requests, ARecordUnderAnotherIdIsDamageAndNoBrokenInvariant) {
   server.disk = Disk::kStalls;
   Client& viewer = watch("000000000007");
   const RecordPtr other = server.store.records().front();
-  const MatchRow row{other->serial, MatchId{7}, false, encode(*other), [&] { return other->game; }};
+  const MatchRow row{other->serial, MatchId{7}, false, encode(*other),
+                     [&](Detail) { return other->game; }};
   server.shard(0).outbox().to_match(MatchId{7},
                                     decode_match(row, [] { return std::vector<KeyRow>(); }));
   settle();

@@ -95,6 +95,7 @@ class SharedMemoryStore final : public SharedStore {
         swept.misplaced.push_back(record->id);
       }
     }
+    swept.has_format_2 = true;
     return swept;
   }
 

@@ -269,9 +269,8 @@ TEST_F(PostgresSchema, ANodeThatDiesInATransactionKeepsNoMatch) {
 
   Lease heir(postgres::Url(database.url()), {"heir"}, 1h);
   const auto store = open_postgres_store(heir, games());
-  test::await_true([&] {
-    return heir.renew().size() == 1 && store->sweep({0, 1}).adopted.size() == 1;
-  });
+  test::await_true(
+      [&] { return heir.renew().size() == 1 && store->sweep({0, 1}).adopted.size() == 1; });
   test::await_true(
       [&] { return std::ssize(heir.renew()) == database.count("SELECT count(*) FROM ttt_nodes"); });
 }

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "games/upload.hpp"
 #include "lc2/files.hpp"
 #include "postgres/lease.hpp"
 #include "postgres/postgres_schema.hpp"
@@ -80,6 +81,38 @@ TEST_P(Stores, IndexTheLiveListThePublicAndRemoveOnlyTheOld) {
   EXPECT_EQ(store->remove_ended_before(200, 9), 1);
   EXPECT_THAT(serials(newest(*store, true, 99, 9)), ElementsAre(6, 5));
   EXPECT_THAT(serials(store->read_index().live), ElementsAre(1, 4));
+}
+
+using RealStores = Stores;
+INSTANTIATE_TEST_SUITE_P(Each, RealStores, testing::Values("sqlite", "postgres"),
+                         [](const auto& each) { return each.param; });
+
+TEST_P(RealStores, KeepAnUploadOnceAndUntilItsLastMatchHasGone) {
+  const std::vector<SourceFile> files{{"a.asm", ".ORIG x3000\nGETC ; caf\xE9\n.END"}};
+  const GamePtr game = assemble_upload("upload/a", files, {}).game;
+  const auto on = [](const GamePtr& upload, const RecordPtr& usual) {
+    auto copy = std::make_shared<MatchRecord>(*usual);
+    copy->game = upload;
+    return Save{copy};
+  };
+  const auto stored = [&] {
+    return database ? database->count("SELECT count(*) FROM ttt_games")
+                    : sqlite::Database(directory.path("s.db"), SQLITE_OPEN_READONLY)
+                          .integer("SELECT count(*) FROM games");
+  };
+  save({on(game, record(1, Outcome{})), on(assemble_upload("upload/a", files, {}).game, record(2))},
+       100);
+  EXPECT_EQ(stored(), 1);
+  store->remove_ended_before(200, 9);
+  EXPECT_EQ(store->load(record(2)->id).record->game->source.files, files) << "it is old, but live";
+  save({on(game, record(2, Outcome{}))}, 300);
+  store->remove_ended_before(200, 9);
+  EXPECT_EQ(stored(), 1);
+  store->remove_ended_before(400, 9);
+  EXPECT_EQ(stored(), 0);
+
+  save({on(game, record(3))}, 500);  // As a rematch would, from memory.
+  EXPECT_EQ(store->load(record(3)->id).record->game->source, game->source);
 }
 
 // Follows the page tokens to the end.
@@ -183,8 +216,10 @@ TEST(StoredRecords, ShowAnyOneBitThatHasChanged) {
   for (std::size_t bit = 0; bit < 8 * blob.size(); ++bit) {
     std::string damaged = blob;
     damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ 1 << bit % 8);
-    const RecordPtr read =
-        MatchRow{1, original->id, false, damaged, [&] { return original->game; }}.for_list();
+    const RecordPtr read = MatchRow{
+        1, original->id, false, damaged, [&](Detail) {
+          return original->game;
+        }}.for_list();
     EXPECT_TRUE(!read || fields(*read) == fields(*original)) << "bit " << bit;
   }
 }
@@ -268,8 +303,7 @@ TEST_F(SqliteFiles, AKillHalfwayThroughAMigrationLeavesTheReleasedFormat) {
   directory.write("s.db", lc2::read_file(TTT_SOURCE_DIR "/tests/data/3432f30/sqlite/store.db"));
   const auto die_at_commit = +[](sqlite3* database, char** /*error*/, void* /*routines*/) {
     sqlite3_exec(database, "PRAGMA cache_spill = 1", nullptr, nullptr, nullptr);
-    sqlite3_commit_hook(
-        database, [](void* /*nothing*/) { return raise(SIGKILL); }, nullptr);
+    sqlite3_commit_hook(database, [](void* /*nothing*/) { return raise(SIGKILL); }, nullptr);
     return SQLITE_OK;
   };
   EXPECT_EXIT(

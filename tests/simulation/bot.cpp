@@ -56,8 +56,7 @@ void Bot::act() {
 }
 
 void Bot::restart() {
-  session_.emplace(
-      *this, [] {}, static_cast<std::uint32_t>(1 + dice_.below(UINT32_MAX)));
+  session_.emplace(*this, [] {}, static_cast<std::uint32_t>(1 + dice_.below(UINT32_MAX)));
   has_asked_to_play_ = false;
   channel_.reset();
   is_turned_away_ = false;

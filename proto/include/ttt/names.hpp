@@ -14,6 +14,13 @@ std::string name_of(v1::Reason reason);       // played, quit, clock, abandoned,
 std::string name_of(v1::Phase phase);         // waiting, playing, finished
 std::string name_of(v1::ErrorCode code);      // not_your_turn, ...
 
+// No other game's name can have a slash, since it is that of a file.
+inline constexpr std::string_view kUploadPrefix = "upload/";
+
+constexpr bool is_upload(std::string_view game) {
+  return game.starts_with(kUploadPrefix);
+}
+
 constexpr v1::Seat opponent_of(v1::Seat seat) {
   return seat == v1::SEAT_X ? v1::SEAT_O : v1::SEAT_X;
 }

@@ -106,6 +106,7 @@ void add_general(Flags& flags, Options& options) {
   flags.time("lease", options.limits.lease, "How long a silent node keeps its matches", 1s, 1h);
   flags.text("games", options.games, "DIR",
              "Also host each LC-2 program in DIR, under its file's stem. SIGHUP reloads it");
+  flags.toggle("uploads", options.uploads, "Let players host matches on programs of their own");
   flags
       .count("threads", options.threads,
              "Threads for connections and matches; by default one a core", 1, kMostThreads)
@@ -163,6 +164,10 @@ void add_limits(Flags& flags, Limits& limits) {
               "Bytes that a guest may print for one key", 1, 60'000);
   flags.count("max-display-bytes", limits.budgets.match_display_bytes,
               "Bytes that a guest may print in all");
+  flags.count("max-upload-bytes", limits.upload_bytes, "Bytes in the files of one upload", 1,
+              256 << 10);
+  flags.count("max-upload-mib-per-address", limits.upload_mib_per_address,
+              "Uploads that one address may have stored in a day");
   flags.count("max-recent-matches", limits.recent_matches, "Finished matches kept in memory", 0);
   flags.time("recent-time", limits.recent_time, "How long they are kept there", 0s);
   flags.time("grace", limits.grace, "How long a player may stay away");

@@ -26,6 +26,7 @@ struct Options {
   std::vector<std::string> trusted_proxies{"none"};
   std::string admin;
   bool proxy_protocol = false;
+  bool uploads = false;
   std::uint32_t threads = 0;  // Set to the number of cores.
   std::string log_level = "info";
   std::string log_format = "text";

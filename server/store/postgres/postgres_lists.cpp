@@ -125,9 +125,8 @@ std::size_t PostgresLists::index_some(std::size_t most) {
                                               {static_cast<std::int64_t>(most)});
   if (rows.size() == 0) return 0;
   postgres::Columns batch(2);
-  RecordPtr record;  // It keeps its game decoded for the next.
   for (int row = 0; row < rows.size(); ++row) {
-    record = games_.row_at(rows, row).for_list();
+    const RecordPtr record = games_.row_at(rows, row).for_list();
     batch.add_row({rows.integer(row, 0), record ? Terms(*record).to_text() : std::string("0")});
   }
   std::vector<postgres::Value> parameters;

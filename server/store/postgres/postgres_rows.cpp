@@ -19,8 +19,20 @@ Value token_of(const std::optional<Player>& player) {
 
 }  // namespace
 
+// Once it is marked as used, no node will remove it until its matches have gone.
+std::string PostgresGames::digest_of(const GamePtr& game, Serial now) {
+  while (game->is_upload() && database_
+                                      .query("UPDATE ttt_games SET used_at = greatest(used_at, $2) "
+                                             "WHERE digest = $1 RETURNING 1",
+                                             {Bytes{store(game)}, now})
+                                      .size() == 0) {
+    stored_.clear();  // Retention had removed it.
+  }
+  return store(game);
+}
+
 // A copy that is damaged is written again, since the digest says what it must be.
-const std::string& PostgresGames::digest_of(const GamePtr& game) {
+const std::string& PostgresGames::store(const GamePtr& game) {
   return stored_.of(game, [&] {
     const std::string source = encode(game->source);
     std::string digest = sha256(source);
@@ -32,8 +44,8 @@ const std::string& PostgresGames::digest_of(const GamePtr& game) {
   });
 }
 
-GamePtr PostgresGames::with_digest(const std::string& digest) {
-  if (GamePtr game = known_.find(digest)) return game;
+GamePtr PostgresGames::with_digest(const std::string& digest, Detail detail) {
+  if (GamePtr game = known_.find(digest, detail)) return game;
   const postgres::Rows rows =
       database_.query("SELECT source FROM ttt_games WHERE digest = $1", {Bytes{digest}});
   if (rows.size() == 0) throw Unreadable("its game is missing");
@@ -42,7 +54,9 @@ GamePtr PostgresGames::with_digest(const std::string& digest) {
 
 MatchRow PostgresGames::row_at(const postgres::Rows& rows, int row) {
   return {rows.integer(row, 0), static_cast<MatchId>(rows.integer(row, 1)), rows.flag(row, 2),
-          rows.bytes(row, 3), [this, digest = rows.bytes(row, 4)] { return with_digest(digest); }};
+          rows.bytes(row, 3), [this, digest = rows.bytes(row, 4)](Detail detail) {
+            return with_digest(digest, detail);
+          }};
 }
 
 void write_ruling(postgres::Connection& database, const Ruling& ruling, Serial now) {
@@ -66,8 +80,8 @@ void write_ruling(postgres::Connection& database, const Ruling& ruling, Serial n
 
 void Batch::add(const MatchRecord& record, Serial ended_at, PostgresGames& games) {
   const std::optional<std::string> queue = queue_of(record);
-  matches_.add_row({record.serial, or_null(record.id), Bytes{games.digest_of(record.game)},
-                    std::int64_t{record.is_listed},
+  matches_.add_row({record.serial, or_null(record.id),
+                    Bytes{games.digest_of(record.game, ended_at)}, std::int64_t{record.is_listed},
                     record.outcome ? std::optional(ended_at) : std::nullopt, Bytes{encode(record)},
                     or_null(record.invite), token_of(record.players.x), token_of(record.players.o),
                     or_null(record.rematch_of), queue ? Value(Bytes{*queue}) : Value(std::nullopt),

@@ -12,12 +12,14 @@ class PostgresGames {
       : database_(database), known_(hosted) {}
 
   // Stores the game first, if need be.
-  const std::string& digest_of(const GamePtr& game);
-  GamePtr with_digest(const std::string& digest);
+  std::string digest_of(const GamePtr& game, Serial now);
+  GamePtr with_digest(const std::string& digest, Detail detail = Detail::kWhole);
   // From the first five columns: serial, id, whether it is live, record and game.
   MatchRow row_at(const postgres::Rows& rows, int row);
 
  private:
+  const std::string& store(const GamePtr& game);
+
   postgres::Connection& database_;
   KnownGames known_;
   GameKeys<std::string> stored_;

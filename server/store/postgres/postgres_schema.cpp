@@ -76,6 +76,10 @@ constexpr std::array kPostgresMigrations{R"(
   CREATE TABLE ttt_rulings_version (version bigint NOT NULL);
   INSERT INTO ttt_rulings_version VALUES (1);
 
+  -- Only of an upload: when a match of it was last written.
+  ALTER TABLE ttt_games ADD used_at bigint;
+  CREATE INDEX ttt_uploads ON ttt_games (used_at) WHERE used_at IS NOT NULL;
+
   -- For searches. A public match with none has yet to be given them.
   ALTER TABLE ttt_matches ADD terms integer[];
   CREATE INDEX ttt_without_terms ON ttt_matches (serial) WHERE terms IS NULL AND listed;

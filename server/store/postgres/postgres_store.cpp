@@ -87,6 +87,16 @@ constexpr const char* kRemove = R"(
   ), keys AS (DELETE FROM ttt_keys WHERE serial = ANY (ARRAY (SELECT serial FROM removed)))
   SELECT count(*) FROM removed)";
 
+// No match of these ended since, and all that ended before have gone.
+constexpr const char* kRemoveUploads = R"(
+  WITH removed AS (
+    DELETE FROM ttt_games WHERE digest = ANY (ARRAY (
+      SELECT digest FROM ttt_games WHERE used_at < $1
+        AND digest NOT IN (SELECT DISTINCT game FROM ttt_matches WHERE ended_at IS NULL)
+      LIMIT $2 FOR UPDATE SKIP LOCKED))
+    RETURNING 1)
+  SELECT count(*) FROM removed)";
+
 // The columns of a MatchRow.
 std::string selecting(std::string_view rest) {
   return "SELECT serial, id, ended_at IS NULL, record, game FROM ttt_matches " + std::string(rest);
@@ -189,7 +199,12 @@ class PostgresStore final : public SharedStore {
   }
 
   std::size_t remove_ended_before(Serial time, std::size_t most) override {
-    return database_.query(kRemove, {time, static_cast<std::int64_t>(most)}).integer(0, 0);
+    const auto remove = [&](const char* sql, std::size_t limit) -> std::size_t {
+      return database_.query(sql, {time, static_cast<std::int64_t>(limit)}).integer(0, 0);
+    };
+    const std::size_t matches = remove(kRemove, most);
+    return matches +
+           (matches < most && has_format_2() ? remove(kRemoveUploads, most - matches) : 0);
   }
 
   std::optional<Whereabouts> find(MatchId match) override {
@@ -224,7 +239,8 @@ class PostgresStore final : public SharedStore {
     const Rows adopted =
         database_.query(kAdopt, {node_, sweep.share, sweep.share_count, kMostAdoptedAtOnce});
     Swept swept{.misplaced = ids_in(database_.query(kFindMisplaced, {node_})),
-                .has_more = adopted.size() == kMostAdoptedAtOnce};
+                .has_more = adopted.size() == kMostAdoptedAtOnce,
+                .has_format_2 = has_format_2()};
     for (int row = 0; row < adopted.size(); ++row)
       games_.row_at(adopted, row).sort_into(swept.adopted, swept.damaged);
     return swept;

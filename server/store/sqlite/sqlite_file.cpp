@@ -64,13 +64,17 @@ constexpr std::array kSqliteMigrations{R"(
     SELECT serial FROM matches WHERE ended_at IS NOT NULL AND listed ORDER BY ended_at, serial;
   -- The terms of each of those, by its place. They are added in that order, a little later.
   CREATE VIRTUAL TABLE search USING fts5 (terms, tokenize = ascii, detail = none, columnsize = 0);
+
+  -- The games that were uploaded, and when a match of each was last written.
+  CREATE TABLE uploads (game INTEGER PRIMARY KEY REFERENCES games, used_at INTEGER NOT NULL) STRICT;
+  CREATE INDEX unused_uploads ON uploads (used_at);
 )"};
 
 // Reads the header itself, since even opening a file in SQLite can change it.
 void check_header(int descriptor, std::size_t newest_format) {
   constexpr std::size_t kUserVersionAt = 60;
   constexpr std::size_t kApplicationIdAt = 68;
-  struct stat status {};
+  struct stat status{};
   if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
     throw StoreError("it is not a regular file");
   }
@@ -86,7 +90,7 @@ void check_header(int descriptor, std::size_t newest_format) {
 
 // 0 if there is no such file.
 ino_t inode_of(const char* path) {
-  struct stat status {};
+  struct stat status{};
   return stat(path, &status) == 0 ? status.st_ino : 0;
 }
 

@@ -38,9 +38,8 @@ std::size_t SqliteLists::index_some(std::size_t most) {
   sqlite::Statement lacking = select(
       "place FROM endings CROSS JOIN matches USING (serial) WHERE place > ? ORDER BY place LIMIT "
       "?");
-  RecordPtr record;  // It keeps its game decoded for the next.
   for (auto rows = lacking.query(last_indexed(), most); rows.next();) {
-    record = read_row_(rows).for_list();
+    const RecordPtr record = read_row_(rows).for_list();
     batch.emplace_back(rows.integer(5), record ? Terms(*record).to_text() : "");
   }
   if (batch.empty()) return 0;

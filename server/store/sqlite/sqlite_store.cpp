@@ -80,21 +80,32 @@ class SqliteStore final : public Store {
                       "SELECT serial FROM matches WHERE serial < ?1 AND ended_at < ?1 LIMIT ?2");
     std::vector<Serial> serials;
     for (auto rows = expired.query(time, most); rows.next();) serials.push_back(rows.integer(0));
-    if (serials.empty()) return 0;
+    // No match of these ended since, and all that ended before are going or gone.
+    Statement unused(database_, R"(
+      SELECT game FROM uploads WHERE used_at < ?
+        AND game NOT IN (SELECT game FROM matches INDEXED BY live_matches WHERE ended_at IS NULL) LIMIT ?)");
+    std::vector<std::int64_t> games;
+    for (auto rows = unused.query(time, most - serials.size()); rows.next();)
+      games.push_back(rows.integer(0));
+    const std::size_t count = serials.size() + games.size();
+    if (count == 0) return 0;
 
-    Statement remove_keys(database_, "DELETE FROM keys WHERE serial = ?");
-    Statement remove_match(database_, "DELETE FROM matches WHERE serial = ?");
+    const auto remove = [this](const char* sql, const std::vector<std::int64_t>& keys) {
+      Statement statement(database_, sql);
+      for (const std::int64_t key : keys) statement.run(key);
+    };
+    if (!games.empty()) game_ids_.clear();
     database_.transaction([&] {
-      for (const Serial serial : serials) {
-        remove_keys.run(serial);
-        remove_match.run(serial);
-      }
+      remove("DELETE FROM keys WHERE serial = ?", serials);
+      remove("DELETE FROM matches WHERE serial = ?", serials);
+      remove("DELETE FROM uploads WHERE game = ?", games);
+      remove("DELETE FROM games WHERE id = ?", games);
       lists().remove(serials);
       database_.execute("PRAGMA incremental_vacuum");
     });
     // The file is cut only when the log is copied into it, which a quiet server might not do.
-    if (serials.size() < most) database_.execute("PRAGMA wal_checkpoint(PASSIVE)");
-    return serials.size();
+    if (count < most) database_.execute("PRAGMA wal_checkpoint(PASSIVE)");
+    return count;
   }
 
   void rule(const Ruling& ruling, Serial now) override {
@@ -139,7 +150,8 @@ class SqliteStore final : public Store {
 
   MatchRow row_at(const Statement::Rows& rows) {
     return {rows.integer(0), static_cast<MatchId>(rows.integer(1)), rows.integer(2) != 0,
-            std::string(rows.blob(3)), [this, id = rows.integer(4)] { return game_with(id); }};
+            std::string(rows.blob(3)),
+            [this, id = rows.integer(4)](Detail detail) { return game_with(id, detail); }};
   }
 
   Loaded with_keys(const MatchRow& row) {
@@ -160,6 +172,12 @@ class SqliteStore final : public Store {
                        record.is_listed, record.outcome ? std::optional(now) : std::nullopt,
                        encode(record));
       if (sqlite3_changes(database_.handle()) == 0) return false;
+      if (record.game->is_upload()) {
+        Statement(database_,
+                  "INSERT INTO uploads VALUES (?1, ?2) ON CONFLICT DO UPDATE SET used_at = "
+                  "max(used_at, ?2)")
+            .run(id_of(record.game), now);
+      }
       if (record.outcome && record.is_listed) lists().add(record.serial);
     }
     if (save.key) {
@@ -187,10 +205,10 @@ class SqliteStore final : public Store {
     });
   }
 
-  GamePtr game_with(std::int64_t id) {
+  GamePtr game_with(std::int64_t id, Detail detail) {
     auto rows = find_game_.query(id);
     if (!rows.next()) throw Unreadable("its game is missing");
-    if (GamePtr known = games_.find(rows.blob(0))) return known;
+    if (GamePtr known = games_.find(rows.blob(0), detail)) return known;
     Statement find(database_, "SELECT source FROM games WHERE id = ?");
     auto source = find.query(id);
     source.next();
@@ -242,9 +260,9 @@ Rulings for_each_sqlite_match(const std::filesystem::path& path, const MatchVisi
   if (file->is_in_use()) throw StoreError("another server has it open; stop that one first");
   const bool has_rulings = file->database().integer("PRAGMA user_version") >= 2;
   SqliteStore store(std::move(file), {});
-  std::set<GamePtr> games;  // Kept, so that each is decoded once.
+  std::set<GamePtr> games;  // Kept, so that each is decoded once. Uploads are too many.
   store.for_each([&](const Loaded& match, MatchId id, Serial ended_at) {
-    if (match.record) games.insert(match.record->game);
+    if (match.record && !match.record->game->is_upload()) games.insert(match.record->game);
     visit(match, id, ended_at);
   });
   return has_rulings ? *store.read_new_rulings() : Rulings();

@@ -27,9 +27,15 @@ std::string format_words(const Program& program, WordFormat format);
 Program parse_words(std::string_view bytes, WordFormat format, const std::filesystem::path& file);
 
 // Reads and assembles a file. Throws SourceError if it has errors; warnings are in the result.
-Assembly assemble_file(const std::filesystem::path& file, const Library& library = {});
+Assembly assemble_file(const std::filesystem::path& file, const Library& library = {},
+                       Reach reach = Reach::kAnywhere);
 
 // Loads an .asm, .obj, .hex or .bin file, chosen by its ending. Throws std::runtime_error.
-Assembly load_program(const std::filesystem::path& file, const Library& library = {});
+Assembly load_program(const std::filesystem::path& file, const Library& library = {},
+                      Reach reach = Reach::kAnywhere);
+
+// The same, given the file's contents.
+Assembly parse_program(std::string_view bytes, const std::filesystem::path& file,
+                       const Library& library, Reach reach);
 
 }  // namespace lc2

@@ -22,7 +22,8 @@ struct Failure {
   std::string keys;
   std::string expected;
   std::string actual;
-  std::optional<SourceLine> source;
+  std::optional<SourceLine> source;   // Only where the fault is surely there.
+  std::vector<std::string> commands;  // They take the debugger to where it shows.
 };
 
 struct Skipped {
@@ -38,7 +39,9 @@ struct Grade {
   bool has_passed() const { return failures.empty(); }
 };
 
+enum class MissingLabels : std::uint8_t { kSkip, kFail };
+
 // Ends within seconds, whatever the program does.
-Grade grade(const Assembly& solution);
+Grade grade(const Assembly& solution, MissingLabels missing = MissingLabels::kSkip);
 
 }  // namespace lc2::grader

@@ -11,6 +11,13 @@ class CallStack {
  public:
   explicit CallStack(Word start) : frames_{{start, start}}, next_pc_(start) {}
 
+  struct Frame {
+    Word routine;
+    Word return_address;
+
+    bool operator==(const Frame&) const = default;
+  };
+
   struct Place {
     Word routine;  // Where it was entered.
     std::size_t depth;
@@ -28,18 +35,20 @@ class CallStack {
 
   bool operator==(const CallStack&) const = default;
 
+  // The outermost first. It stands for the program's start, and is never returned from.
+  const std::vector<Frame>& frames() const { return frames_; }
+  std::size_t depth() const { return frames_.size() - 1; }
+  bool is_at_entry() const { return is_entry_; }
+
+  // Calls that never return must not pile up, so past this depth the outermost are forgotten.
+  void set_deepest(std::uint16_t depth) { deepest_ = depth; }
+
  private:
-  struct Frame {
-    Word routine;
-    Word return_address;
-
-    bool operator==(const Frame&) const = default;
-  };
-
   void push(Frame frame);
 
   std::vector<Frame> frames_;
   Word next_pc_;
+  std::uint16_t deepest_ = 64;
   bool is_entry_ = false;
 };
 

@@ -31,6 +31,13 @@ class Checkpoints {
     return after == states_.begin() ? nullptr : &after[-1];
   }
 
+  // For when the run turns out differently from `progress` on.
+  void keep_only(const auto& is_early_enough, std::uint64_t progress) {
+    for (; !states_.empty() && !is_early_enough(states_.back()); states_.pop_back())
+      bytes_ -= sizeof(State) + states_.back().bytes();
+    last_progress_ = std::min(last_progress_, progress);
+  }
+
  private:
   void keep(State state) {
     bytes_ += sizeof(State) + state.bytes();

@@ -25,6 +25,11 @@ inline constexpr Word kKeyboardStatus = 0xF400;  // KBSR
 inline constexpr Word kKeyboardData = 0xF401;    // KBDR
 inline constexpr Word kMachineControl = 0xFFFF;  // MCR
 
+constexpr bool is_device(Word address) {
+  return address == kDisplayStatus || address == kDisplayData || address == kKeyboardStatus ||
+         address == kKeyboardData || address == kMachineControl;
+}
+
 // The bits of the condition code.
 inline constexpr std::uint8_t kNegative = 4;
 inline constexpr std::uint8_t kZero = 2;

@@ -83,6 +83,8 @@ struct Executed {
 using Tracer = std::function<void(const Executed&)>;
 
 class CallStack;
+struct Observers;
+struct Probe;
 
 class Machine {
  public:
@@ -94,19 +96,27 @@ class Machine {
   Stop run(Budget budget, std::string& display, const Tracer& tracer = {});
   // The same at nearly full speed, with `calls` kept as if it had followed a trace.
   Stop run(Budget budget, std::string& display, CallStack& calls);
+  // A probe that stops it gives kBudgetSpent. `calls` may be null.
+  Stop run(Budget budget, std::string& display, const Probe& probe, CallStack* calls);
 
   // Throws std::logic_error unless the last run stopped for a key.
   void press(char key);
 
   Registers& registers() { return processor_.registers; }
   const Registers& registers() const { return processor_.registers; }
+  const Processor& processor() const { return processor_; }
   std::uint64_t instructions() const { return processor_.instructions; }
+  bool has_halted() const { return processor_.halted(); }
+  bool wants_key() const { return processor_.keyboard.wants_key && !has_halted(); }
 
   // What it owns, besides itself.
   std::size_t bytes() const { return changes_.capacity() * sizeof(ChangedWord); }
+  // Starting and ending a run takes about as long as this many instructions.
+  std::uint64_t overhead() const { return 500 + 2 * changes_.size(); }
 
   // Memory as a debugger sees it: device registers are not behind these.
   Word peek(Word address) const;
+  std::vector<Word> peek(Word first, std::size_t count) const;  // As far as the end of memory.
   void poke(Word address, Word value);
 
   // Goes on from `pc`, as a debugger would, even if it had halted or wanted a key.
@@ -115,7 +125,7 @@ class Machine {
   bool operator==(const Machine& other) const;
 
  private:
-  Stop run(Budget budget, std::string& display, const Tracer& tracer, CallStack* calls);
+  Stop run(Budget budget, std::string& display, const Observers& observers);
 
   std::shared_ptr<const Image> image_;
   std::vector<ChangedWord> changes_;  // In no order; each address at most once.

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "lc2/image.hpp"
+#include "lc2/machine.hpp"
 
 namespace lc2 {
 
@@ -24,6 +24,9 @@ std::span<const BundledGame> bundled_games();
 // Routines for anyone to include, by names such as "lib/randombounds.asm".
 const std::map<std::string, std::string>& bundled_library();
 
+// The sources of the trap routines and the games, by names such as "system/getc.asm".
+const std::map<std::string, std::string>& bundled_sources();
+
 // The source that a solution to the classic assignment starts from.
 std::string_view starter_source();
 
@@ -34,5 +37,9 @@ const BundledGame* find_bundled_game(std::string_view name);
 std::vector<Program> with_system(const Program& program);
 
 std::shared_ptr<const Image> boot_image(const Program& program);
+
+// It halted in the routine that every unassigned trap vector leads to.
+bool has_trapped_illegally(const Machine& machine,
+                           std::span<const Program> loaded = system_programs());
 
 }  // namespace lc2

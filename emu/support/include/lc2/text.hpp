@@ -36,6 +36,9 @@ bool is_terminal_dumb();
 // Display bytes as a terminal should get them: safe, with a form feed clearing the screen.
 std::string display_for_terminal(std::string_view display);
 
+// Quoted if need be, for a command to paste.
+std::string shell_word(const std::string& word);
+
 // How many characters valid UTF-8 holds.
 std::size_t count_characters(std::string_view utf8);
 

@@ -40,6 +40,8 @@ class Observer {
   virtual void on_list(const v1::MatchList& /*list*/) {}
   virtual void on_games(const v1::GameList& /*games*/) {}
   virtual void on_steps(ChannelId /*channel*/, const v1::StepList& /*steps*/) {}
+  virtual void on_answer(ChannelId /*channel*/, const v1::ServerFrame& /*answer*/) {}  // To `ask`.
+  virtual void on_warnings(ChannelId /*channel*/, const v1::Warnings& /*warnings*/) {}
 };
 
 // Why a link must be closed.
@@ -48,6 +50,11 @@ struct Hangup {
   bool is_final = false;                            // Another link would fare no better.
   v1::ErrorCode code = v1::ERROR_CODE_UNSPECIFIED;  // If the server gave one.
   std::error_code cause;                            // If the system did.
+};
+
+struct UploadFile {
+  std::string name;
+  std::string bytes;
 };
 
 class Session {
@@ -59,6 +66,8 @@ class Session {
   // `request` holds a Play, Host, Join, Resume or Watch.
   ChannelId open(v1::ClientFrame request);
   void leave(ChannelId id);
+  // What goes with any Host whose game is "upload/NAME": the program, and then its other files.
+  void set_upload(std::vector<UploadFile> files) { upload_ = std::move(files); }
 
   // The channel's seat holds the keyboard, and its last key has been answered.
   bool can_press(ChannelId id) const;
@@ -67,6 +76,8 @@ class Session {
   void call_off(ChannelId id);  // The same, unless an opponent has come meanwhile.
   void offer_rematch(ChannelId id);
   void list_steps(ChannelId id, std::uint32_t first);
+  // Any other question about a match, such as ReadProgram. It replaces the channel's last.
+  void ask(ChannelId id, v1::ClientFrame question);
   // One of these at a time.
   void list(v1::List request);
   void list(v1::ListGames request);
@@ -95,6 +106,7 @@ class Session {
     bool holds_keyboard = false;
     bool is_astray = false;  // The server has it at another match, until it is opened again.
     // What has been asked for and not yet answered.
+    std::unique_ptr<v1::ClientFrame> question;
     std::optional<char> key;
     std::optional<std::uint32_t> first_step;
     bool is_resigning = false;
@@ -115,6 +127,8 @@ class Session {
   void send_opening(ChannelId id, const Channel& channel);
   void send_unanswered(ChannelId id, const Channel& channel);
   void send_list();
+  void send_upload(ChannelId id);
+  void take_answer(const v1::ServerFrame& frame);
   void give_up(ChannelId id, bool only_if_waiting);
   void retry();
   std::optional<Hangup> take_frame(const v1::ServerFrame& frame);
@@ -132,6 +146,7 @@ class Session {
   ChannelId last_channel_ = 0;
   std::uint32_t last_request_ = 0;
   std::optional<v1::ClientFrame> list_;
+  std::vector<UploadFile> upload_;
   v1::Hello hello_;
   v1::Welcome welcome_;
   std::vector<ChannelId> to_retry_;  // 0 stands for the list.

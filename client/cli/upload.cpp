@@ -1,0 +1,49 @@
+#include "cli/upload.hpp"
+
+#include <algorithm>
+
+#include "lc2/files.hpp"
+#include "lc2/program_file.hpp"
+#include "lc2/programs.hpp"
+#include "lc2/text.hpp"
+
+namespace ttt::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// In any letter case, so that NIM.ASM finds nim.game.
+fs::path manifest_beside(const fs::path& program) {
+  const std::string wanted = lc2::to_lower(program.stem().native()) + ".game";
+  std::error_code error;
+  for (const fs::path& file : fs::directory_iterator(absolute(program).parent_path(), error)) {
+    if (lc2::to_lower(file.filename().native()) == wanted) return file;
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<client::UploadFile> gather_upload(const fs::path& program, fs::path manifest) {
+  constexpr std::size_t kLongestName = 200;
+  std::vector<client::UploadFile> files;
+  const auto add = [&](const std::string& name, const fs::path& file) {
+    if (name.size() > kLongestName)
+      throw std::runtime_error(file.native() + " has too long a name to upload");
+    if (std::ranges::count(files, name, &client::UploadFile::name) == 0)
+      files.push_back({lc2::printable(name), lc2::read_file(file)});
+  };
+  const lc2::Assembly assembly =
+      lc2::load_program(program, lc2::bundled_library(), lc2::Reach::kOwnFolder);
+  add(program.filename(), program);
+  const fs::path folder = absolute(program).lexically_normal().parent_path();
+  for (const fs::path file : assembly.files) {
+    // The others are the library's, which the server has.
+    if (exists(file)) add(absolute(file).lexically_normal().lexically_relative(folder), file);
+  }
+  if (manifest.empty()) manifest = manifest_beside(program);
+  if (!manifest.empty()) add(manifest.filename().replace_extension(".game"), manifest);
+  return files;
+}
+
+}  // namespace ttt::cli

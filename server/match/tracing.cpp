@@ -1,0 +1,145 @@
+// Inspect: the instructions of one step.
+#include <map>
+
+#include <fmt/format.h>
+
+#include "lc2/disassembler.hpp"
+#include "match/inquiry.hpp"
+
+namespace ttt::server {
+namespace {
+
+constexpr std::uint64_t kPlainSlice = Inquiry::kSlice / price::kInstruction;
+constexpr std::uint64_t kTracedSlice = Inquiry::kSlice / price::kTracedInstruction;
+constexpr int kMostListed = 100;
+
+void describe(const lc2::Registers& registers, v1::Registers& out) {
+  out.mutable_r()->Assign(registers.r.begin(), registers.r.end());
+  out.set_pc(registers.pc);
+  out.set_condition(registers.condition);
+}
+
+class Tracing final : public Inquiry {
+ public:
+  Tracing(const v1::Inspect& request, const MatchState& match) : match_(match) {
+    trace_.set_step(request.step());
+    trace_.set_first(request.first());
+  }
+
+  std::optional<v1::ServerFrame> work(Cost& cost) override {
+    if (!machine_) start();
+    if (step_ < trace_.step()) {
+      cost += advance();
+      return std::nullopt;
+    }
+    const bool is_skipping = executed_ < trace_.first();
+    const std::uint32_t before = executed_;
+    const bool is_complete = is_skipping ? skip() : watch();
+    cost += overhead() + price::of(executed_ - before,
+                                   is_skipping ? price::kInstruction : price::kTracedInstruction);
+    if (!is_complete) return std::nullopt;
+    v1::ServerFrame frame;
+    frame.mutable_trace()->Swap(&trace_);
+    return frame;
+  }
+
+ private:
+  Cost overhead() const { return price::of(machine_->machine().overhead(), price::kInstruction); }
+
+  void start() {
+    const MatchState::Checkpoint* checkpoint = match_.checkpoint_before(trace_.step());
+    machine_.emplace(checkpoint != nullptr ? checkpoint->machine : GameMachine(*match_.record()));
+    if (checkpoint == nullptr) return;
+    step_ = checkpoint->steps_done;
+    machine_->press(match_.key_of_step(step_));
+  }
+
+  // Towards the start of the step in question.
+  Cost advance() {
+    Cost cost{};
+    while (cost < kSlice && step_ < trace_.step()) {
+      const std::uint64_t before = machine_->instructions();
+      if (machine_->run(kPlainSlice)) machine_->press(match_.key_of_step(++step_));
+      cost += overhead() + price::of(machine_->instructions() - before, price::kInstruction);
+    }
+    return cost;
+  }
+
+  // Both return whether the answer is complete.
+  bool skip() {
+    const std::uint64_t before = machine_->instructions();
+    const bool is_over =
+        machine_->run(std::min<std::uint64_t>(kPlainSlice, trace_.first() - executed_)).has_value();
+    executed_ += static_cast<std::uint32_t>(machine_->instructions() - before);
+    return is_over;
+  }
+
+  bool watch() {
+    const bool wants_outline = trace_.first() == 0;
+    if (wants_outline && !trace_.has_before()) {
+      describe(machine_->machine().registers(), *trace_.mutable_before());
+      trace_.set_began_at(machine_->instructions());
+    }
+    const auto record = [&](const lc2::Executed& executed, const lc2::CallStack::Place& place) {
+      if (wants_outline) count(place);
+      if (trace_.instructions_size() < kMostListed) list(executed, place);
+      ++executed_;
+    };
+    const bool is_over =
+        machine_->trace(wants_outline ? kTracedSlice : kMostListed, record).has_value();
+    if (!wants_outline) return true;
+    trace_.set_total(executed_);
+    describe(machine_->machine().registers(), *trace_.mutable_after());
+    return is_over;
+  }
+
+  void count(const lc2::CallStack::Place& place) {
+    auto known = routines_.find(place.routine);
+    if (known == routines_.end()) {
+      if (trace_.routines_size() == kMostListed) return;
+      known = routines_.emplace(place.routine, trace_.add_routines()).first;
+      known->second->set_name(name_of_routine(place.routine));
+      known->second->set_first(executed_);
+      known->second->set_depth(static_cast<std::uint32_t>(place.depth));
+    }
+    v1::Routine& routine = *known->second;
+    routine.set_instructions(routine.instructions() + 1);
+    if (place.is_entry) routine.set_calls(routine.calls() + 1);
+  }
+
+  void list(const lc2::Executed& executed, const lc2::CallStack::Place& place) {
+    v1::Executed& out = *trace_.add_instructions();
+    out.set_address(executed.address);
+    out.set_word(executed.instruction.word);
+    if (const auto label = labels_.find(executed.address); label != labels_.end()) {
+      out.set_label(label->second);
+    }
+    out.set_statement(lc2::disassemble(executed.instruction.word, executed.address, labels_));
+    out.set_routine(name_of_routine(place.routine));
+    out.set_depth(static_cast<std::uint32_t>(place.depth));
+    describe(executed.registers, *out.mutable_after());
+  }
+
+  std::string name_of_routine(lc2::Word address) const {
+    const auto label = labels_.find(address);
+    return label != labels_.end() ? label->second : fmt::format("x{:04X}", address);
+  }
+
+  const MatchState& match_;
+  const lc2::LabelsByAddress& labels_ = match_.record()->game->labels;
+  std::optional<GameMachine> machine_;
+  std::uint32_t step_ = 0;
+  std::uint32_t executed_ = 0;  // Of the step in question.
+  v1::Trace trace_;
+  std::map<lc2::Word, v1::Routine*> routines_;
+};
+
+}  // namespace
+
+InquiryOrRefusal inquire(const v1::Inspect& request, const MatchState& match) {
+  if (request.step() >= match.steps_shown())
+    return Refusal{v1::ERROR_CODE_BAD_REQUEST, "the match has no such step yet"};
+  return std::make_unique<Tracing>(request, match);
+}
+
+}  // namespace ttt::server

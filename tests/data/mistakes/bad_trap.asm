@@ -1,0 +1,4 @@
+; A typing slip for x25.
+        .ORIG x3000
+        TRAP  x26
+        .END
