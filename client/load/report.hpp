@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct ServerFigures {
   std::optional<double> commit_us;
 };
 
+// When a run started and ended, which tells it from any other.
+using Period = std::pair<double, double>;
+
 struct Report {
   Plan plan;
   Results results;
@@ -25,6 +29,7 @@ struct Report {
   std::optional<ServerFigures> server;
   bool has_sought_rate = false;
   std::optional<double> max_rate;
+  std::set<Period> merged_runs;
 };
 
 // Pairs of a label and a value.

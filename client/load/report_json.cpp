@@ -109,6 +109,7 @@ Report from_json(const Json& json) {
   if (json.contains("server_memory_bytes")) visit_server(report.server.emplace(), Reader{json});
   report.has_sought_rate = json.contains("max_rate");
   if (report.has_sought_rate) Reader{json}("max_rate", report.max_rate);
+  report.merged_runs = json.value("merged_runs", std::set<Period>());
   if (const Json& max = json.at("latency_us").at("max"); !max.is_null()) {
     results.latencies.add(json.at("histogram").get<Latencies::Bins>(), max.get<double>());
   }
@@ -172,6 +173,7 @@ std::string to_json(const Report& report) {
   json["samples"] = Json::array();
   for (const Sample& sample : results.samples)
     json["samples"].push_back(std::bit_cast<std::array<double, 5>>(sample));
+  if (!report.merged_runs.empty()) json["merged_runs"] = report.merged_runs;
   json["format"] = kFormat;
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }

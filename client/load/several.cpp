@@ -29,13 +29,28 @@ double check_overlap(const std::vector<std::string>& files, const std::vector<Re
             "{} and {} did not run at the same time; start them with --start-at, or use 'compare'",
             files[other], files[at]));
       }
-      if (first.started_at == second.started_at && first.ended_at == second.ended_at) {
-        throw std::runtime_error(
-            fmt::format("{} and {} are the same run", files[other], files[at]));
-      }
     }
   }
   return together;
+}
+
+// A merged report beside one of its parts would count that part twice.
+std::set<Period> distinct_runs(const std::vector<std::string>& files,
+                               const std::vector<Report>& reports) {
+  std::map<Period, std::size_t> first_seen;
+  std::set<Period> runs;
+  for (std::size_t at = 0; at < reports.size(); ++at) {
+    std::set<Period> own = reports[at].merged_runs;
+    if (own.empty()) own.emplace(reports[at].results.started_at, reports[at].results.ended_at);
+    for (const Period& run : own) {
+      if (const auto [seen, is_new] = first_seen.emplace(run, at); !is_new) {
+        throw std::runtime_error(
+            fmt::format("{} and {} hold the same run", files[seen->second], files[at]));
+      }
+    }
+    runs.merge(own);
+  }
+  return runs;
 }
 
 }  // namespace
@@ -44,10 +59,12 @@ Report merge(const std::vector<std::string>& files) {
   std::vector<Report> reports(files.size());
   std::ranges::transform(files, reports.begin(), read_report);
   const double together = check_overlap(files, reports);
+  std::set<Period> runs = distinct_runs(files, reports);
 
   std::ranges::sort(reports, {}, [](const Report& each) { return each.results.started_at; });
   Report all = reports.front();
   all.has_sought_rate = false;
+  all.merged_runs = std::move(runs);
   for (const Report& each : std::span(reports).subspan(1)) {
     all.plan.connections = static_cast<std::uint32_t>(all.plan.sockets() + each.plan.sockets());
     all.plan.matches += each.plan.matches;

@@ -166,6 +166,8 @@ TEST_F(Load, GeneratorsThatRanTogetherMergeAndOthersCompare) {
       directory.write("c.json", output_of({"ttt-load", "--json", "--matches", "2", "--hold", "0"}));
   expect_failure({"ttt-load", "merge", a, later}, "did not run at the same time");
   expect_failure({"ttt-load", "merge", a, a}, "the same run");
+  expect_failure({"ttt-load", "merge", b, directory.write("both.json", both.dump())},
+                 "the same run");
   expect_failure({"ttt-load", "compare", a, directory.write("d.json", "{}")},
                  "d.json is not a report");
   Process& compared = start({"ttt-load", "compare", a, b, "--report", directory.path("both.html")});
