@@ -144,7 +144,7 @@ TEST_P(Stores, FindWhatReadingEveryMatchWouldWhetherOrNotItIsIndexedYet) {
     for (Serial number = 100 * (batch * 7 % 30) + 1; saves.size() < 100; ++number) {
       auto each = std::make_shared<MatchRecord>(*record(number, Outcome{}, number % 11 != 0));
       each->serial = 1000 * number;
-      each->players.x->name = common[random() % common.size()];
+      each->players.x->name = number % 20 == 3 ? "Zed" : common[random() % common.size()];
       each->players.o->name =
           rare.contains(number) ? rare.at(number) : common[random() % common.size()];
       saves.push_back({each});
@@ -172,6 +172,7 @@ TEST_P(Stores, FindWhatReadingEveryMatchWouldWhetherOrNotItIsIndexedYet) {
     store->index_some(more_indexed);
     for (const char* text : {"", "N", "ANN", "\"o%"}) expect_found(text, "", 500);
     for (const char* text : {"jos\u00E9", " s\u00C9 "}) expect_found(text, "Classic", 2);
+    expect_found("zed", "", 130);  // A page of these spans thousands of others.
     expect_found("\u660E", "", 1);
     expect_found("annan", "", 0);  // Many have all of its terms.
     expect_found("", "solo", 0);

@@ -8,6 +8,8 @@ namespace {
 // How many rows are looked through in their order, for one page.
 constexpr std::int64_t kLiveWindow = 20'000;
 constexpr std::int64_t kFinishedWindow = 1'000;
+// A search reads on while this many windows like the last would fill its page.
+constexpr std::size_t kWindowsWorthReading = 4;
 
 // Every list has the columns of a MatchRow, and then these.
 enum ListColumn : std::uint8_t { kCrowd = 5, kRank, kRowsRead };
@@ -54,39 +56,45 @@ constexpr const char* kNoteCrowds = R"(
 }  // namespace
 
 void PostgresLists::fill(PageMaker& page) {
-  static const std::string live = within_window("ended_at IS NULL", kLiveRank, "spectators");
-  static const std::string finished = within_window("ended_at IS NOT NULL", "ended_at", "0");
   const ListQuery& query = page.query();
   if (!query.is_for_lobby) return fill_with_newest(page);
 
   std::string terms = '{' + query.search.terms().to_text() + '}';
   std::ranges::replace(terms, ' ', ',');
-  const auto room = [&] { return static_cast<std::int64_t>(page.room()); };
-  const std::int64_t wanted = room();
-  const std::int64_t window = query.finished ? kFinishedWindow : kLiveWindow;
-  const postgres::Rows rows = database_.query(
-      (query.finished ? finished : live).c_str(),
-      {page.cursor().rank, page.cursor().serial, wanted, terms, window, page.lowest_rank()});
-  offer(rows, page);
-  if (!query.search.accepts_all()) page.spend(price::kStoreSearch);
-
-  const bool is_at_edge = rows.size() > 0 && rows.integer(rows.size() - 1, kRowsRead) == window;
-  if (is_at_edge && query.finished && page.room() > 0 && !query.search.accepts_all()) {
-    fill_by_terms(page, {page.cursor().rank, page.cursor().serial, room(), terms});
-  } else if (is_at_edge || rows.size() == wanted) {
-    page.cut_short();
+  const bool is_search = !query.search.accepts_all();
+  if (is_search) page.spend(price::kStoreSearch);
+  for (std::size_t room = page.room(); fill_from_window(page, terms); room = page.room()) {
+    if (!is_search || !query.finished || page.room() == 0) return page.cut_short();
+    const std::size_t found = room - page.room();
+    if (found * kWindowsWorthReading < page.room()) return fill_by_terms(page, terms);
   }
 }
 
-// This index has no order, so all that it finds must be sorted. That is why the window comes first:
-// it finds a page of anything common.
-void PostgresLists::fill_by_terms(PageMaker& page, const std::vector<postgres::Value>& parameters) {
-  const std::size_t wanted = page.room();
+// Returns whether there may be more below.
+bool PostgresLists::fill_from_window(PageMaker& page, const std::string& terms) {
+  static const std::string live = within_window("ended_at IS NULL", kLiveRank, "spectators");
+  static const std::string finished = within_window("ended_at IS NOT NULL", "ended_at", "0");
+  const bool is_finished = page.query().finished;
+  const auto wanted = static_cast<std::int64_t>(page.room());
+  const std::int64_t window = is_finished ? kFinishedWindow : kLiveWindow;
+  const postgres::Rows rows = database_.query(
+      (is_finished ? finished : live).c_str(),
+      {page.cursor().rank, page.cursor().serial, wanted, terms, window, page.lowest_rank()});
+  offer(rows, page);
+  return rows.size() == wanted ||
+         (rows.size() > 0 && rows.integer(rows.size() - 1, kRowsRead) == window);
+}
+
+// This index has no order, so all that it finds must be sorted. That is why windows come first:
+// they find a page of anything common.
+void PostgresLists::fill_by_terms(PageMaker& page, const std::string& terms) {
+  const auto wanted = static_cast<std::int64_t>(page.room());
   database_.execute("SET enable_bitmapscan = on");
-  const postgres::Rows rows = database_.query(kWithTerms, parameters);
+  const postgres::Rows rows =
+      database_.query(kWithTerms, {page.cursor().rank, page.cursor().serial, wanted, terms});
   database_.execute("SET enable_bitmapscan = off");
   offer(rows, page);
-  if (std::cmp_equal(rows.size(), wanted)) page.cut_short();
+  if (rows.size() == wanted) page.cut_short();
 }
 
 // Reads on past damaged rows, since a short page would pass for the last.

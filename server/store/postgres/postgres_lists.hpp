@@ -17,7 +17,8 @@ class PostgresLists {
 
  private:
   void fill_with_newest(PageMaker& page);
-  void fill_by_terms(PageMaker& page, const std::vector<postgres::Value>& parameters);
+  bool fill_from_window(PageMaker& page, const std::string& terms);
+  void fill_by_terms(PageMaker& page, const std::string& terms);
   void offer(const postgres::Rows& rows, PageMaker& page);
 
   postgres::Connection& database_;
