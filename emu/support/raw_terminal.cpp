@@ -35,7 +35,7 @@ void leave() {
 void handle(int signal_number, void (*handler)(int)) {
   struct sigaction action{};
   action.sa_handler = handler;
-  action.sa_flags = SA_NODEFER | SA_RESTART;
+  action.sa_flags = SA_RESTART;
   sigaction(signal_number, &action, nullptr);
 }
 
@@ -44,6 +44,11 @@ void restore_around_signal(int signal_number) {
   const int saved_errno = errno;
   leave();
   handle(signal_number, SIG_DFL);
+  // Not SA_NODEFER, which ThreadSanitizer ignores: the signal would come back here for ever.
+  sigset_t only{};
+  sigemptyset(&only);
+  sigaddset(&only, signal_number);
+  pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
   raise(signal_number);
   handle(signal_number, restore_around_signal);
   enter();

@@ -60,6 +60,7 @@ TEST_F(OnATerminal, ItIsRestoredAfterCtrlCASignalOrAnError) {
   const std::vector<std::pair<std::function<void(Process&)>, int>> endings{
       {[](Process& host) { host.type("\x03"); }, 130},
       {[](Process& host) { host.signal(SIGTERM); }, 128 + SIGTERM},
+      {[](Process& host) { host.signal(SIGHUP); }, 128 + SIGHUP},
       {[this](Process& /*host*/) { stop_server(SIGTERM); }, 1}};
   for (const auto& [end, exit_code] : endings) {
     Process& host = start({"ttt", "host"}, true);
