@@ -1,4 +1,4 @@
-// Every limit that an operator can set, with its default. docs/operating.md explains each.
+// Every limit that an operator can set, with its default. docs/limits.md explains each.
 #pragma once
 
 #include <algorithm>

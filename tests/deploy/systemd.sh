@@ -29,7 +29,7 @@ serve() {
     "$work/ttt-server" --listen "$net.2:7306" --http off
   await grep listening "$work/$1.log"
 }
-manual=$PWD/docs/operating.md
+manual=$PWD/docs/storage.md
 steps() { sed -n "/^$1/,/^\`\`\`/ { /^\`/d; /systemctl/d; s|^sudo ||; s|/var/lib|$work/lib|g; p }" "$manual"; }
 serve before
 play_a_game ttt --server "$net.2"

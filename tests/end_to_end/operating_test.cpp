@@ -27,7 +27,8 @@ TEST_F(Operating, HealthAndMetricsAreServed) {
 
 TEST_F(Operating, EveryFlagAndMetricIsInTheManual) {
   start_server();
-  const std::string manual = lc2::read_file(TTT_SOURCE_DIR "/docs/operating.md");
+  const std::string manual = lc2::read_file(TTT_SOURCE_DIR "/docs/operating.md") +
+                             lc2::read_file(TTT_SOURCE_DIR "/docs/limits.md");
   std::istringstream words(output_of({"ttt-server", "--help"}) +
                            http_get(http_address, "/metrics"));
   int checked = 0;

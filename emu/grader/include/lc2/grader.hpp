@@ -1,5 +1,5 @@
 // Grades a solution to the classic assignment: from outside, by playing every position, and from
-// inside, by calling each subroutine that has its label. docs/course.md says what it demands.
+// inside, by calling each subroutine that has its label. docs/grading.md says what it demands.
 #pragma once
 
 #include <optional>
