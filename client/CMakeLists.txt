@@ -49,5 +49,4 @@ target_link_libraries(ttt_load_reports PUBLIC ttt_load ttt_servers
 ttt_leave_unoptimised(ttt_load_reports)
 
 ttt_add_program(ttt-load load/main.cpp)
-target_link_libraries(ttt-load PRIVATE fast_allocator ttt_load ttt_servers ttt_client ttt_proto
-                      lc2_machine lc2_rules lc2_support ttt_load_reports)
+target_link_libraries(ttt-load PRIVATE fast_allocator ttt_load_reports)

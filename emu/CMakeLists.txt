@@ -58,5 +58,4 @@ target_link_libraries(lc2_main PRIVATE lc2_command_line lc2_grader lc2_programs 
 ttt_leave_unoptimised(lc2_main)
 
 ttt_add_program(lc2 cli/grade.cpp cli/run.cpp)
-target_link_libraries(lc2 PRIVATE lc2_grader lc2_assembler lc2_programs lc2_rules lc2_machine
-                      lc2_support lc2_debugger lc2_shell lc2_main)
+target_link_libraries(lc2 PRIVATE lc2_grader lc2_main lc2_programs lc2_rules lc2_shell lc2_support)

@@ -41,11 +41,8 @@ ttt_add_part(app/admin server_net server_store)
 ttt_add_schemas(server_admin app/admin/status.proto)
 target_compile_definitions(server_admin PRIVATE TTT_VERSION="${PROJECT_VERSION}")
 ttt_leave_unoptimised(server_admin)
-# All that is optimised is named before those two, so that its inline functions are the ones kept.
-ttt_add_part(app fast_allocator spdlog::spdlog PkgConfig::prometheus server_net server_postgres
-             server_sqlite server_store server_shard server_cluster server_gateway server_lobby
-             server_match server_games server_messages server_model ttt_proto lc2_programs
-             lc2_assembler lc2_debugger lc2_machine lc2_support server_admin server_settings)
+ttt_add_part(app fast_allocator spdlog::spdlog PkgConfig::prometheus server_admin server_settings
+             server_sqlite)
 
 # The page is plain files, compiled in, so building needs no Node.
 file(GLOB page_files CONFIGURE_DEPENDS ../client/web/*.html ../client/web/*.css ../client/web/*.js

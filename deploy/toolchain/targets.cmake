@@ -34,22 +34,51 @@ function(ttt_add_library target headers)
   ttt_use_precompiled(${target})
 endfunction()
 
-# A program that users run. `programs` builds them all, without the tests.
+# A program that users run. `programs` builds them all and their manuals, without the tests.
 add_custom_target(programs)
 function(ttt_add_program name)
   add_executable(${name} ${ARGN})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   ttt_use_precompiled(${name})
   add_dependencies(programs ${name})
+  # This runs at the end of the folder, when all of the program's libraries have been named.
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL ttt_link_optimised_code_first ${name})")
 endfunction()
 
-# For code that no move waits on. The linker keeps the first copy that it sees of each inline
-# function, so a program with hot code must link such a target last.
+# For code that no move waits on.
 function(ttt_leave_unoptimised target)
   if(CMAKE_BUILD_TYPE STREQUAL Release)
     target_compile_options(${target} PRIVATE -O0)
-    set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+    set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON TTT_UNOPTIMISED ON)
   endif()
+endfunction()
+
+# The linker keeps the first copy that it sees of each inline function, and it sees a program's own
+# objects before any library. So the objects of every optimised library that the program uses
+# become its own, and an unoptimised copy can never replace an optimised one.
+function(ttt_link_optimised_code_first program)
+  get_target_property(is_unoptimised ${program} TTT_UNOPTIMISED)
+  if(is_unoptimised)
+    return()
+  endif()
+  get_target_property(pending ${program} LINK_LIBRARIES)
+  set(seen "")
+  while(pending)
+    list(POP_FRONT pending library)
+    if(NOT TARGET ${library} OR library IN_LIST seen)
+      continue()
+    endif()
+    list(APPEND seen ${library})
+    get_target_property(type ${library} TYPE)
+    get_target_property(is_imported ${library} IMPORTED)
+    get_target_property(is_unoptimised ${library} TTT_UNOPTIMISED)
+    if(type STREQUAL STATIC_LIBRARY AND NOT is_imported AND NOT is_unoptimised)
+      target_sources(${program} PRIVATE $<TARGET_OBJECTS:${library}>)
+    endif()
+    get_property(uses TARGET ${library} PROPERTY LINK_LIBRARIES)
+    get_property(exports TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES)
+    list(APPEND pending ${uses} ${exports})
+  endwhile()
 endfunction()
 
 # Generates C++ from .proto files into a library. Our warnings are not for generated code.
