@@ -23,6 +23,7 @@ install(FILES completion.zsh DESTINATION ${share}/zsh/vendor-completions RENAME 
 
 add_custom_command(OUTPUT starter.asm COMMAND lc2 starter > starter.asm DEPENDS lc2)
 add_custom_target(package_files ALL DEPENDS ${generated} starter.asm)
+add_dependencies(programs package_files)  # So that what `./dev build` makes can be installed.
 
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/starter.asm DESTINATION ${share}/ttt)
 install(DIRECTORY ${source}/emu/programs/lib DESTINATION ${share}/ttt)

@@ -1,7 +1,9 @@
 // The project as `cmake --install` leaves it, away from the checkout.
 #include <filesystem>
+#include <sstream>
 
 #include "end_to_end/fixture.hpp"
+#include "lc2/files.hpp"
 
 namespace ttt::test {
 namespace {
@@ -29,6 +31,24 @@ TEST_F(Installed, ItHasItsManualsCompletionsAndLibrary) {
        {"/share/ttt/lib/randombounds.asm", "/share/ttt/proto/ttt/v1/ttt.proto"}) {
     EXPECT_TRUE(std::filesystem::exists(prefix + file)) << file;
   }
+}
+
+// The tests' own build makes everything, so installing it cannot show what `./dev build` leaves
+// out.
+TEST_F(Installed, AllOfItIsMadeByTheTargetThatDevBuilds) {
+  const std::filesystem::path build = std::filesystem::canonical(TTT_BIN_DIR "/..");
+  const std::string script = lc2::read_file(build / "deploy/package/cmake_install.cmake");
+  const std::string made = run({"ninja", "-C", build, "-t", "graph", "programs"});
+  std::istringstream targets(run({"ninja", "-C", build, "-t", "targets", "all"}));
+  int checked = 0;
+  for (std::string line; std::getline(targets, line);) {
+    const std::string file = line.substr(0, line.rfind(": "));
+    const bool is_installed = script.find('/' + file + '"') != std::string::npos;
+    if (!is_installed || line.ends_with(": phony")) continue;
+    EXPECT_NE(made.find(file + '"'), std::string::npos) << file;
+    ++checked;
+  }
+  EXPECT_GT(checked, 10);
 }
 
 TEST_F(Installed, AnotherProjectBuildsABotThatWins) {
