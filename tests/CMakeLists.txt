@@ -77,7 +77,7 @@ add_dependencies(end_to_end_tests programs)
 function(ttt_add_browser_tests prefix browser)
   foreach(name ${ARGN})
     add_test(NAME ${prefix}.${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/browser/${name}.test.mjs)
-    set_tests_properties(${prefix}.${name} PROPERTIES ENVIRONMENT
+    set_tests_properties(${prefix}.${name} PROPERTIES COST 60 ENVIRONMENT  # The costliest start first.
                          "TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin;TTT_BROWSER=${browser}")
   endforeach()
 endfunction()
@@ -96,5 +96,5 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   add_executable(example_bot EXCLUDE_FROM_ALL ../docs/examples/bot/bot.cpp)
   target_link_libraries(example_bot PRIVATE ttt::client ttt::emulator)
 
-  add_subdirectory(bench)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
 endif()

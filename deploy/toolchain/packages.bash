@@ -96,14 +96,24 @@ install_boost() {
   rm -r "$downloads"
 }
 
+# Whether a program is here, or can be installed from the package of the same name.
+is_available() {
+  command -v "$1" >/dev/null && return
+  command -v dpkg-query >/dev/null && { ((EUID == 0)) || command -v sudo >/dev/null; } || return 1
+  update_lists "$1"
+  is_offered "$1"
+}
+
 # Sets `llvm` to the ending of LLVM's packages and programs. Formatting differs between its
 # releases, so the one that CI has is preferred wherever it is offered.
 choose_llvm() {
   llvm=-19
-  command -v clang-tidy$llvm >/dev/null && return
-  if command -v dpkg-query >/dev/null && { ((EUID == 0)) || command -v sudo >/dev/null; }; then
-    update_lists "LLVM's tools"
-    is_offered clang-tidy$llvm && return
-  fi
-  llvm=
+  is_available clang-format$llvm || llvm=
+}
+
+# Sets `tidy` to a clang-tidy, after choose_llvm. Version 22 no longer runs its checks over the
+# libraries' headers, which makes it several times as quick.
+choose_tidy() {
+  tidy=clang-tidy-22
+  is_available $tidy || tidy=clang-tidy$llvm
 }

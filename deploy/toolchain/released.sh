@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# released.sh FOLDER: puts the source of the last release there, configured to build its programs.
+# released.sh COMMIT FOLDER: puts that commit's source there, configured to build its programs.
 set -euo pipefail
-readonly RELEASED=3432f30
 top=$(readlink -f "$(dirname "$0")/../..")
 
-mkdir -p "$1"
-git -C "$top" archive $RELEASED | tar -x -C "$1"
-cd "$1"
-cmake --preset release -DTTT_BUILD_TESTS=OFF -DCCACHE=OFF -DBoost_ROOT="$top/build/boost" >/dev/null
+mkdir -p "$2"
+git -C "$top" archive "$1" | tar -x -C "$2"
+cd "$2"
+cmake --preset release --no-warn-unused-cli -DTTT_BUILD_TESTS=OFF -DCCACHE=OFF \
+  -DBoost_ROOT="$top/build/boost" >/dev/null

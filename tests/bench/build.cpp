@@ -9,6 +9,9 @@
 namespace ttt::bench {
 namespace {
 
+constexpr const char* kLastRelease = "eff4b64";
+constexpr double kHighestBuildRatio = 1.15;
+
 // Its CPU seconds.
 double cost_of(const Words& words) {
   const double before = cpu_seconds_of_children();
@@ -17,40 +20,44 @@ double cost_of(const Words& words) {
   return cpu_seconds_of_children() - before;
 }
 
-double cost_of_building(const std::string& folder, const Words& targets) {
+double cost_of_preset(const std::string& source, const std::string& preset,
+                      const std::string& folder, const Words& targets) {
+  const double configuring =
+      cost_of({"cmake", "-S", source, "--preset", preset, "-B", folder, "-DTTT_BUILD_TESTS=OFF",
+               std::string("-DBoost_ROOT=") + TTT_SOURCE_DIR "/build/boost"});
   Words words{"cmake", "--build", folder, "--parallel", "2", "--target"};
   words.insert(words.end(), targets.begin(), targets.end());
-  return cost_of(words);
-}
-
-double cost_of_preset(const std::string& preset, const std::string& folder, const Words& targets) {
-  return cost_of({"cmake", "-S", TTT_SOURCE_DIR, "--preset", preset, "-B", folder,
-                  "-DTTT_BUILD_TESTS=OFF"}) +
-         cost_of_building(folder, targets);
+  return configuring + cost_of(words);
 }
 
 }  // namespace
 
 std::vector<Row> build() {
   const test::TemporaryDirectory directory;
-  const double play = cost_of_preset("play", directory.path("play"), {"ttt", "ttt-server"});
-  const double all = cost_of_preset("release", directory.path("release"), {"programs"});
+  const double play =
+      cost_of_preset(TTT_SOURCE_DIR, "play", directory.path("play"), {"ttt", "ttt-server"});
+  const double all =
+      cost_of_preset(TTT_SOURCE_DIR, "release", directory.path("release"), {"programs"});
   // The largest of every child so far, so this measure comes first, and ours before the release's.
   rusage usage{};
   getrusage(RUSAGE_CHILDREN, &usage);
   const double peak_gib = static_cast<double>(usage.ru_maxrss) / (1 << 20);
 
-  double old_play =
-      cost_of({TTT_SOURCE_DIR "/deploy/toolchain/released.sh", directory.path("old")});
-  old_play += cost_of_building(directory.path("old/build"), {"ttt", "ttt-server"});
-  const double old_all = old_play + cost_of_building(directory.path("old/build"), {"programs"});
+  const std::string old = directory.path("old");
+  cost_of({TTT_SOURCE_DIR "/deploy/toolchain/released.sh", kLastRelease, old});
+  const double old_play =
+      cost_of_preset(old, "play", directory.path("old_play"), {"ttt", "ttt-server"});
+  const double old_all =
+      cost_of_preset(old, "release", directory.path("old_release"), {"programs"});
 
-  const auto compared = [](double ours, double old) {
-    return fmt::format("{:.2f} x version 0.1 ({:.0f} s against {:.0f} s)", ours / old, ours, old);
+  const auto compared = [](std::string what, double ours, double theirs) {
+    return Row{std::move(what),
+               fmt::format("{:.2f} x version 0.2 ({:.0f} s against {:.0f} s)", ours / theirs, ours,
+                           theirs),
+               fmt::format("{} x", kHighestBuildRatio), ours <= kHighestBuildRatio * theirs};
   };
-  return {{"CPU for what `./dev play` builds (one run)", compared(play, old_play), "0.35 x",
-           play <= 0.35 * old_play},
-          {"CPU for `./dev build`", compared(all, old_all), "0.5 x", all <= 0.5 * old_all},
+  return {compared("CPU for what `./dev play` builds (one run)", play, old_play),
+          compared("CPU for `./dev build`", all, old_all),
           {"Peak memory of one compiler process", fmt::format("{:.2f} GiB", peak_gib), "1.5 GiB",
            peak_gib <= 1.5}};
 }

@@ -75,29 +75,29 @@ std::string output_of(test::Process& process) {
 }
 
 std::string program(const std::string& name) {
-  const char* folder = std::getenv("TTT_BENCH_BIN");
-  return (folder != nullptr ? folder : TTT_BIN_DIR) + ('/' + name);
+  return test::bin_dir() + '/' + name;
 }
 
 Server::Server(const Setup& setup)
     : driver_core_(setup.core == Core::kAny ? Core::kAny : Core::kDriver) {
-  write_games(directory_);
   Words words{"sh",
               "-c",
               R"(exec "$@" 2>"$0")",
               directory_.path("log"),
-              program("ttt-server"),
+              setup.bin + "/ttt-server",
               "--listen",
               "127.0.0.1:0",
               "--http",
               "127.0.0.1:0",
               "--threads",
               std::to_string(setup.threads),
-              "--games",
-              directory_.path("games"),
               "--store",
               setup.has_store ? directory_.path("store.db") : "none"};
   if (!setup.store_file.empty()) words.back() = setup.store_file;
+  if (setup.has_own_games) {
+    write_games(directory_);
+    words.insert(words.end(), {"--games", directory_.path("games")});
+  }
   words.insert(words.end(), setup.flags.begin(), setup.flags.end());
   for (int number = 0; number < setup.programs; ++number) {
     way_in_.insert(way_in_.end(), {"--game", write_copy(directory_, number)});

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "support/node.hpp"
 #include "support/process.hpp"
 #include "support/temporary_directory.hpp"
 
@@ -22,7 +23,7 @@ test::Process::Command on_core(Core core, Words words);
 // Throws unless it succeeds.
 std::string output_of(test::Process& process);
 
-// One of ours, or else from the folder that TTT_BENCH_BIN names.
+// The path of one of ours.
 std::string program(const std::string& name);
 
 double cpu_seconds_of(pid_t process);  // User and system, over all its threads.
@@ -37,11 +38,13 @@ struct Setup {
   Core core = Core::kServer;
   std::string store_file;  // In place of a new one.
   Words flags;
+  bool has_own_games = true;          // `heavy` and `runaway`.
+  std::string bin = test::bin_dir();  // Where the server is. Its load always comes from this build.
 };
 
 class Server {
  public:
-  // It logs at the usual level, to a file, and also hosts `heavy` and `runaway`.
+  // It logs at the usual level, to a file.
   explicit Server(const Setup& setup = {});
 
   test::Process::Command load(const Words& flags) const;

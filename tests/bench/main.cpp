@@ -1,4 +1,6 @@
 // bench [--peers] [MEASURE...]: takes the measures named, or the usual ones, and prints one table.
+// bench against FOLDER: compares the server with the one in that folder, and fails if it costs
+// more.
 #include <algorithm>
 #include <set>
 
@@ -27,6 +29,13 @@ void print(const std::vector<Row>& rows) {
   }
 }
 
+int run_against(const std::string& other_bin) {
+  std::vector<Row> rows{{"Measure", "Median ratio (range)", "Target"}};
+  std::ranges::move(against(other_bin), std::back_inserter(rows));
+  print(rows);
+  return std::ranges::all_of(rows, &Row::is_met) ? 0 : 1;
+}
+
 int run(std::set<std::string_view> names) {
   const bool adds_peers = names.erase("--peers") > 0;
   for (const std::string_view name : names) {
@@ -34,7 +43,6 @@ int run(std::set<std::string_view> names) {
     fmt::print(stderr, "bench: there is no measure '{}'; docs/performance.md lists them\n", name);
     return 2;
   }
-  lc2::raise_descriptor_limit();  // For the baselines, which inherit it.
   std::vector<Row> rows{{"Measure", "Result", "Target"}};
   int exit_code = 0;
   for (const Measure& measure : measures()) {
@@ -57,6 +65,8 @@ int run(std::set<std::string_view> names) {
 }  // namespace ttt::bench
 
 int main(int argc, char** argv) try {
+  lc2::raise_descriptor_limit();  // For the baselines, which inherit it.
+  if (argc == 3 && argv[1] == std::string_view("against")) return ttt::bench::run_against(argv[2]);
   return ttt::bench::run({argv + 1, argv + argc});
 } catch (const std::exception& error) {
   std::fprintf(stderr, "bench: %s\n", error.what());

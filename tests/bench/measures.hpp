@@ -22,6 +22,9 @@ struct Measure {
 
 std::span<const Measure> measures();
 
+// Ratios of this build's server to the one in that folder of programs.
+std::vector<Row> against(const std::string& other_bin);
+
 std::vector<Row> build();
 std::vector<Row> cluster();
 std::vector<Row> debugger();

@@ -49,7 +49,7 @@ class Programs : public testing::Test {
 
   double metric(const std::string& name) const { return read_metric(http_address, name); }
 
-  std::string bin = TTT_BIN_DIR;
+  std::string bin = bin_dir();
   TemporaryDirectory directory;
   Words environment{"XDG_STATE_HOME=" + directory.path("state"), "TERM=xterm", "USER=ada"};
   std::chrono::seconds patience = Process::Command().patience;

@@ -200,8 +200,8 @@ TEST_F(Load, NamesEachLimitThatItHitsWithTheRemedy) {
   EXPECT_EQ(results_of(load, 1)["games"], 2);
   EXPECT_THAT(load.err, HasSubstr("raise its --max-matches"));
 
-  Process limited({{"prlimit", "--nofile=100", std::string(TTT_BIN_DIR) + "/ttt-load", "--server",
-                    address, "--matches", "100"}});
+  Process limited(
+      {{"prlimit", "--nofile=100", bin + "/ttt-load", "--server", address, "--matches", "100"}});
   EXPECT_EQ(limited.await_exit(), 1);
   EXPECT_THAT(limited.err, AllOf(HasSubstr("descriptors"), HasSubstr("--connections")));
 

@@ -1,4 +1,4 @@
-# Other builds only compile these, so that they cannot rot between runs.
+# Other builds leave these out, but tell clang-tidy how to read them, so that they cannot rot.
 add_custom_target(fuzzers)
 
 function(ttt_add_fuzzer name)
@@ -12,7 +12,7 @@ function(ttt_add_fuzzer name)
     add_test(NAME fuzz.${name} COMMAND ${name}_fuzzer -max_total_time=20 -timeout=10 -max_len=4096
                                        ${corpus} ${arg_SAMPLES})
   else()
-    add_library(${name}_fuzzer OBJECT ${name}_fuzzer.cpp)
+    add_library(${name}_fuzzer OBJECT EXCLUDE_FROM_ALL ${name}_fuzzer.cpp)
   endif()
   target_link_libraries(${name}_fuzzer PRIVATE test_support ${arg_LINK})
   ttt_use_precompiled(${name}_fuzzer)

@@ -1,10 +1,16 @@
 #include "support/node.hpp"
 
+#include <cstdlib>
 #include <thread>
 
 #include "support/socket.hpp"
 
 namespace ttt::test {
+
+std::string bin_dir() {
+  const char* folder = std::getenv("TTT_BIN_DIR");
+  return folder != nullptr ? folder : TTT_BIN_DIR;
+}
 
 void Node::launch(const std::string& store, const std::vector<std::string>& flags) {
   std::vector<std::string> words{bin + "/ttt-server", "--listen", address, "--http",

@@ -10,13 +10,17 @@
 
 namespace ttt::test {
 
+// The folder of the programs under test: this build's, unless the variable TTT_BIN_DIR names
+// another.
+std::string bin_dir();
+
 struct Node {
   // Kills the last one first, if need be. It does not wait, so that several can start together.
   void launch(const std::string& store, const std::vector<std::string>& flags = {});
   void await_ready();
   double metric(const std::string& name) const;
 
-  std::string bin = TTT_BIN_DIR;
+  std::string bin = bin_dir();
   std::optional<Process> process;
   std::string address = "127.0.0.1:0";
   std::string http_address = "127.0.0.1:0";

@@ -28,6 +28,28 @@ std::string find_program(const std::string& name) {
   return found;
 }
 
+// Under root, PostgreSQL runs as nobody, who must own its folder.
+void give_to_postgres(const fs::path& folder) {
+  if (geteuid() != 0) return;
+  const auto give = [](const fs::path& path) {
+    if (chown(path.c_str(), kNobody, kNobody) != 0) {
+      throw std::runtime_error("cannot give away " + path.string());
+    }
+  };
+  give(folder);
+  for (const fs::path& path : fs::recursive_directory_iterator(folder)) give(path);
+}
+
+// The copy appears whole or not at all. If another process publishes one first, that one stays.
+void publish_copy(const fs::path& folder, const fs::path& destination) {
+  const fs::path partial = fmt::format("{}.{}", destination.string(), getpid());
+  create_directories(destination.parent_path());
+  fs::copy(folder, partial, fs::copy_options::recursive);
+  std::error_code already_there;
+  fs::rename(partial, destination, already_there);
+  remove_all(partial);
+}
+
 }  // namespace
 
 std::uint16_t free_port() {
@@ -42,16 +64,25 @@ std::uint16_t free_port() {
 }
 
 Postgres::Postgres() : port_(free_port()) {
-  const std::string password_file = directory_.write("password", kPassword);
-  for (const std::string& path : {directory_.path(), password_file}) {
-    if (geteuid() == 0 && chown(path.c_str(), kNobody, kNobody) != 0) {
-      throw std::runtime_error("cannot give away " + path);
-    }
+  // Copying is far quicker than initdb, so the first test to run leaves its data for the others.
+  const fs::path pristine =
+      fs::path(TTT_BIN_DIR "/../tests/pristine") / fs::path(find_program("initdb")).relative_path();
+  if (exists(pristine)) {
+    fs::copy(pristine, directory_.path("data"), fs::copy_options::recursive);
+    give_to_postgres(directory_.path());
+  } else {
+    run_initdb();
+    publish_copy(directory_.path("data"), pristine);
   }
+  start();
+}
+
+void Postgres::run_initdb() const {
+  const std::string password_file = directory_.write("password", kPassword);
+  give_to_postgres(directory_.path());
   Process initdb(command("initdb", {"--no-sync", "--no-locale", "-E", "UTF8", "-U", "ttt",
                                     "--auth=scram-sha-256", "--pwfile", password_file}));
   if (initdb.await_exit() != 0) throw std::runtime_error(lc2::read_file(directory_.path("log")));
-  start();
 }
 
 Postgres::~Postgres() {

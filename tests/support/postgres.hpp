@@ -33,6 +33,7 @@ class Postgres {
   std::int64_t count(const std::string& query) const { return std::stoll(sql(query)); }
 
  private:
+  void run_initdb() const;
   Process::Command command(const std::string& program,
                            const std::vector<std::string>& arguments) const;
 
