@@ -96,5 +96,6 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   add_executable(example_bot EXCLUDE_FROM_ALL ../docs/examples/bot/bot.cpp)
   target_link_libraries(example_bot PRIVATE ttt::client ttt::emulator)
 
+  add_subdirectory(cost)
   add_subdirectory(bench EXCLUDE_FROM_ALL)
 endif()

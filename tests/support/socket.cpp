@@ -37,6 +37,21 @@ Socket& Socket::send_bytes(std::string_view bytes) {
   return *this;
 }
 
+void Socket::become_web_socket(const std::string& host) {
+  send_bytes(web_socket_request(host)).read_until("\r\n\r\n");
+  web_socket_.emplace(web_socket::Sender::kClient, "");
+}
+
+Socket& Socket::send_frames(std::string_view frames) {
+  if (!web_socket_) return send_bytes(frames);
+  while (!frames.empty()) {
+    frames.remove_prefix(web_socket_->send(frames));
+    send_bytes(web_socket_->output());
+    web_socket_->sent(web_socket_->output().size());
+  }
+  return *this;
+}
+
 std::string Socket::read_some() const {
   std::string bytes(65536, '\0');
   const ssize_t size = read(descriptor_, bytes.data(), bytes.size());
@@ -51,7 +66,7 @@ void Socket::await(const std::function<bool()>& condition) {
   while (!condition()) {
     const std::string bytes = read_some();
     if (bytes.empty()) throw std::runtime_error("the server closed: " + inbox.last_error.message());
-    inbox.receive(bytes);
+    inbox.receive(web_socket_ ? web_socket_->receive(bytes).frames : bytes);
   }
 }
 
@@ -77,7 +92,7 @@ std::string Socket::read_to_end() {
 }
 
 Socket& Socket::open(std::string_view request) {
-  send_bytes(frame(kHello) + frame("channel: 1 " + std::string(request)));
+  send_frames(frame(kHello) + frame("channel: 1 " + std::string(request)));
   await([this] {
     return inbox.view().state.players_size() > 0 ||
            inbox.last_error.code() != v1::ERROR_CODE_UNSPECIFIED;
@@ -95,7 +110,7 @@ Socket& Socket::press(char key) {
   request.mutable_key()->set_key(key);
   std::string bytes;
   append_frame(bytes, request);
-  send_bytes(bytes).await([&] { return inbox.player(seat).next_key() > number; });
+  send_frames(bytes).await([&] { return inbox.player(seat).next_key() > number; });
   return *this;
 }
 

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "support/frames.hpp"
+#include "ttt/json_socket.hpp"
 
 namespace ttt::test {
 
@@ -18,8 +20,11 @@ class Socket {
   Socket(const Socket&) = delete;
   Socket& operator=(const Socket&) = delete;
 
+  // On the HTTP port. From then on, frames go both ways as JSON.
+  void become_web_socket(const std::string& host);
+
   Socket& send_bytes(std::string_view bytes);
-  Socket& send(std::string_view text) { return send_bytes(frame(text)); }
+  Socket& send(std::string_view text) { return send_frames(frame(text)); }
 
   // These throw if nothing comes for a minute.
   void await(const std::function<bool()>& condition);
@@ -37,9 +42,11 @@ class Socket {
   Inbox inbox;
 
  private:
+  Socket& send_frames(std::string_view frames);
   std::string read_some() const;
 
   int descriptor_;
+  std::optional<JsonSocket> web_socket_;
   std::size_t frames_seen_ = 0;
 };
 
