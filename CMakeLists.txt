@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(ttt VERSION 0.2.0 LANGUAGES CXX
+project(ttt VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Networked tic-tac-toe on an emulated LC-2 computer")
 
 include(CMakeDependentOption)

@@ -22,8 +22,9 @@ const Shape& shape_of(const Descriptor& message);
 
 Shape::Field field_of(const FieldDescriptor& field) {
   using enum Shape::Type;
-  constexpr std::array kKnown{TYPE_BOOL,    TYPE_BYTES,  TYPE_ENUM,   TYPE_FIXED32, TYPE_INT64,
-                              TYPE_MESSAGE, TYPE_STRING, TYPE_UINT32, TYPE_UINT64};
+  constexpr std::array kKnown{TYPE_BOOL,    TYPE_BYTES,   TYPE_DOUBLE, TYPE_ENUM,
+                              TYPE_FIXED32, TYPE_FIXED64, TYPE_INT32,  TYPE_INT64,
+                              TYPE_MESSAGE, TYPE_STRING,  TYPE_UINT32, TYPE_UINT64};
   const std::string name = fmt::to_string(std::string_view(field.name()));
   if (std::ranges::count(kKnown, field.type()) == 0 || field.is_map()) {
     throw std::logic_error("JsonFrames does not know the type of " + name);

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <iterator>
 
 #include <fmt/format.h>
@@ -29,18 +31,26 @@ struct Item {
   std::string_view bytes;
 };
 
+std::uint64_t take_fixed(std::string_view& bytes, std::size_t size) {
+  std::uint64_t value = 0;
+  for (std::size_t at = 0; at < size && !bytes.empty(); ++at, bytes.remove_prefix(1)) {
+    value |= std::uint64_t{static_cast<std::uint8_t>(bytes.front())} << 8 * at;
+  }
+  return value;
+}
+
+std::uint64_t take_number(std::string_view& bytes, WireType type) {
+  return type == kVarint ? take_varint(bytes) : take_fixed(bytes, type == kFixed32 ? 4 : 8);
+}
+
 Item take_item(std::string_view& binary) {
   if (binary.empty()) return {};
   const std::uint64_t tag = take_varint(binary);
   const auto type = static_cast<WireType>(tag & 7);
-  if (type == kVarint) return {tag >> 3, take_varint(binary)};
-  const std::uint64_t size = type == kDelimited ? take_varint(binary) : type == kFixed32 ? 4 : 8;
-  Item item{tag >> 3, 0, binary.substr(0, size)};
+  if (type != kDelimited) return {tag >> 3, take_number(binary, type)};
+  const std::uint64_t size = take_varint(binary);
+  const Item item{tag >> 3, 0, binary.substr(0, size)};
   binary.remove_prefix(item.bytes.size());
-  if (type == kDelimited) return item;
-  for (; !item.bytes.empty(); item.bytes.remove_suffix(1)) {
-    item.value = item.value << 8 | static_cast<std::uint8_t>(item.bytes.back());
-  }
   return item;
 }
 
@@ -86,7 +96,8 @@ class Printer {
     const bool is_packed = !item.bytes.empty() && field.type != TYPE_MESSAGE &&
                            field.type != TYPE_STRING && field.type != TYPE_BYTES;
     do {
-      print_value(field, is_packed ? Item{.value = take_varint(item.bytes)} : item);
+      print_value(field,
+                  is_packed ? Item{.value = take_number(item.bytes, field.number_type())} : item);
       text.push_back(',');
     } while (is_packed && !item.bytes.empty());
   }
@@ -96,8 +107,10 @@ class Printer {
     if (field.type == TYPE_BOOL) return add(item.value != 0 ? "true" : "false");
     if (field.type == TYPE_UINT32 || field.type == TYPE_FIXED32)
       return add_number(fmt::format_int(item.value));
-    if (field.type == TYPE_ENUM &&
-        (item.value >= field.enum_names.size() || field.enum_names[item.value].empty())) {
+    if (field.type == TYPE_DOUBLE) return add_double(std::bit_cast<double>(item.value));
+    const bool is_unnamed =
+        item.value >= field.enum_names.size() || field.enum_names[item.value].empty();
+    if (field.type == TYPE_INT32 || (field.type == TYPE_ENUM && is_unnamed)) {
       return add_number(fmt::format_int(static_cast<std::int32_t>(item.value)));
     }
     text.push_back('"');
@@ -109,6 +122,11 @@ class Printer {
       default: add_number(fmt::format_int(item.value));
     }
     text.push_back('"');
+  }
+
+  void add_double(double number) {
+    if (std::isfinite(number)) return add(fmt::to_string(number));
+    add(std::isnan(number) ? R"("NaN")" : number > 0 ? R"("Infinity")" : R"("-Infinity")");
   }
 
   void add_escaped(std::string_view utf8) {

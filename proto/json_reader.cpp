@@ -79,6 +79,9 @@ class PlainReader {
   std::optional<std::uint64_t> take_scalar(const Shape::Field& field) {
     switch (field.type) {
       case TYPE_BOOL: return take("true") ? 1 : take("false") ? 0 : std::optional<std::uint64_t>();
+      case TYPE_DOUBLE:
+      case TYPE_FIXED64: return std::nullopt;  // No move has one, so they are left to Protobuf.
+      case TYPE_INT32: return take_number(INT32_MAX);
       case TYPE_INT64: return take_number(INT64_MAX);
       case TYPE_UINT64: return take_number(UINT64_MAX);
       case TYPE_ENUM: {

@@ -10,6 +10,9 @@
 
 namespace ttt {
 
+// The low bits of a field's tag.
+enum WireType : std::uint8_t { kVarint = 0, kFixed64 = 1, kDelimited = 2, kFixed32 = 5 };
+
 struct Shape {
   using Type = google::protobuf::FieldDescriptor::Type;
 
@@ -23,13 +26,16 @@ struct Shape {
     std::string key;                      // The name in quotes, with its colon.
     std::vector<std::string> enum_names;  // By number; empty for a gap.
     const Shape* message;
+
+    // How one value is written, if the field is a number.
+    WireType number_type() const {
+      if (type == Type::TYPE_FIXED32) return kFixed32;
+      return type == Type::TYPE_FIXED64 || type == Type::TYPE_DOUBLE ? kFixed64 : kVarint;
+    }
   };
 
   std::vector<Field> fields;  // In the order of their numbers.
 };
-
-// The low bits of a field's tag.
-enum WireType : std::uint8_t { kVarint = 0, kFixed64 = 1, kDelimited = 2, kFixed32 = 5 };
 
 void print_json(const Shape& shape, std::string_view binary, std::string& out);
 

@@ -41,19 +41,20 @@ ttt_add_tests(emu
   LINK lc2_grader lc2_programs lc2_rules lc2_shell nlohmann_json::nlohmann_json rapidcheck)
 
 ttt_add_tests(server
-  SOURCES fairness_test.cpp gateway_test.cpp inspector_test.cpp lobby_test.cpp match_test.cpp net_test.cpp
-          recovery_test.cpp cluster_test.cpp rig.cpp requests_test.cpp rulings_test.cpp
+  SOURCES fairness_test.cpp first_move_test.cpp gateway_test.cpp inspector_test.cpp items_test.cpp lobby_test.cpp match_test.cpp net_test.cpp
+          recovery_test.cpp budget_test.cpp cluster_test.cpp postgres_test.cpp rig.cpp requests_test.cpp rulings_test.cpp
           shared_store_test.cpp store_test.cpp uploads_test.cpp
   LINK fake_server test_processes server_net server_postgres server_sqlite)
 
-ttt_add_library(simulator . simulation/bot.cpp simulation/node.cpp simulation/servers.cpp
+ttt_add_library(simulator . simulation/asker.cpp simulation/bot.cpp simulation/node.cpp simulation/readers.cpp simulation/servers.cpp
                 simulation/simulation.cpp)
 target_link_libraries(simulator PUBLIC fake_server test_support ttt_client)
 ttt_add_tests(simulation SOURCES simulation_test.cpp LINK simulator)
 
 include(simulation/plant.cmake)
 ttt_add_tests(planted FOLDER simulation SOURCES planted_test.cpp LINK simulator)
-ttt_plant(planted_tests store/commit_queue.cpp "has_failed_ || has_clashed" kFailedCommitReported)
+ttt_plant(planted_tests store/commit_queue.cpp "has_failed_ || stored != left_out.end()" kFailedCommitReported)
+ttt_plant(planted_tests items/actor_runner.cpp "unsaved_.takes_results || saving_" kResultsReadTwice)
 ttt_plant(planted_tests cluster/lease_keeper.cpp "now >= ends_at_.load()" kLeaseIgnored)
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   foreach(target fake_server simulator)

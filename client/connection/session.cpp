@@ -32,9 +32,18 @@ bool opens_differently(std::string& opening, const v1::Update& update) {
   return !before.starts_with(opening) && !opening.starts_with(before);
 }
 
-// A server of version 0.1 repeats no number, and then the kind of frame has to do.
-bool answers(const v1::ServerFrame& frame, std::uint32_t request) {
-  return !frame.has_request() || frame.request() == request;
+// A server of version 0.1 repeats no request's number, so its answers are known by their kind.
+bool looks_like_answer(const v1::ServerFrame& answer, const Frame& request) {
+  if (answer.has_error()) {
+    const std::uint32_t key_number = answer.error().key_number();
+    if (key_number != 0) return key_number == request.key().number();
+    return request.has_rematch() || request.has_list() || request.has_list_games();
+  }
+  if (answer.has_step_list()) {
+    return request.has_list_steps() && request.list_steps().first() == answer.step_list().first();
+  }
+  return answer.has_trace() ? request.has_inspect()
+                            : answer.has_match_list() || answer.has_game_list();
 }
 
 Hangup not_our_protocol() {
@@ -81,68 +90,100 @@ void Session::leave(ChannelId id) {
 
 bool Session::can_press(ChannelId id) const {
   const auto found = channels_.find(id);
-  return found != channels_.end() && found->second.holds_keyboard && !found->second.key;
+  return found != channels_.end() && found->second.holds_keyboard &&
+         !found->second.unanswered.contains(Frame::kKey);
 }
 
 void Session::press(ChannelId id, char key) {
   if (!can_press(id)) return;
-  Channel& channel = *find(id);
-  channel.key = key;
-  channel.key_request = next_request();
-  send_unanswered(id, channel);
+  Frame request;
+  request.mutable_key()->set_number(find(id)->next_key);
+  request.mutable_key()->set_key(static_cast<unsigned char>(key));
+  ask_until_answered(id, std::move(request));
 }
 
 void Session::resign(ChannelId id) {
-  give_up(id, false);
+  Frame request;
+  request.mutable_resign();
+  ask_once(id, std::move(request));
 }
 
 void Session::call_off(ChannelId id) {
-  give_up(id, true);
-}
-
-void Session::give_up(ChannelId id, bool only_if_waiting) {
-  Channel* channel = find(id);
-  if (channel != nullptr && !std::exchange(channel->is_resigning, true)) {
-    channel->is_only_calling_off = only_if_waiting;
-    channel->resign_request = next_request();
-    send_unanswered(id, *channel);
-  }
+  Frame request;
+  request.mutable_resign()->set_only_if_waiting(true);
+  ask_once(id, std::move(request));
 }
 
 void Session::offer_rematch(ChannelId id) {
-  Channel* channel = find(id);
-  if (channel != nullptr && !std::exchange(channel->wants_rematch, true)) {
-    channel->rematch_request = next_request();
-    send_unanswered(id, *channel);
-  }
+  Frame request;
+  request.mutable_rematch();
+  ask_once(id, std::move(request));
 }
 
 void Session::list_steps(ChannelId id, std::uint32_t first) {
-  if (Channel* channel = find(id)) {
-    channel->first_step = first;
-    channel->steps_request = next_request();
-    send_unanswered(id, *channel);
-  }
+  Frame request;
+  request.mutable_list_steps()->set_first(first);
+  ask_until_answered(id, std::move(request));
 }
 
 void Session::ask(ChannelId id, Frame question) {
-  if (Channel* channel = find(id)) {
-    question.set_request(next_request());
-    channel->question = std::make_unique<Frame>(std::move(question));
-    send_unanswered(id, *channel);
-  }
+  Unanswered* unanswered = unanswered_on(id);
+  if (unanswered == nullptr) return;
+  // The kinds up to ListSteps all have functions of their own.
+  unanswered->erase(unanswered->upper_bound(Frame::kListSteps), unanswered->end());
+  ask_until_answered(id, std::move(question));
 }
 
 void Session::list(v1::List request) {
-  *list_.emplace().mutable_list() = std::move(request);
-  list_->set_request(next_request());
-  send_list();
+  Frame frame;
+  *frame.mutable_list() = std::move(request);
+  lists_.clear();
+  ask_until_answered(0, std::move(frame));
 }
 
 void Session::list(v1::ListGames request) {
-  *list_.emplace().mutable_list_games() = std::move(request);
-  list_->set_request(next_request());
-  send_list();
+  Frame frame;
+  *frame.mutable_list_games() = std::move(request);
+  lists_.clear();
+  ask_until_answered(0, std::move(frame));
+}
+
+void Session::ask_until_answered(ChannelId id, Frame request) {
+  Unanswered* unanswered = unanswered_on(id);
+  if (unanswered == nullptr) return;
+  request.set_channel(id);
+  request.set_request(next_request());
+  if (is_welcomed_ && (id == 0 || find(id)->is_current)) send_frame(request);
+  const Frame::BodyCase kind = request.body_case();
+  (*unanswered)[kind] = std::move(request);
+}
+
+// Does nothing if one of its kind is still unanswered.
+void Session::ask_once(ChannelId id, Frame request) {
+  const Unanswered* unanswered = unanswered_on(id);
+  if (unanswered != nullptr && !unanswered->contains(request.body_case())) {
+    ask_until_answered(id, std::move(request));
+  }
+}
+
+Session::Unanswered* Session::unanswered_on(ChannelId id) {
+  if (id == 0) return &lists_;
+  Channel* channel = find(id);
+  return channel != nullptr ? &channel->unanswered : nullptr;
+}
+
+// Forgets the request that this answers or refuses. Returns false if none was waiting for it.
+bool Session::settle(const v1::ServerFrame& answer) {
+  Unanswered* unanswered = unanswered_on(answer.channel());
+  if (unanswered == nullptr) return false;
+  const auto found = std::find_if(unanswered->begin(), unanswered->end(), [&](const auto& entry) {
+    const Frame& request = entry.second;
+    return answer.has_request() ? answer.request() == request.request()
+                                : looks_like_answer(answer, request);
+  });
+  if (found == unanswered->end()) return false;
+  unanswered->erase(found);
+  return true;
 }
 
 // Never 0, which stands for none.
@@ -191,30 +232,9 @@ void Session::send_opening(ChannelId id, const Channel& channel) {
   });
 }
 
-void Session::send_unanswered(ChannelId id, const Channel& channel) {
-  if (!channel.is_current) return;
-  if (channel.key) {
-    send(id, channel.key_request, [&](Frame& frame) {
-      frame.mutable_key()->set_number(channel.next_key);
-      frame.mutable_key()->set_key(static_cast<unsigned char>(*channel.key));
-    });
-  }
-  if (channel.is_resigning) {
-    send(id, channel.resign_request, [&](Frame& frame) {
-      frame.mutable_resign()->set_only_if_waiting(channel.is_only_calling_off);
-    });
-  }
-  if (channel.wants_rematch)
-    send(id, channel.rematch_request, [](Frame& frame) { frame.mutable_rematch(); });
-  if (channel.question) send(id, 0, [&](Frame& frame) { frame = *channel.question; });
-  if (channel.first_step) {
-    send(id, channel.steps_request,
-         [&](Frame& frame) { frame.mutable_list_steps()->set_first(*channel.first_step); });
-  }
-}
-
-void Session::send_list() {
-  if (list_) send(0, list_->request(), [this](Frame& frame) { frame = *list_; });
+void Session::send_unanswered(ChannelId id) {
+  if (!is_welcomed_ || (id != 0 && !find(id)->is_current)) return;
+  for (const auto& [kind, request] : *unanswered_on(id)) send_frame(request);
 }
 
 void Session::connected(Clock::time_point now) {
@@ -237,7 +257,7 @@ void Session::take_welcome(const v1::Welcome& welcome) {
   if (std::exchange(is_welcomed_, true)) return;
   was_ever_welcomed_ = true;
   for (const auto& [id, channel] : channels_) send_opening(id, channel);
-  send_list();
+  send_unanswered(0);
 }
 
 void Session::disconnected() {
@@ -276,9 +296,11 @@ void Session::retry() {
   std::ranges::sort(to_retry_);
   to_retry_.erase(std::unique(to_retry_.begin(), to_retry_.end()), to_retry_.end());
   for (const ChannelId id : std::exchange(to_retry_, {})) {
-    if (id == 0) send_list();
-    if (const Channel* channel = find(id)) {
-      channel->is_open ? send_unanswered(id, *channel) : send_opening(id, *channel);
+    const Channel* channel = find(id);
+    if (id == 0 || (channel != nullptr && channel->is_open)) {
+      send_unanswered(id);
+    } else if (channel != nullptr) {
+      send_opening(id, *channel);
     }
   }
 }
@@ -310,22 +332,7 @@ std::optional<Hangup> Session::take_frame(const v1::ServerFrame& frame) {
       take_refusal(frame);
       break;
     }
-    case v1::ServerFrame::kMatchList:
-      if (list_ && answers(frame, list_->request()) && std::exchange(list_, std::nullopt))
-        observer_.on_list(frame.match_list());
-      break;
-    case v1::ServerFrame::kGameList:
-      if (list_ && answers(frame, list_->request()) && std::exchange(list_, std::nullopt))
-        observer_.on_games(frame.game_list());
-      break;
-    case v1::ServerFrame::kStepList:
-      if (Channel* channel = find(id); channel != nullptr &&
-                                       answers(frame, channel->steps_request) &&
-                                       channel->first_step == frame.step_list().first()) {
-        channel->first_step.reset();
-        observer_.on_steps(id, frame.step_list());
-      }
-      break;
+    case v1::ServerFrame::kPong: break;
     case v1::ServerFrame::kWarnings: observer_.on_warnings(id, frame.warnings()); break;
     default: take_answer(frame);
   }
@@ -333,11 +340,13 @@ std::optional<Hangup> Session::take_frame(const v1::ServerFrame& frame) {
 }
 
 void Session::take_answer(const v1::ServerFrame& frame) {
-  Channel* channel = find(frame.channel());
-  if (channel == nullptr || !channel->question || !answers(frame, channel->question->request()))
-    return;
-  channel->question.reset();
-  observer_.on_answer(frame.channel(), frame);
+  if (!settle(frame)) return;
+  switch (frame.body_case()) {
+    case v1::ServerFrame::kMatchList: return observer_.on_list(frame.match_list());
+    case v1::ServerFrame::kGameList: return observer_.on_games(frame.game_list());
+    case v1::ServerFrame::kStepList: return observer_.on_steps(frame.channel(), frame.step_list());
+    default: return observer_.on_answer(frame.channel(), frame);
+  }
 }
 
 void Session::take_opened(ChannelId id, const v1::Opened& opened) {
@@ -382,14 +391,14 @@ std::optional<Hangup> Session::take_update(ChannelId id, const v1::Update& updat
 void Session::take_state(ChannelId id, Channel& channel, const v1::State& state) {
   const bool is_over = state.phase() == v1::PHASE_FINISHED;
   if (const v1::Player* own = find_player(state, channel.seat)) {
-    if (is_over || own->next_key() != channel.next_key) channel.key.reset();
+    if (is_over || own->next_key() != channel.next_key) channel.unanswered.erase(Frame::kKey);
     channel.next_key = own->next_key();
     channel.holds_keyboard = state.turn() == channel.seat;
   }
   if (state.phase() != v1::PHASE_WAITING) channel.request.reset();
-  if (is_over) channel.is_resigning = false;
-  if (!state.rematch().empty()) channel.wants_rematch = false;
-  if (!std::exchange(channel.is_current, true)) send_unanswered(id, channel);
+  if (is_over) channel.unanswered.erase(Frame::kResign);
+  if (!state.rematch().empty()) channel.unanswered.erase(Frame::kRematch);
+  if (!std::exchange(channel.is_current, true)) send_unanswered(id);
 }
 
 void Session::take_refusal(const v1::ServerFrame& frame) {
@@ -407,25 +416,10 @@ void Session::take_refusal(const v1::ServerFrame& frame) {
     to_retry_.push_back(id);
   } else if (ends_channel) {
     channels_.erase(id);
-  } else if (channel == nullptr) {
-    if (list_ && answers(frame, list_->request())) list_.reset();
   } else {
-    settle_refused(*channel, frame);
+    settle(frame);
   }
   observer_.on_refused(id, error);
-}
-
-void Session::settle_refused(Channel& channel, const v1::ServerFrame& frame) {
-  const std::uint32_t key_number = frame.error().key_number();
-  std::uint32_t request = frame.request();
-  if (!frame.has_request() && key_number == 0) request = channel.rematch_request;
-  if (!frame.has_request() && key_number == channel.next_key) request = channel.key_request;
-  if (request == 0) return;
-  if (request == channel.key_request) channel.key.reset();
-  if (channel.question && request == channel.question->request()) channel.question.reset();
-  if (request == channel.steps_request) channel.first_step.reset();
-  if (request == channel.resign_request) channel.is_resigning = false;
-  if (request == channel.rematch_request) channel.wants_rematch = false;
 }
 
 }  // namespace ttt::client

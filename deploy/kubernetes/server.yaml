@@ -31,7 +31,7 @@ spec:
             matchLabels: { app: ttt }
       containers:
         - name: ttt-server
-          image: ttt:0.2.0
+          image: ttt:0.3.0
           ports:
             - { name: players, containerPort: 7306 }
             - { name: http, containerPort: 7380 }
@@ -50,10 +50,11 @@ spec:
             # It serves on while the pod is taken out of the service.
             - { name: TTT_DRAIN_DELAY, value: 5s }
           # It listens only once it has joined, which may follow a migration.
+          # A node answers nothing while it migrates the database, and a restart would begin that again.
           startupProbe:
             httpGet: { path: /healthz, port: http }
             periodSeconds: 2
-            failureThreshold: 150
+            failureThreshold: 43200
           readinessProbe:
             httpGet: { path: /readyz, port: http }
             periodSeconds: 1

@@ -125,14 +125,16 @@ Moment Debugger::restore(Position position) const {
   return is_nearer ? *nearby_ : kept;
 }
 
-// It stops early for the probe, after much output or many keys, or where the machine or the history
-// does.
+// It stops early for the probe, after much output, many keys or many slow instructions, or where
+// the machine or the history does.
 void Debugger::advance(Moment& moment, Position until, const Probe& probe, std::string* printed) {
   until = std::min(until, history_.end());
   const std::uint64_t last_byte =
       output_wanted_.value_or(moment.bytes_printed + kMostPrintedInASlice);
   const Position start = moment.position();
   const std::uint64_t effort_before = effort_;
+  // Slow instructions shorten a slice, but never to less than is worth starting.
+  const std::uint64_t most_effort = std::max<std::uint64_t>(2 * (until - start), 50'000);
   for (std::string display;; display.clear()) {
     const Position from = moment.position();
     const std::optional<char> key =
@@ -149,11 +151,13 @@ void Debugger::advance(Moment& moment, Position until, const Probe& probe, std::
     const bool is_there =
         from >= until || moment.bytes_printed >= last_byte || (leg_ == Leg::kRunning && hit_);
     const Position visit = history_.next_visit(from);
+    const std::uint64_t machine_effort = moment.machine.effort();
     moment.machine.run({is_there ? 0 : std::min(until, visit) - from,
-                        is_there ? 0 : last_byte - moment.bytes_printed},
+                        is_there ? 0 : last_byte - moment.bytes_printed, most_effort},
                        display, probe, &moment.calls);
     moment.calls.begin_run(moment.machine.registers().pc);
-    effort_ += moment.position() - from;
+    effort_ += moment.machine.effort() - machine_effort - moment.machine.overhead();
+    if (effort_ - effort_before > most_effort) until = moment.position();
     note_printed(moment, display);
     if (printed != nullptr) *printed += display;
     if (moment.position() == visit) history_.visit(moment);

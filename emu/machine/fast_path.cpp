@@ -38,6 +38,9 @@ constexpr int kMostFuel = 4096;
 
 constexpr std::size_t kMostPrinted = 1024;
 
+// A call or a return may go through the whole stack of calls.
+constexpr std::size_t kCallsLikeAnInstruction = 6;
+
 enum class Kind : std::uint8_t {
   // These can go on to the next word,
   kAdd,
@@ -81,11 +84,13 @@ void stop_before(FastCore& core, const Operation* operation, Word last, int fuel
 
 [[gnu::noinline]] void follow_call(FastCore& core, Word target, Word last, int fuel) {
   core.calls->call(target, static_cast<Word>(core.r[7]));
+  core.memory.add_effort(core.calls->depth() / kCallsLikeAnInstruction);
   core.fuel_after_call = fuel;
   return jump(core, target, last, fuel);
 }
 
 [[gnu::noinline]] void follow_return(FastCore& core, Word target, Word last, int fuel) {
+  core.memory.add_effort(core.calls->depth() / kCallsLikeAnInstruction);
   core.calls->jump_through_register(target);
   return jump(core, target, last, fuel);
 }
@@ -107,6 +112,7 @@ void stop_before(FastCore& core, const Operation* operation, Word last, int fuel
                                        int fuel, Word address) {
   if (core.memory.is_device(address) || core.memory.is_watched(address))
     return stop_before(core, operation, last, fuel);
+  core.memory.add_effort(1);
   core.memory.write(address, static_cast<Word>(core.r[operation->first]));
   return operation[1].run(core, operation + 1, last, fuel - 1);
 }
@@ -259,6 +265,7 @@ Handler decode_sequence(Workspace& memory, Word address) {
 
 void decode_and_run(FastCore& core, const Operation* operation, Word last, int fuel) {
   const Word address = core.memory.address_of(operation);
+  core.memory.count_decoding();
   core.memory.decoding(address).run = decode_sequence(core.memory, address);
   return operation->run(core, operation, last, fuel);
 }

@@ -61,6 +61,9 @@ void execute(Instruction instruction, Processor& processor, Bus& bus) {
   }
 }
 
+// Of once round the loop below, in the units of `Machine::effort`.
+constexpr std::uint64_t kEffortOfTurn = 10;
+
 std::uint64_t saturating_sum(std::uint64_t base, std::uint64_t more) {
   return base + std::min(more, UINT64_MAX - base);
 }
@@ -93,9 +96,11 @@ Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::stri
   const std::uint64_t last_instruction =
       saturating_sum(processor.instructions, budget.instructions);
   const std::size_t last_byte = saturating_sum(display.size(), budget.display_bytes);
+  const std::uint64_t first_instruction = processor.instructions;
   bool is_stepping = false;
   std::uint64_t probed_at = processor.instructions;
   while (!processor.halted()) {
+    memory.add_effort(kEffortOfTurn);
     std::uint64_t pause_at = last_instruction;
     if (keyboard.interrupts_enabled && !keyboard.has_key) {
       keyboard.wants_key |= processor.instructions >= keyboard.interrupt_due_at;
@@ -111,7 +116,8 @@ Stop interpret(Processor& processor, Workspace& memory, Budget budget, std::stri
       if (bus.has_probe_stopped()) return Stop::kBudgetSpent;
     }
     if (keyboard.wants_key) return Stop::kWantsKey;
-    if (processor.instructions >= last_instruction || display.size() >= last_byte) {
+    if (processor.instructions >= last_instruction || display.size() >= last_byte ||
+        processor.instructions - first_instruction + memory.extra_effort() > budget.effort) {
       return Stop::kBudgetSpent;
     }
 

@@ -8,6 +8,11 @@
 #include "workspace.hpp"
 
 namespace lc2 {
+namespace {
+
+constexpr std::uint64_t kEffortOfByte = 2;
+
+}  // namespace
 
 Machine::Machine(std::shared_ptr<const Image> image) : image_(std::move(image)) {
   processor_.registers.pc = image_->start();
@@ -29,8 +34,12 @@ Stop Machine::run(Budget budget, std::string& display, const Observers& observer
   Workspace& memory = Workspace::for_image(image_);
   memory.lay_over(changes_);
   memory.set_probe(observers.probe);
+  const std::uint64_t instructions_before = instructions();
+  const std::size_t bytes_before = display.size();
   const Stop stop = interpret(processor_, memory, budget, display, observers);
   memory.collect(changes_);
+  effort_ += instructions() - instructions_before + memory.extra_effort() + overhead() +
+             kEffortOfByte * (display.size() - bytes_before);
   return stop;
 }
 

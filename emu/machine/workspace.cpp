@@ -86,6 +86,7 @@ void Workspace::lay_over(std::span<const ChangedWord> changes) {
     change(address, original[address]);
   }
   written_.clear();
+  extra_effort_ = decodings_ = 0;
   for (const auto [address, value] : changes) write(address, value);
 }
 

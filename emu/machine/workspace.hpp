@@ -3,6 +3,7 @@
 // a run, and collects them afterwards.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <span>
@@ -49,7 +50,19 @@ class Workspace {
     return operations_[address];
   }
 
+  // The time that this run has spent off the fast path, in the units of `Machine::effort`. Decoding
+  // an ordinary program is free, so that its effort does not depend on what the thread ran before.
+  std::uint64_t extra_effort() const {
+    return extra_effort_ +
+           kEffortOfDecoding * (std::max(decodings_, kFreeDecodings) - kFreeDecodings);
+  }
+  void add_effort(std::uint64_t effort) { extra_effort_ += effort; }
+  void count_decoding() { ++decodings_; }
+
  private:
+  static constexpr std::uint64_t kFreeDecodings = 1'000;
+  static constexpr std::uint64_t kEffortOfDecoding = 8;
+
   enum Mark : std::uint8_t { kWritten = 1, kDecoded = 2, kDevice = 4, kProbed = 8, kWatched = 16 };
 
   void load(std::shared_ptr<const Image> image);
@@ -62,6 +75,8 @@ class Workspace {
   std::vector<Word> written_;
   std::vector<Word> in_probe_;
   std::shared_ptr<const Image> image_;
+  std::uint64_t extra_effort_ = 0;
+  std::uint64_t decodings_ = 0;
 };
 
 }  // namespace lc2

@@ -8,13 +8,13 @@
 #include <fmt/format.h>
 #include <openssl/rand.h>
 
-#include "app/import.hpp"
 #include "app/log_writer.hpp"
 #include "app/server.hpp"
 #include "games/catalogue.hpp"
 #include "games/game_folder.hpp"
 #include "lc2/files.hpp"
 #include "lc2/text.hpp"
+#include "postgres/postgres_import.hpp"
 #include "postgres/postgres_store.hpp"
 #include "sqlite/sqlite_file.hpp"
 #include "sqlite/sqlite_store.hpp"
@@ -40,6 +40,15 @@ Serial unix_microseconds() {
   return std::chrono::duration_cast<std::chrono::microseconds>(
              std::chrono::system_clock::now().time_since_epoch())
       .count();
+}
+
+// It allocates nothing. Every move that was shown is in the store, so stopping here loses none.
+[[noreturn]] void stop_for_want_of_memory() {
+  std::fputs(
+      "ttt-server: stopping, because it has run out of memory; give it more, or lower "
+      "--max-matches, --max-connections or --max-mib-per-address\n",
+      stderr);
+  std::_Exit(EXIT_FAILURE);
 }
 
 std::string store_path(const Options& options) {
@@ -87,6 +96,7 @@ void run(Options options) {
   // A closed log or a file at its size limit is an error to handle, not a reason to die.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  std::set_new_handler(stop_for_want_of_memory);
   silence_protobuf();
 
   options.store = store_path(options);
@@ -96,8 +106,9 @@ void run(Options options) {
   try {
     if (!options.import.empty()) {
       task = fmt::format("copy {} into {}", options.import, store);
-      const auto [copied, already_there, left_behind] =
-          import_sqlite(options.import, postgres::Url(path));
+      const auto [copied, already_there, left_behind] = import_into(
+          postgres::Url(path),
+          [&](const StoreVisitor& visitor) { read_whole_sqlite_store(options.import, visitor); });
       fmt::print("copied {} matches; {} were there already\n", copied, already_there);
       for (const auto& [match, why] : left_behind) {
         fmt::print(stderr, "ttt-server: left match {} behind: {}\n", to_string(match),

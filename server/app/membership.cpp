@@ -2,7 +2,7 @@
 
 #include <latch>
 
-#include "postgres/postgres_schema.hpp"
+#include "postgres/migrate.hpp"
 #include "postgres/postgres_store.hpp"
 
 namespace ttt::server {
@@ -14,7 +14,7 @@ Membership::Membership(postgres::Url url, Address address, const Settings& setti
       settings_(settings),
       workers_(workers),
       store_(store) {
-  migrate(url_);
+  migrate(url_, settings_.log);
   carry_out(LeaseKeeper::Action::kTakeLease);
 }
 
@@ -37,38 +37,61 @@ void Membership::run() {
       carry_out(keeper_.on_failure(error.what()));
     }
   }
-  end_term(*why_leaving);
+  leave_cluster(*why_leaving);
   has_left_ = true;
 }
 
 void Membership::carry_out(LeaseKeeper::Action action) {
   using enum LeaseKeeper::Action;
   switch (action) {
-    case kTakeLease:
-      lease_.emplace(url_, address_, settings_.limits.lease);
-      store_.replace(open_postgres_store(*lease_, settings_.games));
-      return carry_out(keeper_.on_lease_taken(Time::clock::now()));
+    case kTakeLease: take_lease(); return carry_out(keeper_.on_lease_taken(Time::clock::now()));
     case kRenew: members_ = lease_->renew(); return carry_out(keeper_.on_renewed());
-    case kBeginTerm: return begin_term();
+    case kJoinCluster: return join_cluster();
     case kPublishMembers:
+      if (lease_->can_raise_format()) raise_format();
       return workers_[kLobbyShard]->post(
           [members = members_](Shard& shard) { shard.set_members(members); });
-    case kEndTerm: return end_term({v1::ERROR_CODE_STORE_UNAVAILABLE});
+    case kLeaveCluster: return leave_cluster({v1::ERROR_CODE_STORE_UNAVAILABLE});
   }
 }
 
-void Membership::begin_term() {
+void Membership::take_lease() {
+  lease_.emplace(url_, address_, settings_.limits.lease);
+  std::unique_ptr<SharedStore> store = open_postgres_store(*lease_, settings_.games);
+  starting_state_ = read_starting_state(*store);
+  store_.replace(std::move(store));
+}
+
+// On another thread and connection, so that the lease is renewed however long this takes.
+void Membership::raise_format() {
+  constexpr std::chrono::seconds kRest{1};
+  if (Time::clock::now() < next_raise_.load()) return;
+  next_raise_ = kNever;
+  raiser_ = std::jthread([this, kRest] {
+    try {
+      try_to_migrate(url_);
+    } catch (const StoreError& error) {
+      if (std::exchange(raiser_trouble_, error.what()) != error.what()) {
+        settings_.log.warn("cannot raise the cluster's format yet: {}", error.what());
+      }
+    }
+    next_raise_ = Time::clock::now() + kRest;
+  });
+}
+
+void Membership::join_cluster() {
   settings_.log.info("joined the cluster as node {}, at {}; other nodes: {}",
-                     static_cast<std::uint32_t>(lease_->term().node), to_string(lease_->address()),
-                     members_.size() - 1);
+                     static_cast<std::uint32_t>(lease_->identity().node),
+                     to_string(lease_->address()), members_.size() - 1);
   const auto on_every_shard = [this](const std::function<void(Shard&)>& work) {
     for (const auto& worker : workers_) worker->post(work);
   };
-  Shard::begin_term(on_every_shard, lease_->term(), members_);
+  Shard::join_cluster(on_every_shard, lease_->identity(), members_,
+                      std::exchange(starting_state_, {}));
 }
 
 // Nothing more is shown by the time that the lease is let go, and others take the matches.
-void Membership::end_term(const Refusal& why) {
+void Membership::leave_cluster(const Refusal& why) {
   const auto suspended = std::make_shared<std::latch>(std::ssize(workers_));
   for (const auto& worker : workers_) {
     worker->post([why, suspended](Shard& shard) {

@@ -1,4 +1,5 @@
-// Carries out what a LeaseKeeper decides, on a thread of its own.
+// Keeps this node in its cluster, on a thread of its own. It carries out what a LeaseKeeper
+// decides, and raises the format once every node allows that.
 #pragma once
 
 #include <atomic>
@@ -30,8 +31,10 @@ class Membership {
  private:
   void run();
   void carry_out(LeaseKeeper::Action action);
-  void begin_term();
-  void end_term(const Refusal& why);
+  void take_lease();
+  void raise_format();
+  void join_cluster();
+  void leave_cluster(const Refusal& why);
   std::optional<Refusal> pause(Duration time);
 
   postgres::Url url_;
@@ -42,7 +45,12 @@ class Membership {
   std::optional<Lease> lease_;
   LeaseKeeper keeper_{settings_};
   std::vector<Member> members_;
+  StartingState starting_state_;
   std::atomic<bool> has_left_ = false;
+
+  std::atomic<Time> next_raise_;
+  std::string raiser_trouble_;
+  std::jthread raiser_;
 
   std::mutex mutex_;
   std::condition_variable wake_;

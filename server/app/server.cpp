@@ -14,7 +14,7 @@
 #include "net/connection.hpp"
 #include "net/page.hpp"
 #include "net/tls.hpp"
-#include "shard/workshop.hpp"
+#include "shard/upload_job.hpp"
 
 namespace ttt::server {
 namespace {
@@ -68,7 +68,6 @@ Server::Server(const Options& options, Settings settings, std::unique_ptr<Store>
                                 [this](ShardIndex shard, std::vector<ShardMessage> messages) {
                                   workers_[shard]->post(std::move(messages));
                                 },
-                            .publish = [this](const RulingsPtr& rulings) { publish(rulings); },
                             .open_reader = std::move(open_reader)});
     store_->replace(std::move(store));
   }
@@ -101,7 +100,7 @@ Server::Workers Server::make_workers() {
             workers_[shard]->post(std::move(messages));
           },
       .to_store = [this](std::vector<StoreMessage>& messages) { store_->post(messages); },
-      .to_workshop = [this](Commission commission) { assemble(std::move(commission)); },
+      .to_assembler = [this](UploadJob job) { assemble(std::move(job)); },
       .connection_closed =
           [this](Peer peer) { asio::post(io(), [this, peer] { admission_.release(peer); }); }};
   if (settings_.is_cluster) {
@@ -116,12 +115,7 @@ Server::Workers Server::make_workers() {
   return workers;
 }
 
-void Server::publish(const RulingsPtr& rulings) {
-  for (const auto& worker : workers_)
-    worker->post([rulings](Shard& shard) { shard.obey(rulings); });
-}
-
-void Server::assemble(Commission commission) {
+void Server::assemble(UploadJob job) {
   const auto deliver = [this](Outbox& outbox) {
     for (ShardIndex shard = 0; shard < settings_.shard_count; ++shard) {
       if (!outbox.for_shard(shard).empty())
@@ -131,21 +125,21 @@ void Server::assemble(Commission commission) {
   };
   if (++uploads_waiting_ > kMostUploadsWaiting) {
     Outbox outbox(settings_.shard_count);
-    outbox.refuse_channel(commission.request.reply_to, {v1::ERROR_CODE_BUSY});
+    outbox.refuse_channel(job.request.reply_to, {v1::ERROR_CODE_BUSY});
     return deliver(outbox);
   }
-  asio::post(background_, [this, deliver, commission = std::move(commission)]() mutable {
+  asio::post(background_, [this, deliver, job = std::move(job)]() mutable {
     Outbox outbox(settings_.shard_count);
-    carry_out(std::move(commission), settings_, outbox);
+    carry_out(std::move(job), settings_, outbox);
     deliver(outbox);
   });
 }
 
 void Server::restore_from(Store& store) {
-  const Store::Index index = store.read_index();
-  // The turn that hands these to their shards is queued ahead of the first accept.
-  workers_[kLobbyShard]->shard().lobby().restore(index.live, index.damaged, index.last_serial);
-  if (!index.live.empty()) log_.info("restored {} live matches", index.live.size());
+  const StartingState state = read_starting_state(store);
+  // The turn that hands the matches to their shards is queued ahead of the first accept.
+  for (const auto& worker : workers_) worker->shard().start(state);
+  if (!state.live_matches.empty()) log_.info("restored {} live matches", state.live_matches.size());
 }
 
 Address Server::advertised_address() const {

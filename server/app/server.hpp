@@ -40,8 +40,7 @@ class Server {
   asio::io_context& io() { return workers_.front()->io(); }
   Worker& next_worker() { return *workers_[next_worker_++ % workers_.size()]; }
   Workers make_workers();
-  void publish(const RulingsPtr& rulings);
-  void assemble(Commission commission);
+  void assemble(UploadJob job);
   void restore_from(Store& store);
   Address advertised_address() const;
   void admit(Socket socket, const IpAddress& source);

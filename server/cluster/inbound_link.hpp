@@ -17,10 +17,11 @@ class InboundLink final : public PeerLink {
   static Detach loss_of(const Attached& attached);
 
  private:
-  void on_frame(cluster::Frame& frame) override;
+  void on_frame(const cluster::Frame& frame) override;
   void on_lost() override;
+  void pass_on(Relayed& relayed, const ReplyTo& sender);
 
-  std::multimap<std::pair<MatchId, OpeningKey>, Detach> viewers_;
+  std::multimap<std::pair<Id, OpeningKey>, Detach> viewers_;
 };
 
 }  // namespace ttt::server

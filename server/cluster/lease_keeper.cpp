@@ -26,7 +26,7 @@ LeaseKeeper::Action LeaseKeeper::on_renewed() {
   if (std::exchange(standing_, Standing::kMember) == Standing::kMember)
     return Action::kPublishMembers;
   has_lapsed_ = false;
-  return Action::kBeginTerm;
+  return Action::kJoinCluster;
 }
 
 LeaseKeeper::Action LeaseKeeper::on_failure(std::string_view why) {
@@ -38,7 +38,7 @@ LeaseKeeper::Action LeaseKeeper::on_failure(std::string_view why) {
   }
   standing_ = Standing::kOutside;
   ends_at_ = Time();
-  return Action::kEndTerm;
+  return Action::kLeaveCluster;
 }
 
 // The first is also how soon a node that has gone is noticed.

@@ -1,9 +1,9 @@
 // When to take a lease, renew it and give it up. It does no I/O: each call takes a result, and
-// returns what to do next. A lease that is lost for any reason ends the term, and the server starts
-// again as a new node. So a pause, a cut and an outage all look like a crash, and recovery has one
-// path.
+// returns what to do next. If a lease is lost for any reason, the server drops every match and
+// joins again as a new node. So a pause, a cut and an outage all look like a crash, and recovery
+// has one path.
 //
-//   on_wake ─> kTakeLease ─> kRenew ─> kBeginTerm      on_wake ─> kRenew ─> kPublishMembers
+//   on_wake ─> kTakeLease ─> kRenew ─> kJoinCluster      on_wake ─> kRenew ─> kPublishMembers
 #pragma once
 
 #include <atomic>
@@ -16,7 +16,7 @@ namespace ttt::server {
 class LeaseKeeper {
  public:
   // After any of the last three, wait for `pause` and call `on_wake`.
-  enum class Action { kTakeLease, kRenew, kBeginTerm, kPublishMembers, kEndTerm };
+  enum class Action { kTakeLease, kRenew, kJoinCluster, kPublishMembers, kLeaveCluster };
 
   explicit LeaseKeeper(const Settings& settings) : settings_(settings) {}
 
@@ -26,7 +26,8 @@ class LeaseKeeper {
   Action on_failure(std::string_view why);
   Duration pause() const;
 
-  // From any thread. Once it has said no, the lease is given up even if its renewal then arrives.
+  // Call this from any thread. Once it has returned false, the lease is given up, even if a
+  // renewal then succeeds.
   bool holds_lease(Time now);
 
  private:
@@ -35,7 +36,7 @@ class LeaseKeeper {
   const Settings& settings_;
   Standing standing_ = Standing::kOutside;
   Time asked_at_;
-  std::atomic<Time> ends_at_;  // No later than it does by the database's clock.
+  std::atomic<Time> ends_at_;  // The lease lasts at least until then by the database's clock.
   std::atomic<bool> has_lapsed_ = false;
   std::string last_trouble_;
 };

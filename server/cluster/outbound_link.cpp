@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
-#include "cluster/version_0_1.hpp"
 #include "cluster/wire.hpp"
 
 namespace ttt::server {
 
 void OutboundLink::forward(const NodeRequest& request) {
   const ReplyTo& reply_to = reply_to_of(request);
-  cluster::Frame frame = encode(request);
-  if (is_other_version_0_1() && !to_version_0_1(*frame.mutable_request())) {
-    return context_.outbox.refuse_request(
-        reply_to, {v1::ERROR_CODE_BAD_REQUEST,
-                   "the node that has this match is older, and does not know that request"});
-  }
-  if (reply_to.reserved_bytes > 0) unanswered_.emplace(key_of(reply_to), reply_to);
+  if (reply_to.room != Room::kNone) unanswered_.emplace(key_of(reply_to), reply_to);
+  send(encode(request));
+}
+
+void OutboundLink::tell(const Notice& notice) {
+  cluster::Frame frame;
+  frame.mutable_notice()->set_is_answer(notice.kind == Notice::Kind::kRefreshed);
+  frame.mutable_notice()->set_number(notice.number);
   send(frame);
 }
 
@@ -24,16 +24,14 @@ void OutboundLink::on_ready() {
   context_.outbox.to_router(Dialled{other(), id()});
 }
 
-void OutboundLink::on_frame(cluster::Frame& frame) {
+void OutboundLink::on_frame(const cluster::Frame& frame) {
   if (!frame.has_reply()) return;
-  if (is_other_version_0_1()) from_version_0_1(*frame.mutable_reply());
   const std::optional<Return> reply = decode(frame.reply(), id());
   if (!reply) return;
-  if (const ReplyTo* to = reply_to_in(reply->message); to != nullptr && to->reserved_bytes > 0) {
+  if (const ReplyTo* to = reply_to_in(reply->message); to != nullptr && to->room != Room::kNone) {
     const auto [first, last] = unanswered_.equal_range(key_of(*to));
     const auto request = std::find_if(first, last, [&](const auto& each) {
-      return each.second.reserved_bytes == to->reserved_bytes &&
-             (!to->request || each.second.request == to->request);
+      return each.second.room == to->room && each.second.request == to->request;
     });
     if (request == last) return;
     unanswered_.erase(request);
@@ -48,7 +46,7 @@ void OutboundLink::on_lost() {
   for (const auto& [key, reply_to] : unanswered_) {
     context_.outbox.refuse_channel(reply_to, {v1::ERROR_CODE_MATCH_MOVING});
   }
-  if (was_ready_) context_.outbox.to_every_shard(GatewayMessage(LinkLost{id()}));
+  if (was_ready_) context_.outbox.to_every_shard(LinkLost{id()});
 }
 
 }  // namespace ttt::server

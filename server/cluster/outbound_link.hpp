@@ -12,13 +12,14 @@ class OutboundLink final : public PeerLink {
   using PeerLink::PeerLink;
 
   void forward(const NodeRequest& request);
+  void tell(const Notice& notice);
 
  private:
   void on_ready() override;
-  void on_frame(cluster::Frame& frame) override;
+  void on_frame(const cluster::Frame& frame) override;
   void on_lost() override;
 
-  // The requests that hold room in a client's queue until they are answered.
+  // Requests that have reserved room in a client's queue. If the link is lost, they are refused.
   std::multimap<OpeningKey, ReplyTo> unanswered_;
   bool was_ready_ = false;
 };

@@ -26,7 +26,7 @@ PeerLink::PeerLink(PeerLinks& owner, Transport& transport, LinkId id, NodeId dia
       context_(owner.context()),
       owner_(owner),
       id_(id),
-      term_(owner.term()),
+      identity_(owner.identity()),
       other_(dialled),
       was_dialled_here_(dialled != NodeId::kNone),
       handshake_(was_dialled_here_ ? Handshake::kAwaitingChallenge : Handshake::kAwaitingProof),
@@ -55,8 +55,10 @@ Endpoint& PeerLink::received(std::string_view bytes) {
     const bool was_ready = is_ready();
     if (!parse_frame(*next, frame_) || (!was_ready && !shake_hands())) {
       kill();
+    } else if (was_ready) {
+      on_frame(frame_);
     } else if (is_ready()) {
-      was_ready ? on_frame(frame_) : on_ready();
+      on_ready();
     }
   }
   if (reader_.is_overlong() || (!is_ready() && unproven_bytes_ > kMostUnprovenBytes)) kill();
@@ -93,7 +95,6 @@ bool PeerLink::shake_hands() {
     return false;
   }
   if (!was_dialled_here_) send_proof();
-  does_other_take_frames_ = proof.takes_frames();
   handshake_ = Handshake::kDone;
   return true;
 }
@@ -101,21 +102,21 @@ bool PeerLink::shake_hands() {
 void PeerLink::send_proof() {
   cluster::Frame frame;
   frame.mutable_proof()->set_nonce(own_nonce_);
-  frame.mutable_proof()->set_node(static_cast<std::uint32_t>(term_.node));
+  frame.mutable_proof()->set_node(static_cast<std::uint32_t>(identity_.node));
   frame.mutable_proof()->set_mac(mac(was_dialled_here_));
   frame.mutable_proof()->set_takes_frames(true);
   send(frame);
 }
 
 std::string PeerLink::mac(bool is_diallers) const {
-  std::pair ends{fmt::format("{} {}", static_cast<std::uint32_t>(term_.node), own_nonce_),
+  std::pair ends{fmt::format("{} {}", static_cast<std::uint32_t>(identity_.node), own_nonce_),
                  fmt::format("{} {}", static_cast<std::uint32_t>(other_), other_nonce_)};
   if (!was_dialled_here_) std::swap(ends.first, ends.second);
   const std::string text = fmt::format("{} {} {} {}", is_diallers ? "dial" : "answer", ends.first,
                                        ends.second, transport_.binding());
   std::array<unsigned char, EVP_MAX_MD_SIZE> bytes{};
   unsigned size = 0;
-  if (HMAC(EVP_sha256(), term_.secret.data(), static_cast<int>(term_.secret.size()),
+  if (HMAC(EVP_sha256(), identity_.secret.data(), static_cast<int>(identity_.secret.size()),
            reinterpret_cast<const unsigned char*>(text.data()), text.size(), bytes.data(),
            &size) == nullptr) {
     throw std::runtime_error("OpenSSL could not compute an HMAC");
@@ -124,7 +125,8 @@ std::string PeerLink::mac(bool is_diallers) const {
 }
 
 void PeerLink::send(const cluster::Frame& frame) {
-  is_full() ? kill() : append_frame(queue(), frame);
+  if (is_full()) return kill();
+  append_frame(queue(), frame);
 }
 
 void PeerLink::tick() {

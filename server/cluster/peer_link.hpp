@@ -26,7 +26,7 @@ inline OpeningKey key_of(const ReplyTo& reply_to) {
 
 class PeerLink : public Endpoint {
  public:
-  // With no `dialled`, the other end dialled.
+  // `dialled` is the node that this one dialled, or kNone if the other end dialled.
   PeerLink(PeerLinks& owner, Transport& transport, LinkId id, NodeId dialled);
 
   Endpoint& received(std::string_view bytes) final;
@@ -44,11 +44,10 @@ class PeerLink : public Endpoint {
 
  protected:
   virtual void on_ready() {}
-  virtual void on_frame(cluster::Frame& frame) = 0;
+  virtual void on_frame(const cluster::Frame& frame) = 0;
   virtual void on_lost() = 0;
 
   void send(const cluster::Frame& frame);
-  bool is_other_version_0_1() const { return !does_other_take_frames_; }
 
   Context& context_;
 
@@ -61,10 +60,9 @@ class PeerLink : public Endpoint {
 
   PeerLinks& owner_;
   LinkId id_;
-  Term term_;
+  NodeIdentity identity_;
   NodeId other_;
   bool was_dialled_here_;
-  bool does_other_take_frames_ = false;
   bool is_abandoned_ = false;
   Handshake handshake_;
   std::string own_nonce_;

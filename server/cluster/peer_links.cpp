@@ -18,7 +18,7 @@ Endpoint& PeerLinks::open(Transport& transport, NodeId dialled) {
     link = std::make_unique<OutboundLink>(*this, transport, id, dialled);
     ++context_.counters.connections_accepted;
   }
-  if (term_.node == NodeId::kNone) link->abandon();
+  if (identity_.node == NodeId::kNone) link->abandon();
   return *link;
 }
 
@@ -32,7 +32,7 @@ Kind* PeerLinks::find_ready(LinkId id) {
 
 void PeerLinks::handle(const Forward& forward) {
   if (auto* link = find_ready<OutboundLink>(forward.link)) return link->forward(forward.request);
-  if (const ReplyTo& reply_to = reply_to_of(forward.request); reply_to.reserved_bytes > 0) {
+  if (const ReplyTo& reply_to = reply_to_of(forward.request); reply_to.room != Room::kNone) {
     context_.outbox.refuse_channel(reply_to, {v1::ERROR_CODE_MATCH_MOVING});
   }
 }
@@ -40,8 +40,14 @@ void PeerLinks::handle(const Forward& forward) {
 void PeerLinks::handle(const Return& reply) {
   if (auto* link = find_ready<InboundLink>(reply.link)) return link->send_back(reply);
   if (const auto* attached = std::get_if<Attached>(&reply.message)) {
-    context_.outbox.to_match(attached->match, InboundLink::loss_of(*attached));
+    context_.outbox.from_viewer(attached->id, InboundLink::loss_of(*attached));
+  } else if (const auto* loading = std::get_if<StillLoading>(&reply.message)) {
+    context_.outbox.from_viewer(loading->match, Withdraw{loading->reply_to});
   }
+}
+
+void PeerLinks::handle(const Tell& tell) {
+  if (auto* link = find_ready<OutboundLink>(tell.link)) link->tell(tell.notice);
 }
 
 void PeerLinks::handle(const NodeGone& gone) {
@@ -54,8 +60,8 @@ void PeerLinks::tick() {
   for (const auto& [id, link] : links_) link->tick();
 }
 
-void PeerLinks::end_term() {
-  term_ = {NodeId::kNone};
+void PeerLinks::leave_cluster() {
+  identity_ = {NodeId::kNone};
   for (const auto& [id, link] : links_) link->abandon();
 }
 

@@ -1,4 +1,5 @@
-// One shard's links with other nodes. It owns them, and answers for those that have gone.
+// One shard's links with other nodes. It owns them. If a message is for a link that has gone,
+// this tells the sender.
 #pragma once
 
 #include <map>
@@ -12,22 +13,23 @@ class PeerLinks {
  public:
   explicit PeerLinks(Context& context) : context_(context) {}
 
-  // With no `dialled`, the other end dialled.
+  // `dialled` is the node that this one dialled, or kNone if the other end dialled.
   Endpoint& open(Transport& transport, NodeId dialled);
 
   void handle(const Forward& forward);
   void handle(const Return& reply);
+  void handle(const Tell& tell);
   void handle(const NodeGone& gone);
   void tick();
 
-  void begin_term(Term term) { term_ = std::move(term); }
-  void end_term();
+  void join_cluster(NodeIdentity identity) { identity_ = std::move(identity); }
+  void leave_cluster();
 
   std::size_t size() const { return links_.size(); }
 
   // For its links.
   Context& context() const { return context_; }
-  const Term& term() const { return term_; }
+  const NodeIdentity& identity() const { return identity_; }
   void forget(const PeerLink& link) { links_.erase(link.id()); }
 
  private:
@@ -35,7 +37,7 @@ class PeerLinks {
   Kind* find_ready(LinkId id);
 
   Context& context_;
-  Term term_{NodeId::kNone};
+  NodeIdentity identity_{NodeId::kNone};
   std::map<LinkId, std::unique_ptr<PeerLink>> links_;
   std::uint32_t last_number_ = 0;
 };

@@ -43,9 +43,9 @@ void Router::handle(Opening& opening) {
   }
   const auto* visit = std::get_if<Visit>(&opening);
   const auto* request = std::get_if<SeatRequest>(&opening);
-  const bool is_guess =
-      request != nullptr && request->has_invite() && lobby_.is_guessing(request->peer);
-  if (is_guess || (visit != nullptr && lobby_.knows(visit->match))) {
+  const bool is_guess = request != nullptr && request->has_invite() &&
+                        !context_.ledger.may_guess(request->reply_to.payer);
+  if (is_guess || (visit != nullptr && lobby_.knows(visit->id))) {
     return context_.outbox.open_here(std::move(opening));
   }
   context_.outbox.to_store(Locate{std::move(opening)});
@@ -59,17 +59,28 @@ void Router::handle(const Unfollow& unfollow) {
 
 void Router::send_to_all(const NodeRequest& request) {
   for (const auto& [node, other] : others_) {
-    if (other.link != LinkId::kNone) context_.outbox.to_link(Forward{other.link, request});
+    if (other.link != LinkId::kNone)
+      context_.outbox.to_link(other.link, Forward{other.link, request});
   }
 }
 
+std::vector<NodeId> Router::tell(const Notice& notice, std::optional<NodeId> only) {
+  std::vector<NodeId> told;
+  for (const auto& [node, other] : others_) {
+    if (only.value_or(node) != node) continue;
+    if (other.link != LinkId::kNone) context_.outbox.to_link(other.link, Tell{other.link, notice});
+    told.push_back(node);
+  }
+  return told;
+}
+
 void Router::handle(Located& located) {
-  const std::optional<Whereabouts>& found = located.found;
+  const std::optional<Location>& found = located.found;
   Routed routed{std::move(located.opening)};
   if (const auto* request = std::get_if<FindSeat>(&routed.opening); request != nullptr && found) {
-    routed.opening = Visit{found->match, {request->reply_to, request->token, request->offset}};
+    routed.opening = Visit{found->id, {request->reply_to, request->token, request->offset}};
   }
-  if (found && found->is_live) routed.live_match = found->match;
+  if (found && found->is_live && !is_actor(found->id)) routed.live_match = found->id;
   if (found && found->is_live && found->node == NodeId::kNone) return send_back(routed, false);
 
   const bool is_unknown_visit = !found && std::holds_alternative<Visit>(routed.opening);
@@ -87,7 +98,7 @@ NodeId Router::choose_node(const Opening& opening) const {
   if (is_host && request->upload) return own_;
   std::uint64_t key = 0;
   if (const auto* visit = std::get_if<Visit>(&opening)) {
-    key = static_cast<std::uint64_t>(visit->match);
+    key = static_cast<std::uint64_t>(visit->id);
   } else if (is_host) {
     key = request->player.token.front();
   } else if (request != nullptr && request->kind == kPlay) {
@@ -111,7 +122,7 @@ void Router::route(NodeId node, Routed routed) {
   if (found == others_.end()) return send_back(routed, false);
   OtherNode& other = found->second;
   if (other.link != LinkId::kNone)
-    return context_.outbox.to_link(Forward{other.link, std::move(routed)});
+    return context_.outbox.to_link(other.link, Forward{other.link, std::move(routed)});
   if (is_long_down(other) || other.waiting.size() >= kMostWaitingForLink) {
     return send_back(routed, is_long_down(other));
   }
@@ -141,10 +152,10 @@ void Router::handle(const Dialled& dialled) {
   context_.settings.log.info("node {} at {} is linked", static_cast<std::uint32_t>(dialled.node),
                              to_string(other.address));
   for (const auto& [key, reply_to] : followers_) {
-    context_.outbox.to_link(Forward{other.link, Routed{Follow{reply_to}}});
+    context_.outbox.to_link(other.link, Forward{other.link, Routed{Follow{reply_to}}});
   }
   for (auto& [until, routed] : std::exchange(other.waiting, {})) {
-    context_.outbox.to_link(Forward{other.link, std::move(routed)});
+    context_.outbox.to_link(other.link, Forward{other.link, std::move(routed)});
   }
 }
 

@@ -1,5 +1,5 @@
 // Finds the node for each opening, and keeps a link dialled to every other node. Each node is a
-// whole server for its own matches; the store says which node has which.
+// whole server for its own matches and actors, and the store says which node has which.
 #pragma once
 
 #include <deque>
@@ -23,6 +23,9 @@ class Router {
   void handle(Located& located);
   void handle(const Dialled& dialled);
   void tick();
+
+  // Sends it to every other node, or to only one. Returns those that it was meant for.
+  std::vector<NodeId> tell(const Notice& notice, std::optional<NodeId> only = std::nullopt);
 
   void count(Counters& counters) const;
 

@@ -1,33 +1,19 @@
 #include "cluster/wire.hpp"
 
+#include "model/assert.hpp"
+
 namespace ttt::server {
 namespace {
 
 using WireRequest = cluster::Request;
 using Reply = cluster::Reply;
 
-template <typename... Handlers>
-struct Overloaded : Handlers... {
-  using Handlers::operator()...;
-};
-template <typename... Handlers>
-Overloaded(Handlers...) -> Overloaded<Handlers...>;
-
-const ReplyTo* reply_to_in_any(const auto& variant) {
-  return std::visit(
-      [](const auto& body) -> const ReplyTo* {
-        if constexpr (requires { body.reply_to; }) return &body.reply_to;
-        return nullptr;
-      },
-      variant);
-}
-
 void put(const ReplyTo& reply_to, cluster::Caller& out) {
   out.set_session(reply_to.session);
   out.set_channel(reply_to.channel);
   out.set_opening(reply_to.opening);
   out.set_shard(reply_to.shard);
-  out.set_reserved_bytes(reply_to.reserved_bytes);
+  out.set_reserved_bytes(static_cast<std::uint32_t>(reply_to.room));
   out.set_client(reply_to.attempt.client);
   out.set_attempt(reply_to.attempt.number);
   out.set_payer(static_cast<std::uint32_t>(reply_to.payer));
@@ -35,15 +21,15 @@ void put(const ReplyTo& reply_to, cluster::Caller& out) {
 }
 
 ReplyTo take(const cluster::Caller& in, LinkId link) {
-  return {in.session(),
-          in.channel(),
-          in.opening(),
-          static_cast<ShardIndex>(in.shard()),
-          static_cast<std::uint16_t>(in.reserved_bytes()),
-          link,
-          {in.client(), in.attempt()},
-          in.has_request() ? RequestNumber(in.request()) : std::nullopt,
-          Payer{in.payer()}};
+  return {.session = in.session(),
+          .channel = in.channel(),
+          .opening = in.opening(),
+          .shard = static_cast<ShardIndex>(in.shard()),
+          .room = static_cast<Room>(in.reserved_bytes()),
+          .link = link,
+          .attempt = {in.client(), in.attempt()},
+          .request = in.has_request() ? RequestNumber(in.request()) : std::nullopt,
+          .payer = Payer{in.payer()}};
 }
 
 void put(const SeatRequest& request, WireRequest::Seat& out) {
@@ -60,44 +46,47 @@ void put(const SeatRequest& request, WireRequest::Seat& out) {
 }
 
 SeatRequest take(const WireRequest::Seat& in, const ReplyTo& reply_to) {
-  return {static_cast<SeatRequest::Kind>(in.kind()),
-          reply_to,
-          {in.network(), in.exempt()},
-          {in.name(), digest_from(in.token_digest()).value_or(TokenDigest())},
-          in.game(),
-          {in.initial_ms(), in.increment_ms()},
-          Invite{in.invite()},
-          in.listed()};
+  return {.kind = static_cast<SeatRequest::Kind>(in.kind()),
+          .reply_to = reply_to,
+          .peer = {in.network(), in.exempt()},
+          .player = {.name = in.name(),
+                     .token = digest_from(in.token_digest()).value_or(TokenDigest())},
+          .game = in.game(),
+          .clock = {in.initial_ms(), in.increment_ms()},
+          .invite = Invite{in.invite()},
+          .is_listed = in.listed()};
+}
+
+void put(const Visit& visit, WireRequest& out) {
+  out.set_id(static_cast<std::uint64_t>(visit.id));
+  out.mutable_visit()->set_offset(visit.attach.offset);
+  if (visit.attach.token) {
+    out.mutable_visit()->set_token_digest(std::string(bytes_of(*visit.attach.token)));
+  }
 }
 
 void put(const Routed& routed, WireRequest& out) {
   out.set_live_match(static_cast<std::uint64_t>(routed.live_match));
-  if (const auto* request = std::get_if<SeatRequest>(&routed.opening)) {
-    put(*request, *out.mutable_seat());
-  } else if (const auto* visit = std::get_if<Visit>(&routed.opening)) {
-    out.set_match(static_cast<std::uint64_t>(visit->match));
-    out.mutable_visit()->set_offset(visit->attach.offset);
-    if (visit->attach.token) {
-      out.mutable_visit()->set_token_digest(std::string(bytes_of(*visit->attach.token)));
-    }
-  } else {
-    out.mutable_follow();  // A FindSeat has become a Visit by now.
-  }
+  std::visit(Overloaded{[&](const SeatRequest& request) { put(request, *out.mutable_seat()); },
+                        [&](const Visit& visit) { put(visit, out); },
+                        [&](const Follow& /*follow*/) { out.mutable_follow(); },
+                        [](const FindSeat& /*request*/) {
+                          TTT_ASSERT(false, "the router turns a FindSeat into a Visit");
+                        }},
+             routed.opening);
 }
 
 void put(const Unfollow& /*unfollow*/, WireRequest& out) {
   out.mutable_unfollow();
 }
 
-void put(const MatchMessage& message, WireRequest& out) {
-  out.set_match(static_cast<std::uint64_t>(message.match));
-  if (const auto* request = std::get_if<Request>(&message.body)) {
-    out.set_frame(request->frame);
-  } else if (const auto* fetch = std::get_if<Fetch>(&message.body)) {
-    out.set_fetch_from(fetch->offset);
-  } else {
-    out.mutable_detach();
-  }
+void put(const Relayed& relayed, WireRequest& out) {
+  out.set_id(static_cast<std::uint64_t>(relayed.id));
+  std::visit(Overloaded{[&](const Request& request) { out.set_frame(request.frame); },
+                        [&](const Fetch& fetch) { out.set_fetch_from(fetch.offset); },
+                        [&](const Detach& /*detach*/) { out.mutable_detach(); },
+                        [&](const Withdraw& /*withdraw*/) { out.mutable_withdraw(); }},
+             relayed.message);
 }
 
 void put(const Piece& piece, Reply::Piece& out) {
@@ -125,13 +114,21 @@ Refused take(const Reply::Refused& in, const ReplyTo& reply_to) {
 }  // namespace
 
 const ReplyTo& reply_to_of(const NodeRequest& request) {
-  if (const auto* routed = std::get_if<Routed>(&request)) return reply_to_of(routed->opening);
-  if (const auto* unfollow = std::get_if<Unfollow>(&request)) return unfollow->reply_to;
-  return *reply_to_in_any(std::get<MatchMessage>(request).body);
+  using Result = const ReplyTo&;
+  const auto of_viewer = [](const auto& message) -> Result { return message.reply_to; };
+  return std::visit(
+      Overloaded{
+          [](const Routed& routed) -> Result { return reply_to_of(routed.opening); },
+          [](const Unfollow& unfollow) -> Result { return unfollow.reply_to; },
+          [&](const Relayed& relayed) -> Result { return std::visit(of_viewer, relayed.message); }},
+      request);
 }
 
 const ReplyTo* reply_to_in(const GatewayMessage& message) {
-  return reply_to_in_any(message);
+  return std::visit(
+      Overloaded{[](const Broadcast& /*to_all*/) -> const ReplyTo* { return nullptr; },
+                 [](const auto& reply) { return &reply.reply_to; }},
+      message);
 }
 
 cluster::Frame encode(const NodeRequest& request) {
@@ -143,24 +140,24 @@ cluster::Frame encode(const NodeRequest& request) {
 
 std::optional<NodeRequest> decode(const WireRequest& request, LinkId link, Time read_at) {
   const ReplyTo reply_to = take(request.caller(), link);
-  const MatchId match{request.match()};
+  const Id id{request.id()};
   const auto routed = [&](Opening opening) {
     return Routed{std::move(opening), MatchId{request.live_match()}};
   };
   switch (request.body_case()) {
     case WireRequest::kSeat: return routed(take(request.seat(), reply_to));
     case WireRequest::kVisit:
-      return routed(
-          Visit{match,
-                {reply_to, digest_from(request.visit().token_digest()), request.visit().offset()}});
+      return routed(Visit{
+          id, {reply_to, digest_from(request.visit().token_digest()), request.visit().offset()}});
     case WireRequest::kFollow: return routed(Follow{reply_to});
     case WireRequest::kUnfollow: return Unfollow{reply_to};
-    case WireRequest::kDetach: return MatchMessage{match, Detach{reply_to}};
-    case WireRequest::kFetchFrom: return MatchMessage{match, Fetch{reply_to, request.fetch_from()}};
-    case WireRequest::kFrame:
-      return MatchMessage{match, Request{reply_to, request.frame(), read_at}};
-    default: return std::nullopt;
+    case WireRequest::kDetach: return Relayed{id, Detach{reply_to}};
+    case WireRequest::kWithdraw: return Relayed{id, Withdraw{reply_to}};
+    case WireRequest::kFetchFrom: return Relayed{id, Fetch{reply_to, request.fetch_from()}};
+    case WireRequest::kFrame: return Relayed{id, Request{reply_to, request.frame(), read_at}};
+    case WireRequest::BODY_NOT_SET: break;
   }
+  return std::nullopt;
 }
 
 cluster::Frame encode(const Return& reply) {
@@ -168,13 +165,13 @@ cluster::Frame encode(const Return& reply) {
   Reply& out = *frame.mutable_reply();
   if (const ReplyTo* reply_to = reply_to_in(reply.message)) put(*reply_to, *out.mutable_caller());
   std::visit(Overloaded{[&](const Attached& attached) {
-                          out.set_match(static_cast<std::uint64_t>(attached.match));
+                          out.set_id(static_cast<std::uint64_t>(attached.id));
                           put(attached.piece, *out.mutable_piece());
                           out.mutable_attached()->set_spectator(attached.is_spectator);
                           out.mutable_attached()->set_opened(attached.opened);
                         },
                         [&](const Broadcast& broadcast) {
-                          out.set_match(static_cast<std::uint64_t>(broadcast.match));
+                          out.set_id(static_cast<std::uint64_t>(broadcast.id));
                           put(broadcast.piece, *out.mutable_piece());
                           out.mutable_broadcast()->mutable_shards()->Assign(reply.shards.begin(),
                                                                             reply.shards.end());
@@ -187,14 +184,17 @@ cluster::Frame encode(const Return& reply) {
                         [&](const Answer& answer) { out.set_answer(answer.body); },
                         [&](const Refused& refused) { put(refused, *out.mutable_refused()); },
                         [&](const Charged& charged) { out.set_charged_ns(charged.cost.count()); },
-                        [](const auto& /*never_from_a_match*/) {}},
+                        [&](const StillLoading& loading) {
+                          out.set_id(static_cast<std::uint64_t>(loading.match));
+                          out.mutable_still_loading();
+                        }},
              reply.message);
   return frame;
 }
 
 std::optional<Return> decode(const Reply& reply, LinkId link) {
   const ReplyTo reply_to = take(reply.caller(), LinkId::kNone);  // It is one of our own again.
-  const MatchId match{reply.match()};
+  const Id id{reply.id()};
   Piece piece{reply.piece().offset(), reply.piece().size(), reply.piece().latest(),
               reply.piece().frame()};
   const auto to_asker = [&](GatewayMessage message) {
@@ -202,17 +202,18 @@ std::optional<Return> decode(const Reply& reply, LinkId link) {
   };
   switch (reply.body_case()) {
     case Reply::kAttached:
-      return to_asker(Attached{reply_to, match, reply.attached().spectator(),
+      return to_asker(Attached{reply_to, id, reply.attached().spectator(),
                                reply.attached().opened(), std::move(piece), link});
     case Reply::kBroadcast: {
       const auto& shards = reply.broadcast().shards();
-      return Return{link, {shards.begin(), shards.end()}, Broadcast{match, std::move(piece), link}};
+      return Return{link, {shards.begin(), shards.end()}, Broadcast{id, std::move(piece), link}};
     }
     case Reply::kFetched: return to_asker(Fetched{reply_to, std::move(piece)});
     case Reply::kRepeated: return to_asker(Repeated{reply_to});
     case Reply::kAnswer: return to_asker(Answer{reply_to, reply.answer()});
     case Reply::kRefused: return to_asker(take(reply.refused(), reply_to));
     case Reply::kChargedNs: return to_asker(Charged{reply_to, Cost(reply.charged_ns())});
+    case Reply::kStillLoading: return to_asker(StillLoading{reply_to, id, link});
     case Reply::BODY_NOT_SET: break;
   }
   return std::nullopt;

@@ -1,5 +1,5 @@
-// Messages as the frames of cluster.proto, and back. Decoding gives nothing for a frame that is
-// unknown or wrong, and marks what it gives with the link that it came on.
+// Messages as the frames of cluster.proto, and back. Decoding gives nothing for a frame of a
+// kind that this node does not know. It marks each message with the link that it came on.
 #pragma once
 
 #include <optional>

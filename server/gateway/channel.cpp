@@ -5,31 +5,22 @@
 #include "model/assert.hpp"
 
 namespace ttt::server {
-namespace {
-
-// An opening's first piece is sent only if there is room.
-constexpr std::uint16_t kOpeningReservation = 512;
-constexpr std::uint16_t kFetchReservation = kHistoryPieceBytes + 1024;
-
-}  // namespace
 
 void Channel::open(const v1::ClientFrame& frame, Peer peer) {
   is_follower_ = is_following(frame);
   if (is_follower_) phase_ = Phase::kFollowing;
   send_opening(opening_for(
-      frame,
-      session_.expect_answer(reply_to_, number_of(frame), is_follower_ ? 0 : kOpeningReservation),
-      peer));
+      frame, session_.expect_answer(reply_to_, number_of(frame), kind_of(frame).room), peer));
 }
 
 void Channel::open(const v1::ClientFrame& host, Peer peer, std::vector<SourceFile> upload) {
   auto request = std::get<SeatRequest>(opening_for(
-      host, session_.expect_answer(reply_to_, number_of(host), kOpeningReservation), peer));
+      host, session_.expect_answer(reply_to_, number_of(host), kind_of(host).room), peer));
   request.is_listed &= host.host().public_();
-  session_.context().outbox.to_workshop({std::move(request), std::move(upload)});
+  session_.context().outbox.to_assembler({std::move(request), std::move(upload)});
 }
 
-// It asked for any match. Each node picks one, and one of those may turn out to be no good.
+// A follower asked for any match. Each node picks one, and a pick may turn out to be no good.
 bool Channel::passes_over(const Refused& refused) {
   if (!is_follower_ || refused.scope != v1::SCOPE_CHANNEL) return false;
   if (is_open()) return refused.code != v1::ERROR_CODE_MATCH_MOVING;
@@ -40,25 +31,23 @@ bool Channel::passes_over(const Refused& refused) {
 
 void Channel::send_opening(Opening opening) {
   Context& context = session_.context();
-  context.settings.is_cluster ? context.outbox.to_router(std::move(opening))
-                              : context.outbox.open_here(std::move(opening));
+  if (context.settings.is_cluster) return context.outbox.to_router(std::move(opening));
+  context.outbox.open_here(std::move(opening));
 }
 
-void Channel::ask(const v1::ClientFrame& frame, std::string_view bytes) {
-  if (is_move(frame)) {
+void Channel::ask(const v1::ClientFrame& frame, const RequestKind& kind, std::string_view bytes) {
+  if (kind.route == Route::kMove) {
     if (std::optional<Refusal> objection = objection_to_move(frame)) {
       objection->key_number = frame.key().number();
       return session_.refuse(frame, v1::SCOPE_REQUEST, *objection);
     }
     if (!is_new_move(frame)) return;
-    session_.charge(price::kMove);
   }
   Context& context = session_.context();
-  context.outbox.to_match(match_,
-                          Request{session_.expect_answer(reply_to_, number_of(frame),
-                                                         is_move(frame) ? 0 : kLargestAnswerBytes),
-                                  std::string(bytes), context.settings.stopwatch()},
-                          via_);
+  context.outbox.from_viewer(id_,
+                             Request{session_.expect_answer(reply_to_, number_of(frame), kind.room),
+                                     std::string(bytes), context.settings.stopwatch()},
+                             via_);
 }
 
 std::optional<Refusal> Channel::objection_to_move(const v1::ClientFrame& frame) const {
@@ -72,8 +61,8 @@ std::optional<Refusal> Channel::objection_to_move(const v1::ClientFrame& frame) 
   return std::nullopt;
 }
 
-// A move is answered by an Update, which holds no room in the queue. So until then a repeat is not
-// passed on, and a flood cannot pile up between threads.
+// A move reserves no room in the queue, so nothing else would stop a flood of moves from piling up
+// between threads. Until a move is answered, another of the same kind is dropped.
 bool Channel::is_new_move(const v1::ClientFrame& frame) {
   if (frame.has_resign()) return !std::exchange(has_unanswered_resign_, true);
   if (frame.has_rematch()) return !std::exchange(has_unanswered_rematch_, true);
@@ -90,29 +79,29 @@ void Channel::mark_answered() {
 void Channel::fetch_missed() {
   phase_ = Phase::kFetching;
   session_.charge(price::kFetch);
-  session_.context().outbox.to_match(
-      match_, Fetch{session_.expect_answer(reply_to_, {}, kFetchReservation), offset_}, via_);
+  session_.context().outbox.from_viewer(
+      id_, Fetch{session_.expect_answer(reply_to_, {}, Room::kForHistory), offset_}, via_);
 }
 
 void Channel::leave() {
   stop_following();
   if (!is_open()) return;
-  session_.context().outbox.to_match(match_, Detach{reply_to_, is_spectator_}, via_);
+  session_.context().outbox.from_viewer(id_, Detach{reply_to_, is_spectator_}, via_);
   if (is_spectator_) session_.count_spectators(-1);
 }
 
 void Channel::stop_following() {
   if (phase_ != Phase::kFollowing) return;
   Context& context = session_.context();
-  context.settings.is_cluster ? context.outbox.to_router(Unfollow{reply_to_})
-                              : context.outbox.to_lobby(Unfollow{reply_to_});
+  if (context.settings.is_cluster) return context.outbox.to_router(Unfollow{reply_to_});
+  context.outbox.to_lobby(Unfollow{reply_to_});
 }
 
 void Channel::attach(const Attached& attached) {
   TTT_ASSERT(!is_open(), "a channel is at one match");
   stop_following();
   via_ = attached.via;
-  match_ = attached.match;
+  id_ = attached.id;
   is_spectator_ = attached.is_spectator;
   offset_ = attached.piece.offset;
   if (is_spectator_) session_.count_spectators(+1);
@@ -123,7 +112,8 @@ void Channel::attach(const Attached& attached) {
 void Channel::show_live(const Piece& piece) {
   mark_answered();
   if (phase_ != Phase::kLive || session_.is_closing()) return;
-  is_spectator_&& session_.is_overdrawn() && session_.must_wait() ? fall_behind() : show(piece);
+  if (is_spectator_ && session_.is_overdrawn() && session_.must_wait()) return fall_behind();
+  show(piece);
 }
 
 void Channel::show(const Piece& piece) {

@@ -1,26 +1,24 @@
-// One seat or spectator of a client. It passes requests to its match, and shows what comes back. If
-// the client's queue is full it is skipped, and later catches up from its offset.
+// One of a client's seats or spectators. It passes requests to its match or actor, and shows the
+// client what comes back. While the client's queue is full, the channel misses updates. Afterwards
+// it fetches what it missed, starting from its offset.
 #pragma once
 
-#include "gateway/accounts.hpp"
+#include "gateway/quotas.hpp"
+#include "messages/request_kinds.hpp"
 
 namespace ttt::server {
 
 class Session;
 
-inline bool is_move(const v1::ClientFrame& frame) {
-  return frame.has_key() || frame.has_resign() || frame.has_rematch();
-}
-
 class Channel : public ListHook<struct OfSession>,
-                public ListHook<struct OfMatch>,
+                public ListHook<struct OfViewers>,
                 public ListHook<struct Behind> {
  public:
   Channel(Session& session, const ReplyTo& reply_to) : session_(session), reply_to_(reply_to) {}
 
   void open(const v1::ClientFrame& frame, Peer peer);
   void open(const v1::ClientFrame& host, Peer peer, std::vector<SourceFile> upload);
-  void ask(const v1::ClientFrame& frame, std::string_view bytes);
+  void ask(const v1::ClientFrame& frame, const RequestKind& kind, std::string_view bytes);
   void fetch_missed();
   void leave();
 
@@ -32,10 +30,10 @@ class Channel : public ListHook<struct OfSession>,
   // Returns true if the refusal is one that a follower need not hear of.
   bool passes_over(const Refused& refused);
 
-  bool is_open() const { return match_ != MatchId::kNone; }
+  bool is_open() const { return id_ != Id::kNone; }
   Session& session() const { return session_; }
   const ReplyTo& reply_to() const { return reply_to_; }
-  MatchId match() const { return match_; }
+  Id id() const { return id_; }
   LinkId via() const { return via_; }
 
  private:
@@ -54,9 +52,9 @@ class Channel : public ListHook<struct OfSession>,
   void stop_following();
 
   Session& session_;
-  MatchId match_ = MatchId::kNone;
+  Id id_ = Id::kNone;  // Of its match or actor.
   ReplyTo reply_to_;
-  LinkId via_ = LinkId::kNone;  // Set if its match is on another node.
+  LinkId via_ = LinkId::kNone;  // Set if that is on another node.
   std::uint32_t offset_ = 0;    // How much of the display it has been sent.
   std::uint32_t unanswered_key_ = 0;
   bool has_unanswered_resign_ = false;

@@ -47,17 +47,23 @@ void Gateway::handle(const Attached& attached) {
     // In a cluster every node is asked for a match to follow, and several may have one.
     if (channel == nullptr || channel->is_open()) return;
     is_wanted = true;
-    viewers_[attached.match].push_back(*channel);
+    viewers_[attached.id].push_back(*channel);
     channel->attach(attached);
   });
   if (is_wanted) return;
-  Detach detach{attached.reply_to, attached.is_spectator};
-  detach.reply_to.reserved_bytes = 0;
-  context_.outbox.to_match(attached.match, detach, attached.via);
+  context_.outbox.from_viewer(
+      attached.id, Detach{attached.reply_to.unasked(), attached.is_spectator}, attached.via);
+}
+
+void Gateway::handle(const StillLoading& loading) {
+  const ReplyTo& asker = loading.reply_to;
+  const Channel* channel = find_channel(asker.session, asker.channel);
+  if (channel != nullptr && channel->reply_to() == asker) return;
+  context_.outbox.from_viewer(loading.match, Withdraw{asker}, loading.via);
 }
 
 void Gateway::handle(const Broadcast& broadcast) {
-  const auto viewers = viewers_.find(broadcast.match);
+  const auto viewers = viewers_.find(broadcast.id);
   if (viewers == viewers_.end()) return;
   for (Channel& channel : viewers->second) {
     // A finished match may be in memory on several nodes.
@@ -104,9 +110,9 @@ void Gateway::handle(const LinkLost& lost) {
 }
 
 // The first and last viewers are most often the players.
-void Gateway::prefetch(MatchId match) const {
+void Gateway::prefetch(Id id) const {
   constexpr std::size_t kTransportBytes = 128;  // About what waking one reads.
-  const auto viewers = viewers_.find(match);
+  const auto viewers = viewers_.find(id);
   if (viewers == viewers_.end()) return;
   for (const Channel* channel : {&viewers->second.front(), &viewers->second.back()}) {
     server::prefetch(&channel->session(), sizeof(Session));
@@ -116,7 +122,7 @@ void Gateway::prefetch(MatchId match) const {
 
 void Gateway::do_some_chores() {
   constexpr std::uint32_t kMostLeaving = 32;
-  accounts_.serve_some();
+  quotas_.serve_some();
   if (!leaving_.empty()) let_leave(kMostLeaving);
 }
 
@@ -136,7 +142,7 @@ void Gateway::enforce_bans() {
 }
 
 void Gateway::tick() {
-  accounts_.tick();
+  quotas_.tick();
   if (context_.now < next_sweep_) return;
   const Limits& limits = context_.limits;
   next_sweep_ =
@@ -152,12 +158,14 @@ void Gateway::shut(const Refusal& why) {
 void Gateway::count(Counters& counters) const {
   counters.connections += sessions_.size();
   counters.channels = channels_.size();
-  counters.addresses_slowed = accounts_.count_slowed();
+  counters.addresses_slowed = quotas_.count_slowed();
 }
 
-void Gateway::count(std::map<std::uint64_t, Usage>& by_network) const {
+void Gateway::count(std::map<std::uint64_t, AddressUsage>& by_network) const {
   for (const auto& [id, session] : sessions_) ++by_network[session->peer().network].connections;
-  accounts_.for_each([&](const Account& each) { by_network[each.network()].work += each.spent(); });
+  quotas_.for_each([&](const Quota& each) {
+    by_network[each.peer().network].work += context_.ledger.spent(payer_of(each.peer()));
+  });
 }
 
 Channel* Gateway::find_channel(std::uint32_t session, std::uint32_t number) {
@@ -179,7 +187,7 @@ Channel& Gateway::add_channel(Session& session, std::uint32_t number, Attempt at
 
 void Gateway::forget(Channel& channel) {
   if (channel.is_open()) {
-    const auto viewers = viewers_.find(channel.match());
+    const auto viewers = viewers_.find(channel.id());
     viewers->second.erase(viewers->second.iterator_to(channel));
     if (viewers->second.empty()) viewers_.erase(viewers);
   }

@@ -13,7 +13,7 @@
 
 namespace ttt::server {
 
-struct Usage {
+struct AddressUsage {
   std::uint32_t connections = 0;
   Cost work{};  // Since it was last quiet for a minute or two.
 };
@@ -36,15 +36,18 @@ class Gateway {
   void handle(const Repeated& repeated);
   void handle(const Answer& answer);
   void handle(const Refused& refused);
-  void handle(const Charged& charged) { accounts_.charge(charged.reply_to.payer, charged.cost); }
+  void handle(const Charged& charged) {
+    context_.ledger.charge(charged.reply_to.payer, charged.cost);
+  }
+  void handle(const StillLoading& loading);
   void handle(const LinkLost& lost);
-  void prefetch(MatchId match) const;
+  void prefetch(Id id) const;
 
   // Enforces the handshake and heartbeat deadlines.
   void tick();
 
-  // What was put off so that moves could go first.
-  bool has_chores() const { return accounts_.has_customers() || !leaving_.empty(); }
+  // Chores are work that was put off, so that moves could go first.
+  bool has_chores() const { return quotas_.has_waiters() || !leaving_.empty(); }
   void do_some_chores();
   void finish_leaving();
 
@@ -55,12 +58,12 @@ class Gateway {
   void reopen() { why_shut_.reset(); }
   const std::optional<Refusal>& why_shut() const { return why_shut_; }
 
-  Accounts& accounts() { return accounts_; }
+  Quotas& quotas() { return quotas_; }
   void count(Counters& counters) const;
   // Adds what each network is using.
-  void count(std::map<std::uint64_t, Usage>& by_network) const;
+  void count(std::map<std::uint64_t, AddressUsage>& by_network) const;
 
-  // For its sessions. The last three destroy what they are given.
+  // For its sessions. `forget` and `hand_over` destroy what they are given.
   Context& context() const { return context_; }
   Channel* find_channel(std::uint32_t session, std::uint32_t number);
   Channel& add_channel(Session& session, std::uint32_t number, Attempt attempt);
@@ -75,11 +78,11 @@ class Gateway {
 
   Context& context_;
   AdoptNode adopt_node_;
-  Accounts accounts_{context_};
+  Quotas quotas_{context_};
   std::deque<std::uint32_t> leaving_;  // Sessions that have closed, and still have channels.
   boost::unordered_flat_map<std::uint32_t, std::unique_ptr<Session>> sessions_;
   boost::unordered_flat_map<std::uint64_t, std::unique_ptr<Channel>> channels_;
-  boost::unordered_flat_map<MatchId, ChannelList<OfMatch>> viewers_;
+  boost::unordered_flat_map<Id, ChannelList<OfViewers>> viewers_;
   std::uint32_t last_session_ = 0;
   std::uint32_t last_opening_ = 0;
   Time next_sweep_;

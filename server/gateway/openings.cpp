@@ -43,7 +43,7 @@ std::optional<Refusal> objection_to(const Body& request, const Limits& limits) {
     }
   }
   if constexpr (requires { request.match(); }) {
-    if (!request.match().empty() && !parse_match_id(request.match())) {
+    if (!request.match().empty() && !parse_id(request.match())) {
       return Refusal{v1::ERROR_CODE_UNKNOWN_MATCH,
                      parse_invite(request.match())
                          ? "that is an invite, not a match's ID; 'ttt join' takes it"
@@ -53,11 +53,19 @@ std::optional<Refusal> objection_to(const Body& request, const Limits& limits) {
   return std::nullopt;
 }
 
+// A name of only spaces or invisible characters is no name, and clients show it as "anonymous".
+std::string shown_name(const std::string& name) {
+  return is_blank(name) ? "" : lc2::printable(name);
+}
+
 template <typename Body>
 SeatRequest seat_request(SeatRequest::Kind kind, const Body& request, const ReplyTo& reply_to,
                          Peer peer) {
   SeatRequest result{
-      kind, reply_to, peer, {lc2::printable(request.name()), digest_of(request.token())}};
+      .kind = kind,
+      .reply_to = reply_to,
+      .peer = peer,
+      .player = {.name = shown_name(request.name()), .token = digest_of(request.token())}};
   if constexpr (requires { request.invite(); }) {
     result.invite = parse_invite(request.invite()).value_or(Invite::kNone);
   } else {
@@ -97,13 +105,13 @@ Opening opening_for(const Frame& frame, const ReplyTo& reply_to, Peer peer) {
                        .invite = parse_invite(frame.watch().match()).value_or(Invite::kNone)};
   }
   if (frame.has_watch()) {
-    return Visit{*parse_match_id(frame.watch().match()),
+    return Visit{*parse_id(frame.watch().match()),
                  {reply_to, std::nullopt, frame.watch().offset()}};
   }
   const v1::Resume& resume = frame.resume();
   const TokenDigest token = digest_of(resume.token());
   if (resume.match().empty()) return FindSeat{reply_to, token, resume.offset()};
-  return Visit{*parse_match_id(resume.match()), {reply_to, token, resume.offset()}};
+  return Visit{*parse_id(resume.match()), {reply_to, token, resume.offset()}};
 }
 
 }  // namespace ttt::server

@@ -5,6 +5,7 @@
 #include "gateway/gateway.hpp"
 #include "gateway/openings.hpp"
 #include "model/assert.hpp"
+#include "model/rulings.hpp"
 #include "ttt/names.hpp"
 
 namespace ttt::server {
@@ -13,16 +14,6 @@ namespace {
 // Long enough for a reason to reach a client that is still sending.
 constexpr Duration kClosingTime = std::chrono::seconds(2);
 
-bool is_opening(const v1::ClientFrame& frame) {
-  return frame.has_play() || frame.has_host() || frame.has_join() || frame.has_resume() ||
-         frame.has_watch();
-}
-
-// The first two lists may be asked for on any channel.
-bool is_for_lobby(const v1::ClientFrame& frame) {
-  return frame.channel() == 0 || frame.has_list() || frame.has_list_games();
-}
-
 }  // namespace
 
 Session::Session(Gateway& gateway, Transport& transport, std::uint32_t id, Peer peer,
@@ -30,7 +21,7 @@ Session::Session(Gateway& gateway, Transport& transport, std::uint32_t id, Peer 
     : Endpoint(transport, gateway.context().limits.queued_bytes),
       id_(id),
       gateway_(gateway),
-      account_(gateway.accounts().open(peer)),
+      quota_(gateway.quotas().open(peer)),
       peer_(peer),
       opened_at_(context().now),
       progress_at_(context().now),
@@ -61,13 +52,13 @@ void Session::sent(std::size_t bytes) {
 void Session::closed() {
   const bool was_closing = std::exchange(phase_, Phase::kGone) != Phase::kOpen;
   unlink();
-  if (account_) account_->answered(questions_);
+  if (quota_) quota_->answered(questions_);
   if (!was_closing) remove_channels();
   if (channels_.empty()) gateway_.forget(*this);
 }
 
 void Session::charge(Cost cost) {
-  if (account_) account_->charge(cost);
+  if (quota_) quota_->charge(cost);
 }
 
 void Session::count_spectators(int more) {
@@ -103,29 +94,31 @@ void Session::take_frame(std::string_view bytes) {
   if (speaker_ == Speaker::kClient && must_wait()) return reader_.put_back(bytes);
   if (!parse_frame(bytes, frame)) return close({v1::ERROR_CODE_MALFORMED_FRAME});
   charge(price::kFrame);
-  const bool is_a_question = account_ && speaker_ == Speaker::kClient && is_question(frame);
-  if (is_a_question && account_->must_wait_to_ask(*this)) return reader_.put_back(bytes);
-  if (is_a_question) {
+  const RequestKind kind = kind_of(frame);
+  Channel* channel = gateway_.find_channel(id_, frame.channel());
+  const bool is_misdirected =
+      kind.needs_open_channel() && (channel == nullptr || !channel->is_open());
+  if (quota_ && speaker_ == Speaker::kClient && kind.room == Room::kForAnswer && !is_misdirected) {
+    if (quota_->must_wait_to_ask(*this)) return reader_.put_back(bytes);
     ++questions_;
-    charge(price::kQuestion);
   }
+  charge(kind.price);
   if (!is_within_rate()) return close({v1::ERROR_CODE_TOO_MANY_FRAMES}, number_of(frame));
-  if (speaker_ == Speaker::kUnknown || frame.has_hello()) return greet(frame);
-  if (frame.has_ping()) return send_pong(frame.channel(), number_of(frame));
-  if (frame.has_upload()) return take_piece(frame.upload());
-  if (is_opening(frame)) return open_channel(frame);
-  if (!frame.has_leave()) return route(frame, bytes);
-  if (Channel* channel = gateway_.find_channel(id_, frame.channel())) remove(*channel);
-}
+  if (speaker_ == Speaker::kUnknown) return greet(frame);
+  if (is_misdirected) return refuse(frame, v1::SCOPE_REQUEST, misdirected(frame));
 
-// Any request that `route` holds room for, so that a new kind is paid for with no more code.
-bool Session::is_question(const v1::ClientFrame& frame) const {
-  if (frame.has_hello() || frame.has_ping() || frame.has_leave() || frame.has_upload() ||
-      is_opening(frame))
-    return false;
-  if (is_for_lobby(frame)) return true;
-  const Channel* channel = gateway_.find_channel(id_, frame.channel());
-  return !is_move(frame) && channel != nullptr && channel->is_open();
+  switch (kind.route) {
+    case Route::kGreeting: return greet(frame);
+    case Route::kPing: return send_pong(frame.channel(), number_of(frame));
+    case Route::kUploadPiece: return take_piece(frame.upload());
+    case Route::kOpening: return open_channel(frame);
+    case Route::kLobby: return ask_lobby(frame, kind, bytes);
+    case Route::kMove:
+    case Route::kQuestion:
+    case Route::kInspection: return channel->ask(frame, kind, bytes);
+    case Route::kLeave:
+      if (channel != nullptr) remove(*channel);
+  }
 }
 
 void Session::send_pong(std::uint32_t channel, RequestNumber request) {
@@ -134,27 +127,22 @@ void Session::send_pong(std::uint32_t channel, RequestNumber request) {
   send(channel, reply.SerializeAsString(), request);
 }
 
-void Session::route(const v1::ClientFrame& frame, std::string_view bytes) {
-  if (is_for_lobby(frame)) {
-    const ReplyTo reply_to{.session = id_,
-                           .channel = frame.channel(),
-                           .shard = context().shard,
-                           .payer = payer_of(peer_)};
-    return context().outbox.to_lobby(Request{
-        expect_answer(reply_to, number_of(frame), kLargestAnswerBytes), std::string(bytes)});
-  }
-  Channel* channel = gateway_.find_channel(id_, frame.channel());
-  if (channel != nullptr && channel->is_open()) return channel->ask(frame, bytes);
-  refuse(frame, v1::SCOPE_REQUEST, misdirected(frame));
+void Session::ask_lobby(const v1::ClientFrame& frame, const RequestKind& kind,
+                        std::string_view bytes) {
+  const ReplyTo reply_to{.session = id_,
+                         .channel = frame.channel(),
+                         .shard = context().shard,
+                         .payer = payer_of(peer_)};
+  context().outbox.to_lobby(
+      Request{expect_answer(reply_to, number_of(frame), kind.room), std::string(bytes)});
 }
 
 bool Session::is_within_rate() {
   if (peer_.is_exempt) return true;
-  if (context().now >= second_ends_at_) {
-    second_ends_at_ = context().now + std::chrono::seconds(1);
-    frames_this_second_ = 0;
-  }
-  return ++frames_this_second_ <= context().limits.frames_per_second;
+  const Rate rate(context().limits.frames_per_second, std::chrono::seconds(1));
+  if (!frames_.has_room(context().now, rate)) return false;
+  frames_.pour(context().now, rate.each);
+  return true;
 }
 
 void Session::greet(const v1::ClientFrame& frame) {
@@ -194,21 +182,20 @@ void Session::greet(const v1::ClientFrame& frame) {
 
 void Session::take_piece(const v1::Upload& upload) {
   if (!context().settings.takes_uploads) return;
-  if (!parcel_ || upload.first()) parcel_ = std::make_unique<Parcel>();
-  parcel_->add(upload, context().limits);
+  if (!upload_ || upload.first()) upload_ = std::make_unique<UploadBuffer>();
+  upload_->add(upload, context().limits);
 }
 
 void Session::open_channel(const v1::ClientFrame& frame) {
   if (over_limit_ && !frame.has_resume()) return close({*over_limit_}, number_of(frame));
-  charge(price::kOpening);
   if (Channel* old = gateway_.find_channel(id_, frame.channel())) remove(*old);
 
   std::optional<Refusal> objection = objection_to_opening(frame, context().limits);
-  std::unique_ptr<Parcel> parcel;
+  std::unique_ptr<UploadBuffer> upload;
   if (is_upload(frame.host().game()) && !objection) {
-    parcel = parcel_ ? std::move(parcel_) : std::make_unique<Parcel>();
+    upload = upload_ ? std::move(upload_) : std::make_unique<UploadBuffer>();
     objection =
-        context().settings.takes_uploads ? parcel->objection() : Refusal{v1::ERROR_CODE_NO_UPLOADS};
+        context().settings.takes_uploads ? upload->objection() : Refusal{v1::ERROR_CODE_NO_UPLOADS};
   }
   if (!peer_.is_exempt && channel_count_ >= context().limits.channels) {
     objection = {v1::ERROR_CODE_TOO_MANY_CHANNELS};
@@ -217,9 +204,9 @@ void Session::open_channel(const v1::ClientFrame& frame) {
   Channel& channel = gateway_.add_channel(*this, frame.channel(), attempt_);
   channels_.push_back(channel);
   ++channel_count_;
-  if (!parcel) return channel.open(frame, peer_);
-  charge(price::kUpload + price::of(parcel->bytes(), price::kByteAssembled));
-  channel.open(frame, peer_, parcel->take_files());
+  if (!upload) return channel.open(frame, peer_);
+  charge(price::kUpload + price::of(upload->bytes(), price::kByteAssembled));
+  channel.open(frame, peer_, upload->take_files());
 }
 
 void Session::remove(Channel& channel) {
@@ -233,30 +220,31 @@ bool Session::remove_some_channels(std::uint32_t most) {
   return channels_.empty();
 }
 
-// Each is work for its match and the lobby, so when there are many the rest go in later turns.
+// Removing a channel is work for its match and the lobby, so only a few go at once.
 void Session::remove_channels() {
   constexpr std::uint32_t kMostAtOnce = 4;
   if (!remove_some_channels(kMostAtOnce)) gateway_.empty_later(*this);
 }
 
-ReplyTo Session::expect_answer(ReplyTo reply_to, RequestNumber request, std::uint16_t bytes) {
+ReplyTo Session::expect_answer(ReplyTo reply_to, RequestNumber request, Room room) {
   TTT_ASSERT(!is_full(), "a connection with a full queue asks for nothing");
-  reserved_bytes_ += bytes;
-  reply_to.reserved_bytes = bytes;
+  reserved_bytes_ += static_cast<std::uint32_t>(room);
+  reply_to.room = room;
   reply_to.request = request;
   return reply_to;
 }
 
 void Session::answered(const ReplyTo& reply_to) {
-  TTT_ASSERT(reply_to.reserved_bytes <= reserved_bytes_, "room in a queue is handed back once");
-  if (is_full() && reply_to.reserved_bytes > 0) {
+  const auto bytes = static_cast<std::uint32_t>(reply_to.room);
+  TTT_ASSERT(bytes <= reserved_bytes_, "room in a queue is handed back once");
+  if (is_full() && bytes > 0) {
     transport_.wake();
     progress_at_ = context().now;  // It was the server that kept it waiting.
   }
-  reserved_bytes_ -= reply_to.reserved_bytes;
-  if (account_ && reply_to.reserved_bytes == kLargestAnswerBytes) {
+  reserved_bytes_ -= bytes;
+  if (quota_ && reply_to.room == Room::kForAnswer) {
     --questions_;
-    account_->answered(1);
+    quota_->answered(1);
   }
 }
 
@@ -294,8 +282,9 @@ void Session::close(const Refusal& why, RequestNumber request) {
 }
 
 bool Session::is_banned() const {
-  return !context().rulings->all().empty() &&
-         context().rulings->bans(peer_.network, context().settings.unix_microseconds());
+  const ItemTable& shared = *context().shared;
+  return shared.size() > 0 &&
+         server::is_banned(shared, peer_.network, context().settings.unix_microseconds());
 }
 
 void Session::check_ban() {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "gateway/channel.hpp"
-#include "gateway/parcel.hpp"
+#include "gateway/upload_buffer.hpp"
 #include "messages/endpoint.hpp"
 #include "ttt/framing.hpp"
 
@@ -17,7 +17,7 @@ inline RequestNumber number_of(const v1::ClientFrame& frame) {
   return frame.has_request() ? RequestNumber(frame.request()) : std::nullopt;
 }
 
-class Session final : public Endpoint, private Customer {
+class Session final : public Endpoint, private Waiter {
  public:
   Session(Gateway& gateway, Transport& transport, std::uint32_t id, Peer peer,
           std::optional<v1::ErrorCode> over_limit);
@@ -26,19 +26,19 @@ class Session final : public Endpoint, private Customer {
   void sent(std::size_t bytes) override;
   void close(const Refusal& why) override { close(why, std::nullopt); }
   void closed() override;
-  bool is_charged() const override { return account_ != nullptr; }
-  bool must_wait() override { return account_ && account_->must_wait(*this); }
+  bool is_charged() const override { return quota_ != nullptr; }
+  bool must_wait() override { return quota_ && quota_->must_wait(*this); }
   bool is_waiting() const override { return is_linked(); }
   void charge(Cost cost) override;
   bool is_only_watching() const override {
     return spectators_ > 0 && spectators_ == channel_count_;
   }
 
-  bool is_overdrawn() const { return account_ && account_->is_overdrawn(); }
+  bool is_overdrawn() const { return quota_ && quota_->is_overdrawn(); }
   void count_spectators(int more);
 
-  // Holds room in the queue, until `answered`.
-  ReplyTo expect_answer(ReplyTo reply_to, RequestNumber request, std::uint16_t bytes);
+  // Reserves room in the queue for a request's answer, which `answered` hands back.
+  ReplyTo expect_answer(ReplyTo reply_to, RequestNumber request, Room room);
   void answered(const ReplyTo& reply_to);
   void send(std::uint32_t channel, std::string_view body, RequestNumber request = std::nullopt);
   void refuse(const v1::ClientFrame& frame, v1::Scope scope, const Refusal& refusal);
@@ -61,34 +61,32 @@ class Session final : public Endpoint, private Customer {
 
   void serve() override;
   void take_frame(std::string_view bytes);
-  bool is_question(const v1::ClientFrame& frame) const;
   bool is_banned() const;
   void send_pong(std::uint32_t channel, RequestNumber request);
   bool is_within_rate();
   void greet(const v1::ClientFrame& frame);
   void take_piece(const v1::Upload& upload);
   void open_channel(const v1::ClientFrame& frame);
-  void route(const v1::ClientFrame& frame, std::string_view bytes);
+  void ask_lobby(const v1::ClientFrame& frame, const RequestKind& kind, std::string_view bytes);
   void close(const Refusal& why, RequestNumber request);
   void remove_channels();
 
   Speaker speaker_ = Speaker::kUnknown;
-  std::uint16_t questions_ = 0;  // Unanswered, and counted by its account.
+  std::uint16_t questions_ = 0;  // Unanswered, and counted by its quota.
   std::uint32_t id_;
   Gateway& gateway_;
-  AccountPtr account_;
+  QuotaPtr quota_;
   Peer peer_;
   Attempt attempt_;
   FrameReader reader_{kMaxClientFrameBytes};
-  std::unique_ptr<Parcel> parcel_;
+  std::unique_ptr<UploadBuffer> upload_;
   ChannelList<OfSession> channels_;
   ChannelList<Behind> behind_;
   Time opened_at_;
   Time progress_at_;
-  Time second_ends_at_;
+  Bucket frames_;
   std::uint32_t channel_count_ = 0;
   std::uint32_t spectators_ = 0;
-  std::uint32_t frames_this_second_ = 0;
   // Set if it came over a limit of connections, and so is let in only to resume a seat.
   std::optional<v1::ErrorCode> over_limit_;
 };

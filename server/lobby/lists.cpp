@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "model/assert.hpp"
+#include "model/rulings.hpp"
 
 namespace ttt::server {
 namespace {
@@ -33,7 +34,8 @@ LiveRank rank_of(const MatchRecord& live) {
 }
 
 bool is_in_lists(const Report& report) {
-  return report.record->is_listed && !(report.is_abandoned && report.record->waits_to_be_paired());
+  return report.record->is_listed && !report.record->was_cancelled() &&
+         !(report.is_abandoned && report.record->waits_to_be_paired());
 }
 
 std::variant<ListQuery, Refusal> query_for(const v1::List& request, const ReplyTo& reply_to) {
@@ -80,6 +82,7 @@ bool PageMaker::belongs(const Report& match) const {
   return match.record && match.record->outcome.has_value() == query_.finished &&
          is_in_lists(match) && !(query_.is_for_lobby && match.is_abandoned) &&
          (!query_.only_waiting || match.record->waits_to_be_paired()) &&
+         !(query_.shared && is_hidden(*query_.shared, match.record->id)) &&
          query_.search.accepts(*match.record);
 }
 
@@ -92,11 +95,6 @@ void PageMaker::charge(Outbox& outbox) {
 }
 
 void PageMaker::answer(Outbox& outbox) {
-  if (is_narrowed() && !query_.is_for_lobby) {
-    return outbox.refuse_request(
-        query_.reply_to, {v1::ERROR_CODE_BAD_REQUEST,
-                          "searching will work once no node of this cluster runs version 0.1"});
-  }
   v1::ServerFrame frame;
   v1::MatchList& list = *frame.mutable_match_list();
   if (query_.is_for_lobby) list.set_lobby_order(true);

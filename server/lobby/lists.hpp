@@ -7,13 +7,14 @@
 
 namespace ttt::server {
 
-// The ranks of live matches in the lobby's order. A finished match's rises with the time of its
-// end.
+// The lobby lists matches by rank, the highest first. These are the ranks of live matches. A
+// finished match's rank is higher the later it ended.
 enum LiveRank : std::int64_t { kUnranked, kAlone, kWaitingToBePaired, kOfTwo };
 
 LiveRank rank_of(const MatchRecord& live);
 
-// A place in the queue for pairing is not, while its player is away.
+// A waiting match is left out of lists while its player is disconnected. So are private matches,
+// and those that were cancelled before an opponent came.
 bool is_in_lists(const Report& report);
 
 std::variant<ListQuery, Refusal> query_for(const v1::List& request, const ReplyTo& reply_to);
@@ -25,19 +26,17 @@ class PageMaker {
 
   const ListQuery& query() const { return query_; }
   const std::vector<Report>& matches() const { return matches_; }
-  // What is offered next must come below this, and have at least that rank.
+  // The next match offered must come below the cursor, and have at least the lowest rank.
   ListPlace cursor() const { return cursor_; }
   std::int64_t lowest_rank() const { return query_.only_waiting ? kWaitingToBePaired : kUnranked; }
-  // How many more it can use. The last only shows that there is another page.
+  // How many more matches it wants. The last is not listed, and only shows that a next page exists.
   std::size_t room() const { return next_page_ ? 0 : query_.size + 1 - matches_.size(); }
 
-  // Its record is null if it is damaged.
+  // A damaged match is offered with a null record.
   void offer(ListPlace place, const Report& match);
   void pass_over(ListPlace place);
   // Enough work has been done. The asker can go on from the cursor.
   void cut_short();
-  // For a store that has only the order of the newest first.
-  void do_without_ranks() { query_.is_for_lobby = false; }
 
   void spend(Cost cost) { unpaid_ += cost; }
   Cost unpaid() const { return unpaid_; }
@@ -46,7 +45,6 @@ class PageMaker {
 
  private:
   bool belongs(const Report& match) const;
-  bool is_narrowed() const { return query_.only_waiting || !query_.search.accepts_all(); }
 
   ListQuery query_;
   ListPlace cursor_;

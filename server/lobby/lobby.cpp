@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/assert.hpp"
 #include "ttt/framing.hpp"
 #include "ttt/names.hpp"
 
@@ -10,7 +11,6 @@ namespace {
 
 constexpr std::size_t kMostFollowersWaiting = 10'000;
 constexpr std::size_t kMostSearchesWaiting = 1'000;
-constexpr std::int64_t kLeastKibOfUpload = 16;  // Even the smallest holds memory.
 constexpr Cost kSliceOfSearch{100'000};
 
 auto follower_key(const ReplyTo& reply_to) {
@@ -23,8 +23,8 @@ void Lobby::restore(std::span<const RecordPtr> live, std::span<const Damage> dam
                     Serial last_serial) {
   last_serial_ = std::max(last_serial_, last_serial);
   for (const RecordPtr& record : live) {
-    index_.add(record, std::nullopt);
-    update({.record = record, .is_abandoned = record->is_abandoned_when_restored()});
+    index_.add(record, Payer::kServer);
+    update({.record = record, .is_abandoned = !record->has_opponents()});
     context_.outbox.to_match(record->id, Restore{record});
   }
   for (Damage damage : damaged) {
@@ -50,16 +50,22 @@ RecordPtr Lobby::find(MatchId match) const {
   return entry != nullptr ? entry->report.record : nullptr;
 }
 
-// The store's write holds up commits, so a great deal of news takes several.
-CrowdNews Lobby::take_crowd_news() {
+RecordPtr Lobby::latest_of_series(const MatchRecord& record) const {
+  const auto* entry = record.has_opponents() ? index_.find(record.players.x->token) : nullptr;
+  const bool is_same_pair = entry != nullptr && entry->record().seat_of(record.players.o->token);
+  return is_same_pair ? entry->report.record : nullptr;
+}
+
+// Writing this holds up commits, so a great deal of news is spread over several sweeps.
+AttendanceNews Lobby::take_attendance_news() {
   constexpr std::size_t kMostAtOnce = 500;
-  CrowdNews news;
-  while (!crowd_news_.empty() && news.size() < kMostAtOnce)
-    news.insert(crowd_news_.extract(crowd_news_.begin()));
+  AttendanceNews news;
+  while (!attendance_news_.empty() && news.size() < kMostAtOnce)
+    news.insert(attendance_news_.extract(attendance_news_.begin()));
   return news;
 }
 
-// The handlers of the requests on channel 0.
+// The requests whose route is kLobby.
 void Lobby::handle(const Request& request) {
   v1::ClientFrame& frame = context_.request_frame;
   parse_frame(request.frame, frame);  // The gateway has, so it cannot fail.
@@ -67,16 +73,16 @@ void Lobby::handle(const Request& request) {
     case v1::ClientFrame::kList: return list(frame.list(), request.reply_to);
     case v1::ClientFrame::kListGames:
       return context_.outbox.answer(request.reply_to, page_of_games(frame.list_games(), games_));
-    default: return context_.outbox.refuse_request(request.reply_to, misdirected(frame));
+    default: return context_.outbox.refuse_request(request.reply_to, unknown_request());
   }
 }
 
 void Lobby::list(const v1::List& request, const ReplyTo& reply_to) {
   std::variant<ListQuery, Refusal> parsed = query_for(request, reply_to);
   auto* query = std::get_if<ListQuery>(&parsed);
-  if (query == nullptr) {
-    context_.outbox.refuse_request(reply_to, std::get<Refusal>(parsed));
-  } else if (context_.settings.is_cluster || (query->finished && context_.settings.has_store)) {
+  if (query == nullptr) return context_.outbox.refuse_request(reply_to, std::get<Refusal>(parsed));
+  query->shared = context_.shared;
+  if (context_.settings.is_cluster || (query->finished && context_.settings.has_store)) {
     context_.outbox.to_store(std::move(*query));
   } else if (searches_.size() >= kMostSearchesWaiting && !query->search.accepts_all()) {
     context_.outbox.refuse_request(reply_to, {v1::ERROR_CODE_BUSY});
@@ -106,10 +112,6 @@ void Lobby::handle(Routed& routed) {
   std::visit([this](auto& opening) { open(opening); }, routed.opening);
 }
 
-void Lobby::open(const Visit& visit) {
-  context_.outbox.to_match(visit.match, visit.attach);
-}
-
 void Lobby::open(SeatRequest& request) {
   if (request.kind == SeatRequest::Kind::kWatch) return join(request);
   const auto* known = index_.find(request.player.token);
@@ -132,12 +134,11 @@ const MatchIndex::Entry* Lobby::partner_for_returning(const MatchIndex::Entry& o
   return was_away_from_queue ? index_.find_waiting(*record.game, record.clock) : nullptr;
 }
 
-// For one more match. An address that is at its limit gives up one that it has abandoned.
-std::optional<v1::ErrorCode> Lobby::make_room(std::optional<std::uint64_t> network) {
+// Makes room for one more match. An address that is at its limit gives up one that it has left.
+std::optional<v1::ErrorCode> Lobby::make_room(Payer payer) {
   if (index_.live_count() >= context_.limits.matches) return v1::ERROR_CODE_TOO_MANY_MATCHES;
-  if (!network || index_.live_count(*network) < context_.limits.matches_per_address)
-    return std::nullopt;
-  const auto* abandoned = index_.find_abandoned(*network);
+  if (index_.live_count(payer) < context_.limits.matches_per_address) return std::nullopt;
+  const auto* abandoned = index_.find_abandoned(payer);
   if (abandoned == nullptr) return v1::ERROR_CODE_TOO_MANY_MATCHES_FROM_ADDRESS;
   context_.outbox.to_match(abandoned->record().id, End{End::Cause::kGaveWay});
   index_.disown(abandoned->record().id);
@@ -148,10 +149,11 @@ void Lobby::join(SeatRequest& request) {
   const auto refuse = [&](v1::ErrorCode code) {
     context_.outbox.refuse_channel(request.reply_to, {code});
   };
-  if (is_guessing(request.peer)) return refuse(v1::ERROR_CODE_TOO_MANY_GUESSES);
+  const Payer payer = request.reply_to.payer;
+  if (!context_.ledger.may_guess(payer)) return refuse(v1::ERROR_CODE_TOO_MANY_GUESSES);
   const auto* entry = index_.find(request.invite);
   if (entry == nullptr) {
-    guesses_.use(request.peer);
+    context_.ledger.count_wrong_guess(payer);
     return refuse(v1::ERROR_CODE_UNKNOWN_INVITE);
   }
   if (entry->is_set_aside) return refuse(v1::ERROR_CODE_MATCH_DAMAGED);
@@ -169,26 +171,17 @@ void Lobby::join(SeatRequest& request) {
   send_to_free_seat(entry->record().id, request);
 }
 
-std::optional<Refusal> Lobby::objection_to_upload(Peer peer) const {
-  if (!has_format_2_) return Refusal{v1::ERROR_CODE_BUSY};
-  if (!*has_format_2_) {
-    return Refusal{v1::ERROR_CODE_NO_UPLOADS,
-                   "a node of version 0.1 is still in this cluster, and could not host an upload; "
-                   "its operator must upgrade every node first"};
-  }
-  if (upload_kib_.is_used_up(peer)) return Refusal{v1::ERROR_CODE_TOO_MANY_UPLOADS};
-  return std::nullopt;
-}
-
 void Lobby::pair_or_create(SeatRequest& request) {
-  const auto refuse = [&](const Refusal& refusal) {
-    context_.outbox.refuse_channel(request.reply_to, refusal);
+  const auto refuse = [this, reply_to = request.reply_to](const Refusal& refusal) {
+    context_.outbox.refuse_channel(reply_to, refusal);
   };
   const auto named = games_.find(request.game);
   if (!request.upload && named == games_.end()) return refuse(unknown_game());
-  if (const auto objection = request.upload ? objection_to_upload(request.peer) : std::nullopt)
-    return refuse(*objection);
-  const GamePtr& game = request.upload ? request.upload : named->second;
+  const Payer payer = request.reply_to.payer;
+  if (request.upload && !context_.ledger.may_upload(payer)) {
+    return refuse({v1::ERROR_CODE_TOO_MANY_UPLOADS});
+  }
+  const GamePtr game = request.upload ? request.upload : named->second;
 
   const bool is_host = request.kind == SeatRequest::Kind::kHost;
   if (!is_host && !request.is_listed && game->seats.size() > 1) {
@@ -199,19 +192,15 @@ void Lobby::pair_or_create(SeatRequest& request) {
     return send_to_free_seat(waiting->record().id, request);
   }
 
-  const auto network = request.peer.is_exempt ? std::nullopt : std::optional(request.peer.network);
-  if (const auto objection = make_room(network)) return refuse({*objection});
-  if (game->is_upload())
-    upload_kib_.use(request.peer, std::max(static_cast<std::int64_t>(game->upload_bytes >> 10),
-                                           kLeastKibOfUpload));
-  MatchRecord record{.game = game, .is_listed = request.is_listed};
-  record.players[game->seats.front()] = request.player;
+  MatchRecord draft{.game = game, .is_listed = request.is_listed};
+  draft.players[game->seats.front()] = request.player;
   if (game->seats.size() > 1) {
-    record.clock = request.clock;
-    if (is_host) record.invite = unused_invite();
+    draft.clock = request.clock;
+    if (is_host) draft.invite = unused_invite();
   }
-  const MatchId match = create(std::move(record), network);
-  context_.outbox.to_match(match, Enter{std::move(request)});
+  const auto made = create(std::move(draft), payer, Enter{std::move(request)});
+  if (const auto* refusal = std::get_if<Refusal>(&made)) return refuse(*refusal);
+  if (game->is_upload()) context_.ledger.count_upload(payer, game->upload_bytes);
 }
 
 void Lobby::send_to_free_seat(MatchId match, SeatRequest& request) {
@@ -219,19 +208,22 @@ void Lobby::send_to_free_seat(MatchId match, SeatRequest& request) {
   context_.outbox.to_match(match, Enter{std::move(request)});
 }
 
-MatchId Lobby::create(MatchRecord record, std::optional<std::uint64_t> network) {
-  while (record.id == MatchId::kNone || index_.find(record.id) != nullptr) {
-    record.id = match_id_from(context_.settings.random_bits());
-  }
-  if (record.game->seed_address) {
-    record.seed = static_cast<lc2::Word>(context_.settings.random_bits());
-  }
-  if (has_format_2_.value_or(false) || record.game->is_upload()) record.reading = Reading::kByWords;
-  record.serial = last_serial_ = std::max(last_serial_ + 1, context_.settings.unix_microseconds());
-  const RecordPtr shared = std::make_shared<const MatchRecord>(std::move(record));
-  index_.add(shared, network);
-  context_.outbox.to_match(shared->id, Create{shared});
-  return shared->id;
+std::variant<MatchId, Refusal> Lobby::create(MatchRecord draft, Payer payer,
+                                             std::optional<Enter> first) {
+  TTT_ASSERT(draft.readers.empty() || context_.format >= Format::kVersion03,
+             "there are no actors while an older node runs");
+  if (const auto objection = make_room(payer)) return Refusal{*objection};
+  do {
+    draft.id = match_id_from(context_.settings.random_bits());
+  } while (draft.id == MatchId::kNone || index_.find(draft.id) != nullptr);
+  if (draft.game->seed_address)
+    draft.seed = static_cast<lc2::Word>(context_.settings.random_bits());
+  draft.format = context_.format;
+  draft.serial = last_serial_ = std::max(last_serial_ + 1, context_.settings.unix_microseconds());
+  const RecordPtr record = std::make_shared<const MatchRecord>(std::move(draft));
+  index_.add(record, payer);
+  context_.outbox.to_match(record->id, Create{record, payer, std::move(first)});
+  return record->id;
 }
 
 Invite Lobby::unused_invite() const {
@@ -290,8 +282,10 @@ void Lobby::handle(Report& report) {
   const MatchRecord& record = *report.record;
   const auto* entry = index_.find(record.id);
   if (entry == nullptr) return;  // An old match that someone is replaying.
-  if (!entry->is_committed && record.rematch_of != MatchId::kNone) {
-    context_.outbox.to_match(record.rematch_of, Rematched{record.id});
+  if (record.rematch_of != MatchId::kNone) {
+    // The second time is in case the first write was lost.
+    if (!entry->is_committed || (record.outcome && !entry->record().outcome)) store_link_to(record);
+    if (!entry->is_committed) context_.outbox.to_match(record.rematch_of, Rematched{record.id});
   }
   // Two who came back at once each found the other still away.
   if (record.waits_to_be_paired() && report.is_first_player_there) {
@@ -302,11 +296,22 @@ void Lobby::handle(Report& report) {
   seat_some_followers();
 }
 
+void Lobby::store_link_to(const MatchRecord& rematch) {
+  // An older node's retention would leave the link behind.
+  if (!context_.settings.has_store || context_.format < Format::kVersion03) return;
+  items::Rematch link;
+  link.set_match(static_cast<std::uint64_t>(rematch.id));
+  Item item = Item::of(key_of(rematch.rematch_of), link);
+  item.parent = rematch.id;
+  context_.outbox.to_store(Save{.items = {std::move(item)}});
+}
+
 void Lobby::update(Report report) {
   const Report& before = index_.find(report.record->id)->report;
-  const Crowd crowd{report.spectators, report.is_abandoned};
-  if (context_.settings.is_cluster && crowd != Crowd{before.spectators, before.is_abandoned}) {
-    crowd_news_[report.record->serial] = crowd;
+  const Attendance attendance{report.spectators, report.is_abandoned};
+  if (context_.settings.is_cluster &&
+      attendance != Attendance{before.spectators, before.is_abandoned}) {
+    attendance_news_[report.record->serial] = attendance;
   }
   index_.update(std::move(report));
 }
@@ -330,28 +335,28 @@ void Lobby::handle(const RematchWanted& wanted) {
   }
   if (!wanted.by_both) return;
 
-  const auto* previous = index_.find(last.id);
-  const auto network = previous != nullptr ? previous->network : std::nullopt;
-  if (const auto objection = make_room(network)) {
-    return context_.outbox.to_match(last.id, Rematched{*objection});
-  }
-  MatchRecord record{.game = last.game,
-                     .clock = last.clock,
-                     .is_listed = last.is_listed,
-                     .rematch_of = last.id,
-                     .earlier_draws = last.draws()};
+  MatchRecord draft{.game = last.game,
+                    .clock = last.clock,
+                    .is_listed = last.is_listed,
+                    .rematch_of = last.id,
+                    .earlier_draws = last.draws()};
   for (const v1::Seat seat : kSeats) {
-    record.players[opponent_of(seat)] = {last.players[seat]->name, last.players[seat]->token,
-                                         last.wins(seat)};
+    Player& player = draft.players[opponent_of(seat)].emplace(*last.players[seat]);
+    player.earlier_wins = last.wins(seat);
   }
-  create(std::move(record), network);
+  const auto made = create(std::move(draft), wanted.payer);
+  if (const auto* refusal = std::get_if<Refusal>(&made)) {
+    context_.outbox.to_match(last.id, Rematched{refusal->code});
+  }
 }
 
 void Lobby::handle(const Forgotten& forgotten) {
   const auto* entry = index_.find(forgotten.match);
   if (entry != nullptr && !entry->is_committed && entry->record().rematch_of != MatchId::kNone) {
-    context_.outbox.to_match(entry->record().rematch_of,
-                             Rematched{v1::ERROR_CODE_STORE_UNAVAILABLE});
+    context_.outbox.to_match(
+        entry->record().rematch_of,
+        Rematched{forgotten.why == v1::ERROR_CODE_UNKNOWN_MATCH ? v1::ERROR_CODE_BUSY
+                                                                : forgotten.why});
   }
   index_.remove(forgotten.match);
 }

@@ -1,6 +1,6 @@
-// Decides which match a request belongs to: pairing, invites, rematches and the list. There is one
-// lobby, so of any number who race for a seat exactly one gets it. The match has the last word,
-// and sends back a player for whom it turns out to have no seat.
+// Decides which match a request belongs to: pairing, invites, rematches and lists. A node has one
+// lobby, so when several of its players race for a seat, exactly one is sent to it. The match has
+// the last word, and sends back a player for whom it turns out to have no seat.
 #pragma once
 
 #include <deque>
@@ -8,7 +8,6 @@
 #include <span>
 #include <vector>
 
-#include "lobby/allowance.hpp"
 #include "lobby/match_index.hpp"
 #include "messages/context.hpp"
 
@@ -18,7 +17,15 @@ class Lobby {
  public:
   explicit Lobby(Context& context) : context_(context), games_(context.settings.games) {}
 
-  // Live matches from the store, oldest first, and its highest serial: at the start, or adopted.
+  // The only way to make a match. `draft` says what it is to be, and gets its ID, serial, seed and
+  // format here. `first` is the player who asked for it, if one did.
+  //
+  // It is safe to call again after a crash. Nobody knows a match's ID until it is stored, and a
+  // match that nobody comes to ends with no result.
+  std::variant<MatchId, Refusal> create(MatchRecord draft, Payer payer,
+                                        std::optional<Enter> first = std::nullopt);
+
+  // Takes live matches from the store, oldest first: at start-up, or when they are adopted.
   void restore(std::span<const RecordPtr> live, std::span<const Damage> damaged,
                Serial last_serial);
 
@@ -35,10 +42,6 @@ class Lobby {
   void handle(const RematchWanted& wanted);
   void handle(const Forgotten& forgotten);
   void handle(Damage& damage);
-  void tick() {
-    guesses_.tick();
-    upload_kib_.tick();
-  }
 
   // A crowd that waits for any match to start is sent to one a few at a time, and a long search is
   // done in slices.
@@ -47,15 +50,14 @@ class Lobby {
 
   // For the operator.
   RecordPtr find(MatchId match) const;
+  RecordPtr latest_of_series(const MatchRecord& record) const;  // Null if none is in memory.
   const std::map<MatchId, std::string>& damaged() const { return damaged_; }
 
   // For the router.
   bool knows(MatchId match) const {
     return index_.find(match) != nullptr || damaged_.contains(match);
   }
-  bool is_guessing(Peer peer) const { return guesses_.is_used_up(peer); }
-  CrowdNews take_crowd_news();
-  void set_has_format_2(bool has) { has_format_2_ = has; }
+  AttendanceNews take_attendance_news();
 
   std::size_t live_count() const { return index_.live_count(); }
   bool is_empty() const { return index_.is_empty() && followers_.empty(); }
@@ -63,6 +65,7 @@ class Lobby {
  private:
   void list(const v1::List& request, const ReplyTo& reply_to);
   void work_on(PageMaker page);
+  void store_link_to(const MatchRecord& rematch);
   void update(Report report);
   bool has_followers_to_seat() const {
     return !followers_.empty() && index_.one_in_play() != nullptr;
@@ -70,15 +73,13 @@ class Lobby {
   void seat_some_followers();
   void open(SeatRequest& request);
   void open(const FindSeat& request);
-  void open(const Visit& visit);
+  void open(const Visit& visit) { context_.outbox.open_here(visit); }
   void open(const Follow& follow);
   const MatchIndex::Entry* partner_for_returning(const MatchIndex::Entry& own) const;
-  std::optional<v1::ErrorCode> make_room(std::optional<std::uint64_t> network);
+  std::optional<v1::ErrorCode> make_room(Payer payer);
   void join(SeatRequest& request);
-  std::optional<Refusal> objection_to_upload(Peer peer) const;
   void pair_or_create(SeatRequest& request);
   void send_to_free_seat(MatchId match, SeatRequest& request);
-  MatchId create(MatchRecord record, std::optional<std::uint64_t> network);
   Invite unused_invite() const;
   Refusal unknown_game() const;
 
@@ -89,15 +90,8 @@ class Lobby {
   // Waiting for a match to start.
   std::map<std::tuple<LinkId, ShardIndex, std::uint32_t>, ReplyTo> followers_;
   std::deque<PageMaker> searches_;
-  Allowance guesses_{context_, context_.limits.wrong_invites_per_minute, std::chrono::minutes(1)};
-  Allowance upload_kib_{context_, std::int64_t{context_.limits.upload_mib_per_address} << 10,
-                        std::chrono::days(1)};
-  // A cluster's store has format 1 while a node of version 0.1 is in it. At first that is not
-  // known.
-  std::optional<bool> has_format_2_ =
-      context_.settings.is_cluster ? std::nullopt : std::optional(true);
   std::map<MatchId, std::string> damaged_;
-  CrowdNews crowd_news_;
+  AttendanceNews attendance_news_;
 };
 
 }  // namespace ttt::server

@@ -16,14 +16,14 @@ auto queue_key(const MatchRecord& record) {
   return std::tuple(record.game->source.name, record.clock, record.serial);
 }
 
-// A friend may be holding an invite, so that stays.
+// A match with an invite never gives way, since a friend may be holding that invite.
 bool can_give_way(const MatchIndex::Entry& entry) {
-  return entry.report.is_abandoned && entry.network && entry.record().invite == Invite::kNone &&
-         !entry.is_seat_promised;
+  return entry.report.is_abandoned && is_address(entry.creator) &&
+         entry.record().invite == Invite::kNone && !entry.is_seat_promised;
 }
 
 auto abandoned_key(const MatchIndex::Entry& entry) {
-  return std::pair(*entry.network, entry.record().serial);
+  return std::pair(entry.creator, entry.record().serial);
 }
 
 template <typename List>
@@ -34,7 +34,7 @@ bool fill_from(const List& list, ListPlace before, PageMaker& page, Cost most) {
     const MatchIndex::Entry& entry = *--after;
     if (entry.place.rank < page.lowest_rank()) break;
     if (wanted_bits != 0 && entry.term_bits == 0) {
-      entry.term_bits = Terms(entry.record()).to_bits();
+      entry.term_bits = SearchTerms(entry.record()).to_bits();
       page.spend(2 * price::kMatchChecked);
     }
     if ((entry.term_bits & wanted_bits) == wanted_bits) {
@@ -75,9 +75,9 @@ const MatchIndex::Entry* MatchIndex::one_in_play() const {
   return in_play_.empty() ? nullptr : &in_play_.back();
 }
 
-const MatchIndex::Entry* MatchIndex::find_abandoned(std::uint64_t network) const {
-  const auto first = abandoned_.lower_bound({network, 0});
-  return first != abandoned_.end() && first->first.first == network ? find(first->second) : nullptr;
+const MatchIndex::Entry* MatchIndex::find_abandoned(Payer creator) const {
+  const auto first = abandoned_.lower_bound({creator, 0});
+  return first != abandoned_.end() && first->first.first == creator ? find(first->second) : nullptr;
 }
 
 bool MatchIndex::fill(PageMaker& page, Cost most) const {
@@ -86,13 +86,13 @@ bool MatchIndex::fill(PageMaker& page, Cost most) const {
                                    : fill_from(lists.newest, {0, page.cursor().serial}, page, most);
 }
 
-std::size_t MatchIndex::live_count(std::uint64_t network) const {
-  const auto found = live_by_network_.find(network);
-  return found == live_by_network_.end() ? 0 : found->second;
+std::size_t MatchIndex::live_count(Payer creator) const {
+  const auto found = live_by_creator_.find(creator);
+  return found == live_by_creator_.end() ? 0 : found->second;
 }
 
 bool MatchIndex::is_empty() const {
-  return entries_.empty() && by_invite_.empty() && by_token_.empty() && live_by_network_.empty() &&
+  return entries_.empty() && by_invite_.empty() && by_token_.empty() && live_by_creator_.empty() &&
          waiting_.empty() && abandoned_.empty() && live_count_ == 0;
 }
 
@@ -105,14 +105,14 @@ void MatchIndex::change(MatchId match, const auto& edit) {
   link(entry);
 }
 
-void MatchIndex::add(RecordPtr record, std::optional<std::uint64_t> network) {
+void MatchIndex::add(RecordPtr record, Payer creator) {
   if (record->invite != Invite::kNone) by_invite_[record->invite] = record->id;
   for (const v1::Seat seat : kSeats) {
     if (record->players[seat]) by_token_[record->players[seat]->token] = record->id;
   }
   Entry& entry = *(entries_[record->id] = std::make_unique<Entry>());
   entry.report = {.record = std::move(record), .is_first_player_there = true};
-  entry.network = network;
+  entry.creator = creator;
   link(entry);
 }
 
@@ -149,7 +149,7 @@ void MatchIndex::set_aside(MatchId match) {
 }
 
 void MatchIndex::disown(MatchId match) {
-  change(match, [](Entry& entry) { entry.network.reset(); });
+  change(match, [](Entry& entry) { entry.creator = Payer::kServer; });
 }
 
 void MatchIndex::promise_seat(MatchId match, const TokenDigest& token) {
@@ -175,7 +175,7 @@ void MatchIndex::link(Entry& entry) {
   if (waits_for_pairing(entry)) waiting_.emplace(queue_key(entry.record()), entry.record().id);
   if (entry.record().outcome) return;
   ++live_count_;
-  if (entry.network) ++live_by_network_[*entry.network];
+  if (is_address(entry.creator)) ++live_by_creator_[entry.creator];
 }
 
 void MatchIndex::unlink(Entry& entry) {
@@ -189,8 +189,8 @@ void MatchIndex::unlink(Entry& entry) {
   if (waits_for_pairing(entry)) waiting_.erase(queue_key(entry.record()));
   if (entry.record().outcome) return;
   --live_count_;
-  if (entry.network && --live_by_network_[*entry.network] == 0) {
-    live_by_network_.erase(*entry.network);
+  if (is_address(entry.creator) && --live_by_creator_[entry.creator] == 0) {
+    live_by_creator_.erase(entry.creator);
   }
 }
 

@@ -29,9 +29,9 @@ class MatchIndex {
     ListPlace place;                      // In the lobby's order.
     mutable std::uint64_t term_bits = 0;  // Worked out by the first search that passes.
     Report report;
-    std::optional<std::uint64_t> network;  // Whose limit of matches it counts towards.
-    bool is_committed = false;             // Until then it is in no list.
-    bool is_seat_promised = false;         // Someone has been sent to the free seat.
+    Payer creator = Payer::kServer;  // Whose limit of matches it counts towards.
+    bool is_committed = false;       // Until then it is in no list.
+    bool is_seat_promised = false;   // Someone has been sent to the free seat.
     bool is_set_aside = false;  // It is damaged. It counts for nothing, but can still be found.
   };
 
@@ -43,16 +43,16 @@ class MatchIndex {
   // reloading one strands nobody.
   const Entry* find_waiting(const Game& game, TimeControl clock) const;
   const Entry* one_in_play() const;
-  // The oldest sitting, or place in a queue, that its player has left.
-  const Entry* find_abandoned(std::uint64_t network) const;
-  // Returns false if it stopped because the page had run up that cost.
+  // The address's oldest match that its only player has left, and that has no invite.
+  const Entry* find_abandoned(Payer creator) const;
+  // Offers matches to the page. Returns false if it stopped early, because that had cost `most`.
   bool fill(PageMaker& page, Cost most) const;
 
   std::size_t live_count() const { return live_count_; }
-  std::size_t live_count(std::uint64_t network) const;
+  std::size_t live_count(Payer creator) const;
   bool is_empty() const;
 
-  void add(RecordPtr record, std::optional<std::uint64_t> network);
+  void add(RecordPtr record, Payer creator);
   void update(Report report);
   void remove(MatchId match);
 
@@ -89,9 +89,9 @@ class MatchIndex {
   boost::unordered_flat_map<MatchId, std::unique_ptr<Entry>> entries_;
   boost::unordered_flat_map<Invite, MatchId> by_invite_;
   boost::unordered_flat_map<TokenDigest, MatchId> by_token_;
-  boost::unordered_flat_map<std::uint64_t, std::uint32_t> live_by_network_;
+  boost::unordered_flat_map<Payer, std::uint32_t> live_by_creator_;
   std::map<QueueKey, MatchId> waiting_;
-  std::map<std::pair<std::uint64_t, Serial>, MatchId> abandoned_;
+  std::map<std::pair<Payer, Serial>, MatchId> abandoned_;
   boost::intrusive::list<Entry> in_play_;  // The public ones, with the latest news last.
   Lists live_;
   Lists finished_;

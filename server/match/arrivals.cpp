@@ -18,9 +18,9 @@ void turn_away(Outbox& outbox, MatchId match, Arrivals::Arrival& arrival, v1::Er
 
 }  // namespace
 
-const ReplyTo& Arrivals::first() const {
-  const auto* enter = std::get_if<Enter>(&waiting_.front());
-  return enter != nullptr ? enter->request.reply_to : std::get<Attach>(waiting_.front()).reply_to;
+const ReplyTo& Arrivals::reply_to_of(const Arrival& arrival) {
+  const auto* enter = std::get_if<Enter>(&arrival);
+  return enter != nullptr ? enter->request.reply_to : std::get<Attach>(arrival).reply_to;
 }
 
 void Arrivals::add(Context& context, MatchId match, Arrival arrival) {
@@ -43,7 +43,7 @@ const Player* Arrivals::admit(Context& context, MatchState& match, Audience& aud
       return true;
     }
     const bool is_expected =
-        record.invite != Invite::kNone || audience.holder(record.game->seats.front());
+        record.invite != Invite::kNone || audience.is_there(record.game->seats.front());
     if (record.phase() == v1::PHASE_WAITING && is_expected) return false;
     audience.report(context, match);
     context.outbox.to_lobby(TurnedAway{record.id, request});
@@ -52,6 +52,21 @@ const Player* Arrivals::admit(Context& context, MatchState& match, Audience& aud
   waiting_.erase(waiting_.begin(), std::ranges::find_if_not(waiting_, is_settled));
   waiting_.shrink_to_fit();
   return waiting_.empty() ? nullptr : &std::get<Enter>(waiting_.front()).request.player;
+}
+
+void Arrivals::check_still_waiting(Context& context, MatchId match) const {
+  constexpr std::size_t kMostChecked = 16;
+  for (const Arrival& each : std::span(waiting_).first(std::min(waiting_.size(), kMostChecked))) {
+    context.outbox.reply(StillLoading{reply_to_of(each).unasked(), match});
+  }
+}
+
+// Nobody sees the refusal, but it hands back the room that the opening had reserved.
+void Arrivals::withdraw(Context& context, MatchId match, const ReplyTo& asker) {
+  const auto found = std::ranges::find(waiting_, asker, reply_to_of);
+  if (found == waiting_.end()) return;
+  turn_away(context.outbox, match, *found, v1::ERROR_CODE_UNKNOWN_CHANNEL);
+  waiting_.erase(found);
 }
 
 void Arrivals::turn_first_away(Context& context, MatchId match, v1::ErrorCode code) {

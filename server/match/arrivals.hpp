@@ -1,4 +1,5 @@
-// Those who have come to a match and wait for it to be idle, in order.
+// The players and spectators who have come to a match, in order. They wait here while it is being
+// loaded or saved, or its machine is running.
 #pragma once
 
 #include <variant>
@@ -13,11 +14,17 @@ class Arrivals {
   using Arrival = std::variant<Enter, Attach>;
 
   bool is_empty() const { return waiting_.empty(); }
-  const ReplyTo& first() const;
+  static const ReplyTo& reply_to_of(const Arrival& arrival);
+  const ReplyTo& first() const { return reply_to_of(waiting_.front()); }
   void add(Context& context, MatchId match, Arrival arrival);
 
-  // Stops at a player who is to have the free seat, and returns them, since that must be saved.
+  // Lets them in. It stops at a player who is to have the free seat, and returns that player,
+  // since giving the seat must be saved first.
   const Player* admit(Context& context, MatchState& match, Audience& audience);
+
+  // Asks the gateways of the first few whether they are still there. Each that is not is withdrawn.
+  void check_still_waiting(Context& context, MatchId match) const;
+  void withdraw(Context& context, MatchId match, const ReplyTo& asker);
 
   void turn_first_away(Context& context, MatchId match, v1::ErrorCode code);
   void turn_all_away(Context& context, MatchId match, v1::ErrorCode code);

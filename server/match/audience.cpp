@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/assert.hpp"
+#include "ttt/names.hpp"
 
 namespace ttt::server {
 namespace {
@@ -32,22 +33,16 @@ std::optional<v1::Seat> Audience::seat_of(const ReplyTo& reply_to) const {
   return std::nullopt;
 }
 
-auto Audience::find_gateway(const ReplyTo& reply_to) {
-  const Gateway::Place place{reply_to.link, reply_to.shard};
-  const auto found = std::ranges::lower_bound(gateways_, place, {}, &Gateway::place);
-  return found != gateways_.end() && found->place == place ? found
-                                                           : gateways_.insert(found, {place, 0});
-}
-
 std::optional<v1::ErrorCode> Audience::objection_to(const Attach& attach,
                                                     std::optional<v1::Seat> seat,
                                                     const MatchState& match,
-                                                    const Limits& limits) const {
+                                                    const Context& context) const {
   if (attach.token && !seat) return v1::ERROR_CODE_WRONG_TOKEN;
   if (seat && holders_[*seat] && attach.reply_to.is_older_than(*holders_[*seat])) {
     return v1::ERROR_CODE_SEAT_RESUMED;
   }
-  if (!seat && !match.record()->outcome && spectators_ >= limits.spectators) {
+  if (!seat && !match.record()->outcome &&
+      !viewers_.has_place_for_spectator(context, match.record()->id, attach.reply_to.payer)) {
     return v1::ERROR_CODE_TOO_MANY_SPECTATORS;
   }
   if (attach.offset > match.display().size()) return v1::ERROR_CODE_BAD_OFFSET;
@@ -58,12 +53,11 @@ void Audience::admit(Context& context, MatchState& match, const Attach& attach, 
   constexpr std::uint32_t kFirstPieceBytes = 4 << 10;
   const MatchRecord& record = *match.record();
   const std::optional<v1::Seat> seat = attach.token ? record.seat_of(*attach.token) : std::nullopt;
-  if (const auto objection = objection_to(attach, seat, match, context.limits)) {
+  if (const auto objection = objection_to(attach, seat, match, context)) {
     return context.outbox.refuse_channel(attach.reply_to, {*objection});
   }
 
   if (!seat) {
-    ++spectators_;
     show_presence_soon(context.now);
   } else if (holders_[*seat]) {
     context.outbox.refuse_channel(*holders_[*seat], {v1::ERROR_CODE_SEAT_RESUMED});
@@ -72,14 +66,13 @@ void Audience::admit(Context& context, MatchState& match, const Attach& attach, 
     broadcast(context, match);
   }
   if (seat) {
-    // What is sent to it later answers no request.
-    ReplyTo& holder = holders_[*seat].emplace(attach.reply_to);
-    holder.reserved_bytes = 0;
-    holder.request.reset();
+    holders_[*seat] = attach.reply_to.unasked();
+    ++holder_numbers_[*seat];
+    rematch_requests_[*seat].reset();
     will_ask_again_ = purpose == Purpose::kToPlay;
     TTT_ASSERT(holders_.x != holders_.o, "a channel holds one seat");
   }
-  ++find_gateway(attach.reply_to)->viewers;
+  viewers_.add(context, record.id, attach.reply_to, !seat);
   context.outbox.reply(
       Attached{attach.reply_to, record.id, !seat, opened(record, seat),
                piece(context, match, static_cast<std::uint32_t>(attach.offset), kFirstPieceBytes)});
@@ -89,17 +82,12 @@ void Audience::admit(Context& context, MatchState& match, const Attach& attach, 
 }
 
 void Audience::remove(Context& context, MatchState& match, const Detach& detach) {
-  const auto gateway = find_gateway(detach.reply_to);
-  TTT_ASSERT(gateway->viewers > 0, "only a viewer leaves");
-  if (--gateway->viewers == 0) gateways_.erase(gateway);
-  if (detach.is_spectator) {
-    --spectators_;
-    show_presence_soon(context.now);
-  }
+  viewers_.remove(context, match.record()->id, detach);
+  if (detach.is_spectator) show_presence_soon(context.now);
   const std::optional<v1::Seat> seat = seat_of(detach.reply_to);
   if (!seat) return;
   holders_[*seat].reset();
-  wants_rematch[*seat] = false;
+  wants_rematch_[*seat] = false;
   match.leave(*seat, context.now);
   if (detach.is_excused) match.excuse(*seat);
   // The other is probably leaving too.
@@ -121,10 +109,45 @@ void Audience::send_back_to_lobby(Context& context, MatchState& match) {
   report(context, match);
 }
 
+void Audience::refuse(Context& context, const Asked& asked, v1::ErrorCode code) const {
+  if (!holders_[asked.seat]) return;
+  ReplyTo holder = *holders_[asked.seat];
+  if (asked.holder_number == holder_numbers_[asked.seat]) holder.request = asked.request;
+  context.outbox.refuse_request(holder, {.code = code, .key_number = asked.key_number});
+}
+
+void Audience::offer_rematch(Context& context, const MatchState& match, const ReplyTo& from) {
+  Outbox& outbox = context.outbox;
+  const std::optional<v1::Seat> seat = seat_of(from);
+  if (!seat) return;  // The seat was resumed elsewhere, and this channel has been told.
+  if (!match.record()->outcome) return outbox.refuse_request(from, {v1::ERROR_CODE_MATCH_NOT_OVER});
+  if (!match.record()->has_opponents()) {
+    return outbox.refuse_request(from, {v1::ERROR_CODE_BAD_REQUEST, "a rematch needs an opponent"});
+  }
+  rematch_requests_[*seat] = from.request;
+  if (wants_rematch_[*seat] || rematch != MatchId::kNone) return outbox.reply(Repeated{from});
+  wants_rematch_[*seat] = true;
+  broadcast(context, match);
+  outbox.to_lobby(RematchWanted{match.record(), wants_rematch_[opponent_of(*seat)], from.payer});
+}
+
+void Audience::settle_rematch(Context& context, const MatchState& match,
+                              const Rematched& rematched) {
+  if (const auto* code = std::get_if<v1::ErrorCode>(&rematched.result)) {
+    for (const v1::Seat seat : kSeats) {
+      refuse(context, note_request(seat, {.request = rematch_requests_[seat]}), *code);
+    }
+    wants_rematch_ = {};
+  } else {
+    rematch = std::get<MatchId>(rematched.result);
+  }
+  broadcast(context, match);
+}
+
 void Audience::report(Context& context, const MatchState& match) const {
-  context.outbox.to_lobby(
-      Report{match.record(), spectators_, holders_[match.record()->game->seats.front()].has_value(),
-             is_abandoned && !match.record()->outcome && !match.record()->has_opponents()});
+  context.outbox.to_lobby(Report{
+      match.record(), spectators(), holders_[match.record()->game->seats.front()].has_value(),
+      is_abandoned && !match.record()->outcome && !match.record()->has_opponents()});
 }
 
 // A crowd arriving one by one must not cost an update to everyone for each.
@@ -142,21 +165,8 @@ void Audience::broadcast(Context& context, const MatchState& match) {
   const std::uint32_t offset =
       std::exchange(broadcast_bytes_, static_cast<std::uint32_t>(match.display().size()));
   if (is_empty()) return;
-  Broadcast message{match.record()->id, piece(context, match, offset, broadcast_bytes_ - offset)};
-  std::vector<ShardIndex> remote_shards;
-  for (std::size_t at = 0; at < gateways_.size(); ++at) {
-    const auto [link, shard] = gateways_[at].place;
-    const bool is_last = at + 1 == gateways_.size();
-    if (link != LinkId::kNone) {
-      remote_shards.push_back(shard);
-      if (!is_last && gateways_[at + 1].place.first == link) continue;
-      context.outbox.to_link(Return{link, std::exchange(remote_shards, {}), message});
-    } else if (is_last) {
-      return context.outbox.to_gateway(shard, std::move(message));
-    } else {
-      context.outbox.to_gateway(shard, message);
-    }
-  }
+  viewers_.broadcast(context.outbox, {match.record()->id,
+                                      piece(context, match, offset, broadcast_bytes_ - offset)});
 }
 
 Piece Audience::piece(Context& context, const MatchState& match, std::uint32_t offset,
@@ -169,12 +179,12 @@ Piece Audience::piece(Context& context, const MatchState& match, std::uint32_t o
   if (is_latest) {
     v1::State& state = *update.mutable_state();
     match.describe(context.limits, context.now, state);
-    state.set_spectators(spectators_);
+    state.set_spectators(spectators());
     state.set_store_failing(is_store_failing && !state.has_outcome());
     state.clear_rematch();
     if (rematch != MatchId::kNone) state.set_rematch(to_string(rematch));
     for (v1::Player& player : *state.mutable_players()) {
-      player.set_wants_rematch(wants_rematch[player.seat()]);
+      player.set_wants_rematch(wants_rematch_[player.seat()]);
     }
   } else {
     update.clear_state();

@@ -1,12 +1,10 @@
-// Who is at a match, and how its display and state reach them.
+// Who is at a match, what they have asked for, and how the match's display and state reach them.
 #pragma once
 
 #include <optional>
 
-#include <boost/container/small_vector.hpp>
-
 #include "match/match_state.hpp"
-#include "messages/context.hpp"
+#include "messages/viewers.hpp"
 
 namespace ttt::server {
 
@@ -14,53 +12,62 @@ class Audience {
  public:
   enum class Purpose { kToPlay, kToReturn };
 
-  bool is_empty() const { return gateways_.empty(); }
-  std::uint32_t spectators() const { return spectators_; }
-  const std::optional<ReplyTo>& holder(v1::Seat seat) const { return holders_[seat]; }
+  // A player's request that may yet be refused.
+  struct Asked {
+    RequestNumber request;
+    std::uint32_t key_number = 0;
+    std::uint8_t holder_number = 0;  // A later holder of the seat must not be sent `request`.
+    v1::Seat seat = v1::SEAT_UNSPECIFIED;
+  };
+
+  bool is_empty() const { return viewers_.is_empty(); }
+  std::uint32_t spectators() const { return viewers_.spectators(); }
+  bool is_there(v1::Seat seat) const { return holders_[seat].has_value(); }
   std::optional<v1::Seat> seat_of(const ReplyTo& reply_to) const;
 
-  // Answers with Opened and the first piece, or with a refusal.
+  // Answers with Opened and the first piece of the display, or with a refusal.
   void admit(Context& context, MatchState& match, const Attach& attach, Purpose purpose);
   void remove(Context& context, MatchState& match, const Detach& detach);
-  // Has a player who waits to be paired ask again, if their client will.
+  // Makes a player who waits to be paired ask again, if their client will do so.
   void send_back_to_lobby(Context& context, MatchState& match);
+
+  Asked note_request(v1::Seat seat, const ReplyTo& from, std::uint32_t key_number = 0) const {
+    return {from.request, key_number, holder_numbers_[seat], seat};
+  }
+  // Tells whoever holds the seat now, if anyone does.
+  void refuse(Context& context, const Asked& asked, v1::ErrorCode code) const;
+
+  // Offers are shown but never stored. After a restart, a player who still wants a rematch asks
+  // again.
+  void offer_rematch(Context& context, const MatchState& match, const ReplyTo& from);
+  void settle_rematch(Context& context, const MatchState& match, const Rematched& rematched);
 
   // Tells the lobby how the match stands.
   void report(Context& context, const MatchState& match) const;
-  // Changes in the crowd are shown together, when this is due.
+  // Spectators who come and go are shown together, when this is due.
   Time presence_due() const { return presence_due_; }
   void show_presence(Context& context, const MatchState& match);
 
-  // Sends what is new of the display, and the state: once to each gateway, or other node, that has
-  // viewers.
+  // Sends every viewer what is new of the display, and the state.
   void broadcast(Context& context, const MatchState& match);
-
   Piece piece(Context& context, const MatchState& match, std::uint32_t offset,
               std::uint32_t most_bytes) const;
 
-  // Shown in the state but never stored: a player who still wants a rematch asks again.
   MatchId rematch = MatchId::kNone;
-  PerSeat<bool> wants_rematch;
   bool is_store_failing = false;
   bool is_abandoned = false;  // Its only player has left.
 
  private:
-  struct Gateway {
-    using Place = std::pair<LinkId, ShardIndex>;
-
-    Place place;
-    std::uint32_t viewers;
-  };
-
   std::optional<v1::ErrorCode> objection_to(const Attach& attach, std::optional<v1::Seat> seat,
-                                            const MatchState& match, const Limits& limits) const;
-  auto find_gateway(const ReplyTo& reply_to);
+                                            const MatchState& match, const Context& context) const;
   void show_presence_soon(Time now);
 
   bool will_ask_again_ = false;  // The last to sit down asked for a seat, and did not resume.
-  boost::container::small_vector<Gateway, 2> gateways_;  // In order, so that a node's are together.
+  PerSeat<std::uint8_t> holder_numbers_;
+  PerSeat<bool> wants_rematch_;
+  Viewers viewers_;
   PerSeat<std::optional<ReplyTo>> holders_;
-  std::uint32_t spectators_ = 0;
+  PerSeat<RequestNumber> rematch_requests_;
   std::uint32_t broadcast_bytes_ = 0;
   Time presence_due_ = kNever;
 };

@@ -11,6 +11,8 @@
 namespace ttt::server {
 namespace {
 
+constexpr std::uint64_t kLeastEffort = 1'000;  // So that every run gets somewhere.
+
 bool is_within_word(std::string_view lower, std::size_t at) {
   const auto is_letter = [](char byte) { return byte >= 'a' && byte <= 'z'; };
   return at > 0 && is_letter(lower[at - 1]) && is_letter(lower[at]);
@@ -39,7 +41,7 @@ GameMachine::GameMachine(const MatchRecord& record)
       machine_(game_->image),
       calls_(game_->image->start()),
       turn_(game_->seats.front()),
-      reading_(record.reading) {
+      reads_by_words_(record.format >= Format::kVersion02) {
   if (game_->seed_address) machine_.poke(*game_->seed_address, record.seed);
 }
 
@@ -72,7 +74,8 @@ lc2::Budget GameMachine::budget_for(std::uint64_t instructions) const {
   return {
       .instructions = std::min(instructions, instructions_before_step_ + budgets.step_instructions -
                                                  machine_.instructions()),
-      .display_bytes = step_start_ + budgets.step_display_bytes + 1 - display_.size()};
+      .display_bytes = step_start_ + budgets.step_display_bytes + 1 - display_.size(),
+      .effort = std::max(instructions, kLeastEffort)};
 }
 
 std::optional<Verdict> GameMachine::verdict_on(lc2::Stop stop) {
@@ -99,9 +102,8 @@ std::optional<Outcome> GameMachine::read_step(lc2::Stop stop) {
   if (stop == lc2::Stop::kBudgetSpent) return fault(*passed_budget());
 
   const std::string printed = lc2::to_lower(std::string_view(display_).substr(step_start_));
-  const bool is_by_words = reading_ == Reading::kByWords;
-  if (const auto result = last_cue(game_->results, printed, is_by_words);
-      result && (instructions_before_step_ > 0 || !is_by_words)) {
+  if (const auto result = last_cue(game_->results, printed, reads_by_words_);
+      result && (instructions_before_step_ > 0 || !reads_by_words_)) {
     return Outcome{*result, v1::REASON_PLAYED};
   }
   if (stop == lc2::Stop::kHalted) return read_halt();
@@ -119,7 +121,7 @@ Outcome GameMachine::read_halt() const {
     return {is_alone ? v1::RESULT_NONE : win_for(opponent_of(turn_)), v1::REASON_QUIT};
   if (lc2::has_trapped_illegally(machine_, game_->source.programs))
     return fault("halted at an illegal trap");
-  if (is_alone && reading_ == Reading::kByWords) return {v1::RESULT_NONE, v1::REASON_PLAYED};
+  if (is_alone && reads_by_words_) return {v1::RESULT_NONE, v1::REASON_PLAYED};
   return fault("halted without a result");
 }
 

@@ -31,9 +31,14 @@ class GameMachine {
   using Watcher = std::function<void(const lc2::Executed&, const lc2::CallStack::Place&)>;
   std::optional<Verdict> trace(std::uint64_t instructions, const Watcher& watcher);
 
-  // Only between steps. It goes on alike, but has none of the display so far.
+  // Only between steps. The copy behaves the same from here on, but lacks the display so far.
   GameMachine checkpoint();
   std::size_t bytes() const { return machine_.bytes() + display_.capacity(); }
+  // How much `bytes` could grow by, if this much more were printed.
+  std::size_t display_growth(std::size_t printed) const {
+    const std::size_t needed = display_.size() + printed;
+    return needed <= display_.capacity() ? 0 : 2 * needed - display_.capacity();
+  }
 
   // As of the last whole step.
   std::string_view display() const { return {display_.data(), step_start_}; }
@@ -59,7 +64,7 @@ class GameMachine {
   std::size_t step_start_ = 0;
   std::uint64_t instructions_before_step_ = 0;
   v1::Seat turn_;
-  Reading reading_;
+  bool reads_by_words_;  // As every match has since format 2.
   bool has_pressed_quit_ = false;
 };
 

@@ -28,13 +28,13 @@ void Inspector::forget(const ReplyTo& viewer, Outbox& outbox) {
 }
 
 // A long search goes to the back, so that it holds up no other viewer.
-void Inspector::run_slice(Outbox& outbox) {
+void Inspector::run_slice(Context& context) {
   const auto& [reply_to, inquiry] = waiting_.front();
   Cost cost{};
   const std::optional<v1::ServerFrame> answer = inquiry->work(cost);
-  outbox.charge(reply_to, cost);
+  context.ledger.charge(reply_to.payer, cost);
   if (!answer) return waiting_.splice(waiting_.end(), waiting_, waiting_.begin());
-  outbox.answer(reply_to, *answer);
+  context.outbox.answer(reply_to, *answer);
   waiting_.pop_front();
 }
 

@@ -1,5 +1,5 @@
-// The requests of a match's machine view, which take turns. A match has one only while somebody
-// waits for an answer.
+// Works on the requests of a match's machine view, a slice of each in turn. A match has an
+// Inspector only while somebody waits for such an answer.
 #pragma once
 
 #include <list>
@@ -20,7 +20,7 @@ class Inspector {
 
   bool is_busy() const { return !waiting_.empty(); }
   Payer payer() const { return waiting_.front().reply_to.payer; }
-  void run_slice(Outbox& outbox);
+  void run_slice(Context& context);
 
  private:
   struct Waiting {

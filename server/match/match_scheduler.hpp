@@ -1,5 +1,5 @@
-// The matches of one shard: routes messages to them, wakes them on time, shares the processor
-// among their machines, and drops the finished ones from memory.
+// The matches of one shard. It hands each message to the right part of the right match, wakes
+// matches on time, shares the processor among their payers, and decides when each leaves memory.
 #pragma once
 
 #include <map>
@@ -9,6 +9,7 @@
 #include <boost/intrusive/set.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "match/inspector.hpp"
 #include "match/match_runner.hpp"
 
 namespace ttt::server {
@@ -19,7 +20,8 @@ class MatchScheduler {
 
   void handle(MatchMessage& message);
   void prefetch(MatchId match) const;
-  void obey(const Rulings& before, const Rulings& now);
+  // Applies the rulings that are in `Context::shared` now, and were not in `before`.
+  void obey_new_rulings(const ItemTable& before);
 
   // A great many may be due at once, as after a restart, so each call wakes only some.
   bool has_matches_due() const {
@@ -28,9 +30,9 @@ class MatchScheduler {
   void wake_some();
   void drop_old_finished();
 
-  // Addresses take turns at the slices of steps that outlasted their first, and so do the machines
-  // of one address.
-  bool has_running_machines() const { return !running_.empty(); }
+  // Long work is done in slices. Payers take turns at those, and so do the matches of one payer. A
+  // payer who is overdrawn misses turns.
+  bool has_slices_to_run() const;
   void run_one_slice();
 
   void count(Counters& counters) const;
@@ -45,14 +47,18 @@ class MatchScheduler {
 
     MatchRunner runner;
     Time timer = kNever;  // No later than the runner needs: most moves only push its deadline back.
-    Time done_at;
+    std::unique_ptr<Inspector> inspector;
+    Time leave_at = kNever;  // When its machine, or once it is done all of it, leaves memory.
     Queue queue = Queue::kNone;
-    Payer payer = Payer::kNobody;  // While it is running.
+    Payer payer = Payer::kExempt;  // While it is in the queue for slices.
   };
 
+  Slot& slot_for(MatchId match);
+  void route(Slot& slot, const Request& request);
   void settle(Slot& slot);
+  void unload_if_unused(Slot& slot) const;
   void set_timer(Slot& slot, Time at);
-  void move_to(Slot& slot, Slot::Queue queue);
+  void move_to(Slot& slot, Slot::Queue queue, Payer payer = Payer::kExempt);
   void drop(Slot& slot);
   void drop_old(boost::intrusive::list<Slot>& done, std::size_t most);
 
@@ -60,7 +66,7 @@ class MatchScheduler {
   boost::unordered_flat_map<MatchId, std::unique_ptr<Slot>> slots_;
   boost::intrusive::multiset<Slot> timers_;
   std::map<Payer, boost::intrusive::list<Slot>> running_;
-  Payer last_served_ = Payer::kNobody;
+  Payer last_served_ = Payer::kExempt;
   // The oldest first. An upload holds its whole program, so few are kept.
   boost::intrusive::list<Slot> done_;
   boost::intrusive::list<Slot> done_uploads_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "model/assert.hpp"
 #include "ttt/names.hpp"
 
@@ -18,14 +20,18 @@ constexpr std::uint64_t kCheckpointSpacing = 100'000;
 constexpr std::uint64_t kInstructionsLikeAStep = 500;  // Even the shortest takes time to start.
 constexpr std::size_t kMostCheckpointBytes = 4 << 20;
 
-std::uint32_t to_ms(Duration duration) {
-  return static_cast<std::uint32_t>(std::clamp<Duration::rep>(duration.count(), 0, UINT32_MAX));
+// What every match in memory takes, in its runner, its record and the lobby.
+constexpr std::size_t kFixedBytes = 1536;
+
+std::uint32_t to_ms(Time::duration time) {
+  const Duration::rep count = std::chrono::duration_cast<Duration>(time).count();
+  return static_cast<std::uint32_t>(std::clamp<Duration::rep>(count, 0, UINT32_MAX));
 }
 
 }  // namespace
 
 MatchState::MatchState(RecordPtr record, Time now)
-    : record_(std::move(record)), machine_(*record_), time_(record_->clock, now) {}
+    : record_(std::move(record)), machine_(*record_), time_(*record_, now) {}
 
 void MatchState::apply(const Change& change, Time now) {
   TTT_ASSERT(steps_done_ == steps_.size(), "a match changes only between steps");
@@ -42,7 +48,7 @@ bool MatchState::hide() {
 void MatchState::unload() {
   MatchState fresh(record_, {});
   fresh.time_ = time_;  // Its deadlines stand.
-  fresh.time_.rewind(record_->clock);
+  fresh.time_.rewind(*record_);
   const GameMachine old = std::move(machine_);  // Assignment alone would keep the display's memory.
   *this = std::move(fresh);
 }
@@ -60,13 +66,13 @@ MatchState::Progress MatchState::run(std::uint64_t instructions, Time now) {
       machine_.press(steps_[steps_done_].key.key);
       is_in_step_ = true;
     }
-    const std::uint64_t before = machine_.instructions();
+    const std::uint64_t before = effort();
     std::optional<Verdict> verdict = machine_.run(instructions);
     if (!verdict) return Progress::kRunning;
     finish_step(*verdict, now);
     if (verdict->outcome) return end_with(std::move(*verdict->outcome));
     keep_checkpoint();
-    instructions -= std::min(instructions, machine_.instructions() - before + overhead());
+    instructions -= std::min(instructions, effort() - before);
     if (instructions == 0 && steps_done_ < steps_.size()) return Progress::kRunning;
   }
   if (!std::exchange(is_replaying_, false)) return Progress::kWaiting;
@@ -82,6 +88,7 @@ void MatchState::finish_step(const Verdict& verdict, Time now) {
   step.display_end = static_cast<std::uint32_t>(display().size());
   if (step.seat == v1::SEAT_UNSPECIFIED) return;
   ++keys_used_[step.seat];
+  if (time_.awaits_first_move()) first_timed_step_ = steps_done_;
   time_.charge(step.seat, Duration(step.key.thinking_ms));
   if (verdict.turn != step.seat) time_.hand_over(step.seat, verdict.turn, record_->clock);
   if (!is_replaying_) time_.prompt(now);
@@ -135,10 +142,20 @@ std::uint32_t MatchState::step_that_printed(std::uint32_t offset) const {
 }
 
 std::size_t MatchState::bytes() const {
-  const Game& game = *record_->game;
-  return (game.is_upload() ? game.upload_bytes + game.image->words().size_bytes() : 0) +
-         machine_.bytes() + steps_.capacity() * sizeof(Step) +
-         (checkpoints_ ? checkpoints_->bytes() : 0);
+  return kFixedBytes + record_->game->own_bytes() + machine_.bytes() +
+         steps_.capacity() * sizeof(Step) + (checkpoints_ ? checkpoints_->bytes() : 0);
+}
+
+// The machine may change all of its memory, and a checkpoint may then copy that. The display and
+// the log each double when they are full.
+std::size_t MatchState::most_growth() const {
+  constexpr std::size_t kMostMachineBytes = lc2::kMemoryWords * sizeof(lc2::ChangedWord);
+  const std::size_t most_printed = std::max<std::size_t>(
+      record_->game->source.budgets.step_display_bytes, 2 * kSliceInstructions);
+  const std::size_t log_growth =
+      steps_.size() < steps_.capacity() ? 0 : steps_.size() * sizeof(Step);
+  return 2 * kMostMachineBytes + sizeof(Checkpoint) + machine_.display_growth(most_printed) +
+         log_growth;
 }
 
 std::optional<v1::ErrorCode> MatchState::objection_to(v1::Seat seat, std::uint32_t key_number,
@@ -177,11 +194,50 @@ Change MatchState::end(std::optional<v1::Seat> loser, v1::Reason reason, std::st
           .record = with_outcome({result, reason, std::move(detail)})};
 }
 
+bool MatchState::may_call_off(v1::Seat seat, const Limits& limits, Time now) const {
+  return time_.awaits_first_move() && seat != machine_.turn() && time_.call_off_at(limits) <= now;
+}
+
+Change MatchState::call_off() const {
+  const v1::Seat late = machine_.turn();
+  return end(std::nullopt, v1::REASON_ABANDONED,
+             fmt::format("{} made no first move, so {} called it off", name_of(late),
+                         name_of(opponent_of(late))));
+}
+
+Change MatchState::end_for(End::Cause cause) const {
+  return end(std::nullopt, v1::REASON_ABANDONED,
+             cause == End::Cause::kOperator ? "the server's operator ended it"
+                                            : "it had been left, and gave way to a new match");
+}
+
+// Before format 3, this was the only case in which a deadline made nobody lose.
+bool MatchState::has_never_begun() const {
+  return record_->format < Format::kVersion03 && record_->was_host_away && !time_.have_met() &&
+         keys_used_[record_->game->seats.front()] == 0;
+}
+
+Change MatchState::end_at(const Deadline& deadline) const {
+  using enum Deadline::Cause;
+  if (has_never_begun()) {
+    return end(std::nullopt, v1::REASON_ABANDONED, "its players were never there together");
+  }
+  if (deadline.cause == kClock) return end(deadline.seat, v1::REASON_CLOCK, "");
+  const std::string_view who = deadline.seat ? name_of(*deadline.seat) : "everyone";
+  std::string detail = "nobody played for too long";
+  if (deadline.cause == kGrace) detail = fmt::format("{} stayed away too long", who);
+  if (deadline.cause == kIdle) detail = fmt::format("{} took too long to move", who);
+  if (deadline.cause == kFirstMove) detail = fmt::format("{} made no first move in time", who);
+  return end(time_.awaits_first_move() ? std::nullopt : deadline.seat, v1::REASON_ABANDONED,
+             std::move(detail));
+}
+
 RecordPtr MatchState::with_outcome(Outcome outcome) const {
   TTT_ASSERT(!record_->outcome, "a match ends only once");
   auto record = std::make_shared<MatchRecord>(*record_);
   record->outcome = std::move(outcome);
   record->final_key_count = key_count();
+  if (record->was_cancelled()) record->is_listed = false;
   return record;
 }
 
@@ -189,7 +245,13 @@ void MatchState::describe(const Limits& limits, Time now, v1::State& out) const 
   const bool is_playing = record_->phase() == v1::PHASE_PLAYING;
   out.set_phase(record_->phase());
   out.set_turn(is_playing ? machine_.turn() : v1::SEAT_UNSPECIFIED);
-  out.set_clock_running(is_playing && record_->clock.initial_ms > 0 && !time_.is_paused());
+  out.set_clock_running(is_playing && record_->clock.initial_ms > 0 && time_.is_clock_running());
+  if (is_playing && time_.awaits_first_move()) {
+    out.mutable_first_move()->set_left_ms(to_ms(deadline(limits).at - now));
+    out.mutable_first_move()->set_call_off_in_ms(to_ms(time_.call_off_at(limits) - now));
+  } else {
+    out.clear_first_move();
+  }
   out.set_draws(record_->draws());
   if (record_->outcome) {
     server::describe(*record_->outcome, *out.mutable_outcome());
@@ -214,17 +276,19 @@ void MatchState::describe_player(v1::Seat seat, const Limits& limits, Time now,
   out.set_wins(record_->wins(seat));
   out.set_away(time_.is_away(seat));
   if (!has_run_out) {
-    out.set_clock_ms(
-        to_ms(time_.clock(seat) - (is_playing && is_mover ? time_.thinking(now) : Duration())));
+    const bool is_running = is_playing && is_mover && time_.is_clock_running();
+    out.set_clock_ms(to_ms(time_.clock(seat) - (is_running ? time_.thinking(now) : Duration())));
   }
   if (is_playing && record_->has_opponents() && time_.is_away(seat)) {
     out.set_forfeit_in_ms(to_ms(time_.grace_left(seat, limits, now)));
+    out.set_reconnecting(time_.is_excused(seat) && !time_.awaits_first_move());
   }
 }
 
 void MatchState::describe_steps(std::uint32_t first, v1::StepList& out) const {
   out.set_first(first);
   out.set_total(steps_done_);
+  out.set_first_timed_step(first_timed_step_);
   for (std::size_t at = first; at < std::min<std::size_t>(steps_done_, first + kMostStepsListed);
        ++at) {
     v1::Step& step = *out.add_steps();

@@ -1,5 +1,6 @@
-// One match: its record, its log of keys, and the machine that plays them. It proposes each change,
-// and is given it only once that is committed, so all that it reports may be shown.
+// One match: its record, its log of keys, and the machine that plays them. A change takes two
+// calls. The first only proposes it, as a Change. `apply` takes that back once it is committed. So
+// whatever this class reports is safe to show.
 #pragma once
 
 #include <optional>
@@ -9,6 +10,7 @@
 #include "lc2/checkpoints.hpp"
 #include "match/game_machine.hpp"
 #include "match/timekeeper.hpp"
+#include "messages/messages.hpp"
 #include "model/prefetch.hpp"
 #include "model/refusal.hpp"
 
@@ -20,8 +22,8 @@ struct Change {
     kCreated,
     kJoined,
     kKey,
-    kEnded,        // By a player or a deadline.
-    kEndedByGame,  // It follows from committed keys, so it was shown before it was saved.
+    kEnded,      // By a player, the operator or a deadline.
+    kRewritten,  // Nothing changes, but the store's copy of the record was behind or in doubt.
   };
 
   Kind kind;
@@ -32,6 +34,9 @@ struct Change {
 class MatchState {
  public:
   enum class Progress { kRunning, kWaiting, kEndedByGame, kContradicted };
+
+  // About a tenth of a millisecond: the longest that one machine keeps other matches waiting.
+  static constexpr std::uint64_t kSliceInstructions = 50'000;
 
   // The machine at the end of one step, and before the key of the next.
   struct Checkpoint {
@@ -49,13 +54,16 @@ class MatchState {
   std::uint64_t instructions() const { return machine_.instructions(); }
   std::uint64_t instructions_shown() const { return machine_.instructions_shown(); }
   std::uint64_t overhead() const { return machine_.machine().overhead(); }
+  std::uint64_t effort() const { return machine_.machine().effort(); }
   std::uint32_t steps_shown() const { return steps_done_; }
   char key_of_step(std::uint32_t step) const { return steps_[step].key.key; }
   std::uint32_t display_end_of_step(std::uint32_t step) const { return steps_[step].display_end; }
   std::uint32_t step_that_printed(std::uint32_t offset) const;
   bool is_replaying() const { return is_replaying_; }
   std::size_t bytes() const;
-  // The last from which that step or instruction can be reached, or null.
+  // The most that `bytes` could grow by in one more step, or in one slice of a replay.
+  std::size_t most_growth() const;
+  // The last checkpoint from which that step or instruction can be reached, or null.
   const Checkpoint* checkpoint_before(std::uint32_t step) const;
   const Checkpoint* checkpoint_at(std::uint64_t instructions) const;
 
@@ -76,7 +84,7 @@ class MatchState {
   void excuse(v1::Seat seat) { time_.excuse(seat, machine_.turn()); }
   void restart_timers(Time now) { time_.restart(machine_.turn(), now); }
 
-  // Plays the log for at most `instructions`. A stored one may contradict the record or the game.
+  // Plays the log for at most `instructions`. A damaged log may contradict the record or the game.
   Progress run(std::uint64_t instructions, Time now);
 
   // What may happen next, for the caller to commit first.
@@ -89,14 +97,13 @@ class MatchState {
   Deadline deadline(const Limits& limits) const {
     return time_.deadline(*record_, machine_.turn(), limits);
   }
-  // Its host may not even know that an opponent came.
-  bool has_never_begun() const {
-    return record_->was_host_away && !time_.have_met() &&
-           keys_used_[record_->game->seats.front()] == 0;
-  }
+  bool may_call_off(v1::Seat seat, const Limits& limits, Time now) const;
   Change press(v1::Seat seat, char key, Time now) const;
   Change join(const Player& player) const;
   Change end(std::optional<v1::Seat> loser, v1::Reason reason, std::string detail) const;
+  Change end_at(const Deadline& deadline) const;
+  Change end_for(End::Cause cause) const;
+  Change call_off() const;
 
   // Overwrites every field but those of the audience, so that `out` can be reused.
   void describe(const Limits& limits, Time now, v1::State& out) const;
@@ -112,6 +119,7 @@ class MatchState {
   void finish_step(const Verdict& verdict, Time now);
   Progress end_with(Outcome outcome);
   bool is_log_possible() const;
+  bool has_never_begun() const;
   void keep_checkpoint();
   RecordPtr with_outcome(Outcome outcome) const;
   void describe_player(v1::Seat seat, const Limits& limits, Time now, v1::Player& out) const;
@@ -122,6 +130,7 @@ class MatchState {
   std::vector<Step> steps_{1};  // The first is the machine starting up.
   std::unique_ptr<lc2::Checkpoints<Checkpoint>> checkpoints_;  // Most matches never need any.
   std::uint32_t steps_done_ = 0;
+  std::uint32_t first_timed_step_ = 0;
   PerSeat<std::uint32_t> keys_used_;
   bool is_in_step_ = true;
   bool is_replaying_ = false;

@@ -8,7 +8,7 @@
 
 namespace ttt::server {
 
-// Nothing, if the frame is not one of them.
+// Returns nothing if the frame is not such a request.
 std::optional<v1::ServerFrame> answer_question(const v1::ClientFrame& frame,
                                                const MatchState& match, const Audience& audience);
 

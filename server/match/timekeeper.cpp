@@ -6,10 +6,10 @@ namespace ttt::server {
 
 using std::chrono::duration_cast;
 
-Timekeeper::Timekeeper(const TimeControl& clock, Time now)
-    : away_since_{now, now},
-      clocks_{Duration(clock.initial_ms), Duration(clock.initial_ms)},
-      prompted_at_(now) {}
+Timekeeper::Timekeeper(const MatchRecord& record, Time now)
+    : away_since_{now, now}, prompted_at_(now) {
+  rewind(record);
+}
 
 void Timekeeper::arrive(v1::Seat seat, v1::Seat turn, Time now) {
   away_since_[seat] = kNever;
@@ -40,18 +40,21 @@ Duration Timekeeper::thinking(Time now) const {
 }
 
 void Timekeeper::charge(v1::Seat seat, Duration thinking) {
-  clocks_[seat] -= std::min(thinking, clocks_[seat]);
+  if (!awaits_first_move()) clocks_[seat] -= std::min(thinking, clocks_[seat]);
   held_keyboard_ += thinking;
 }
 
 void Timekeeper::hand_over(v1::Seat from, v1::Seat to, const TimeControl& clock) {
   is_paused_ = is_excused_[to];
-  clocks_[from] += Duration(clock.increment_ms);
+  if (!awaits_first_move()) clocks_[from] += Duration(clock.increment_ms);
+  owes_first_move_[from] = false;
   held_keyboard_ = {};
 }
 
-void Timekeeper::rewind(const TimeControl& clock) {
-  clocks_ = {Duration(clock.initial_ms), Duration(clock.initial_ms)};
+void Timekeeper::rewind(const MatchRecord& record) {
+  const bool has_first_moves = record.format >= Format::kVersion03 && record.game->seats.size() > 1;
+  owes_first_move_ = {has_first_moves, has_first_moves};
+  clocks_ = {Duration(record.clock.initial_ms), Duration(record.clock.initial_ms)};
   held_keyboard_ = {};
 }
 
@@ -83,8 +86,13 @@ Deadline Timekeeper::deadline(const MatchRecord& record, v1::Seat turn,
   for (const v1::Seat seat : kSeats) {
     if (is_away(seat)) consider({away_since_[seat] + limits.grace, kGrace, seat});
   }
-  if (!is_paused_) {
-    if (record.clock.initial_ms > 0) consider({prompted_at_ + clocks_[turn], kClock, turn});
+  if (is_paused_) return earliest;
+  const bool has_clock = record.clock.initial_ms > 0;
+  if (awaits_first_move()) {
+    const Duration allowed = has_clock ? std::max(clocks_[turn], limits.grace) : limits.idle_time;
+    consider({prompted_at_ + allowed - held_keyboard_, kFirstMove, turn});
+  } else {
+    if (has_clock) consider({prompted_at_ + clocks_[turn], kClock, turn});
     consider({prompted_at_ + limits.idle_time - held_keyboard_, kIdle, turn});
   }
   return earliest;

@@ -1,4 +1,4 @@
-// What the parts of one shard have in common: settings, the time, and the outbox.
+// What the parts of one shard have in common: settings, the time, the ledger and the outbox.
 #pragma once
 
 #include <functional>
@@ -6,12 +6,12 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "messages/outbox.hpp"
-#include "model/counters.hpp"
-#include "model/limits.hpp"
+#include "model/ledger.hpp"
 #include "model/log.hpp"
-#include "model/rulings.hpp"
 
 namespace ttt::server {
+
+class Actor;
 
 // Where the browser page is. With no URL, it is at this port of whichever host a client reached.
 struct PageAddress {
@@ -19,9 +19,12 @@ struct PageAddress {
   std::uint16_t port = 0;
 };
 
+// Fixed for as long as the server runs, and the same in every shard.
 struct Settings {
   Limits limits;
-  Catalogue games;  // At the start. The lobby keeps them from then on.
+  Catalogue games;  // At the start. The lobby keeps the current ones.
+  // For each kind of actor, what makes an empty one with a given ID.
+  std::map<ActorKind, std::function<std::shared_ptr<Actor>(Id)>> actor_kinds;
   PageAddress page;
   ShardIndex shard_count = 1;
   bool has_store = false;
@@ -30,26 +33,30 @@ struct Settings {
   Log log;
   std::function<std::uint64_t()> random_bits;
   std::function<Serial()> unix_microseconds;
-  std::function<Time()> stopwatch;  // Only for metrics: the same in every shard, and never stale.
+  std::function<Time()> stopwatch;  // Only for metrics. Unlike `Context::now`, it is never stale.
 };
 
 struct Context {
-  Context(const Settings& shared, ShardIndex index)
-      : settings(shared), limits(shared.limits), shard(index), outbox(shared.shard_count) {}
-
-  // This shard's part of an address's limit. Never under an eighth, or one match might not fit.
-  auto share_of(auto limit) const { return limit / std::min<int>(settings.shard_count, 8); }
+  Context(const Settings& common, ShardIndex index)
+      : settings(common),
+        limits(common.limits),
+        shard(index),
+        ledger(limits, now, counters, common.shard_count),
+        outbox(common.shard_count) {}
 
   const Settings& settings;
   const Limits& limits;
   ShardIndex shard;
   Time now;
   Time grace_held_until;  // No grace period ends before this.
-  RulingsPtr rulings = std::make_shared<Rulings>();
-  boost::unordered_flat_map<Payer, std::size_t> match_bytes;  // By who answers for them.
-  boost::unordered_flat_map<Payer, Cost> spent_in_turn;       // On their machines.
-  Outbox outbox;
+  // The store's. Only the first shard is told when it rises, since only that shard makes things.
+  Format format = kNewestFormat;
+  SharedTable shared = std::make_shared<ItemTable>();
   Counters counters;
+  Ledger ledger;
+  // How many spectators each address has at each match or actor.
+  boost::unordered_flat_map<std::pair<Id, Payer>, std::uint32_t> spectators;
+  Outbox outbox;
   // Reused, which saves their allocations on every move.
   v1::ClientFrame request_frame;
   v1::ServerFrame update_frame;

@@ -1,10 +1,11 @@
 // Everything that the parts of the server say to one another. They share nothing else, so a
-// message works alike within a thread and across threads. Between two parts, order is kept.
+// message works alike within a thread and across threads. Between any two parts, order is kept.
 //
 //   gateway ──> lobby ──> match <──> store
 //      ^ └────────────────^ │
 //      └────────────────────┘
 //
+// An actor takes a match's place in this picture, and gets a viewer's messages in the same way.
 // In a cluster, the router finds the node for each opening, and a link carries messages there.
 #pragma once
 
@@ -14,23 +15,19 @@
 #include <variant>
 #include <vector>
 
-#include "messages/cluster.hpp"
+#include "messages/cluster_messages.hpp"
+#include "messages/store_messages.hpp"
+#include "model/overloaded.hpp"
 #include "model/price.hpp"
-#include "model/record.hpp"
 #include "model/refusal.hpp"
-#include "model/reply_to.hpp"
-#include "model/search.hpp"
 
 namespace ttt::server {
 
 // A serialised ServerFrame with no channel.
 using FrameBody = std::string;
 
-// The gateway holds this much of a client's queue for the answer to a Request.
-inline constexpr std::uint16_t kLargestAnswerBytes = 60'000;
-inline constexpr std::uint32_t kHistoryPieceBytes = 16 << 10;
-
-// An Update, with what a gateway must know of it.
+// A serialised Update, with the part of the display that it holds. An actor has no display, so each
+// of its pieces is empty and the latest.
 struct Piece {
   std::uint32_t offset = 0;
   std::uint32_t size = 0;
@@ -38,9 +35,9 @@ struct Piece {
   FrameBody body;
 };
 
-// The envelope of every request that does not open a channel. It goes to its channel's match, or
-// else to the lobby. Nothing on the way reads the frame, so a node can relay one that it does not
-// know.
+// The envelope of every request that does not open a channel. It goes to its channel's match or
+// actor, or else to the lobby. Nothing on the way reads the frame, so a node can relay a request
+// that it does not know.
 struct Request {
   ReplyTo reply_to;
   std::string frame;  // A ClientFrame, as the client sent it.
@@ -54,13 +51,13 @@ struct SeatRequest {
 
   Kind kind;
   ReplyTo reply_to;
-  Peer peer;
+  Peer peer;  // Only for nodes of version 0.2, which count by network and not by payer.
   Player player;
   std::string game;
   TimeControl clock;
   Invite invite = Invite::kNone;
   bool is_listed = true;
-  GamePtr upload;  // In place of the game of that name. It does not cross to another node.
+  GamePtr upload;  // In place of the game of that name. An upload never crosses to another node.
 
   bool has_invite() const { return kind == Kind::kJoin || kind == Kind::kWatch; }
 };
@@ -72,6 +69,7 @@ struct FindSeat {
   std::uint64_t offset;
 };
 
+// A Watch that names no match. Whoever sends one is a follower.
 struct Follow {
   ReplyTo reply_to;
 };
@@ -82,9 +80,9 @@ struct Attach {
   std::uint64_t offset = 0;
 };
 
-// A Resume or Watch that names its match.
+// A Resume or Watch that names its match or actor.
 struct Visit {
-  MatchId match;
+  Id id;
   Attach attach;
 };
 
@@ -94,7 +92,8 @@ using Opening = std::variant<SeatRequest, FindSeat, Visit, Follow>;
 // An opening that has reached the node which is to serve it.
 struct Routed {
   Opening opening;
-  MatchId live_match = MatchId::kNone;  // The node must have it, or has yet to take it over.
+  // The store says that this node has the match. If the lobby disagrees, it is still being adopted.
+  MatchId live_match = MatchId::kNone;
 };
 
 struct Unfollow {
@@ -109,7 +108,7 @@ struct Report {
   bool is_abandoned = false;  // Its only player has left.
 };
 
-// The seat was not to be had. With no refusal, the lobby thinks again.
+// The match had no seat for this player. With no refusal, the lobby looks for another match.
 struct TurnedAway {
   MatchId match;
   SeatRequest request;
@@ -119,29 +118,19 @@ struct TurnedAway {
 struct RematchWanted {
   RecordPtr record;
   bool by_both;
+  Payer payer;
 };
 
+// The match has left memory, or could not be created.
 struct Forgotten {
   MatchId match;
+  v1::ErrorCode why = v1::ERROR_CODE_UNKNOWN_MATCH;
 };
 
 using LobbyMessage = std::variant<Request, Routed, Unfollow, Report, TurnedAway, RematchWanted,
                                   Forgotten, Damage, LinkLost>;
 
-// ----- To a match
-
-struct Create {
-  RecordPtr record;
-};
-
-// A live match found in the store at start-up.
-struct Restore {
-  RecordPtr record;
-};
-
-struct Enter {
-  SeatRequest request;
-};
+// ----- To a match or an actor, from one of its viewers
 
 struct Detach {
   ReplyTo reply_to;
@@ -149,19 +138,38 @@ struct Detach {
   bool is_excused = false;  // A node failed, through no fault of the player's.
 };
 
-struct Rematched {
-  std::variant<MatchId, v1::ErrorCode> result;
-};
-
+// Asks for the display from this offset, to catch up.
 struct Fetch {
   ReplyTo reply_to;
   std::uint32_t offset;
 };
 
-// If not committed, it may have been all the same: only the reply is known to be lost.
-struct Saved {
-  bool is_committed;
-  bool has_clashed = false;  // Another node's match has the same ID, serial or invite.
+// Whoever was waiting to open this channel has gone.
+struct Withdraw {
+  ReplyTo reply_to;
+};
+
+using ViewerMessage = std::variant<Request, Detach, Fetch, Withdraw>;
+
+// ----- To a match
+
+struct Enter {
+  SeatRequest request;
+};
+
+struct Create {
+  RecordPtr record;
+  Payer payer;
+  std::optional<Enter> first;  // The player who asked for the match, if one did.
+};
+
+// A live match that was found in the store at start-up, or adopted from a node that has gone.
+struct Restore {
+  RecordPtr record;
+};
+
+struct Rematched {
+  std::variant<MatchId, v1::ErrorCode> result;
 };
 
 // Someone is waiting for the same game in another match, so the player here should ask again.
@@ -176,21 +184,26 @@ struct End {
 
 struct Hide {};
 
-// A live match that was found damaged at start-up, or when it was taken over.
+// A live match that was found damaged at start-up, or when it was adopted.
 struct SetAside {};
 
-struct Loaded {
-  bool has_failed = false;
-  RecordPtr record;  // Null if there is no such match.
-  std::vector<LoggedKey> keys;
-  std::string damage;  // Why it cannot be read, if it cannot.
-};
-
 struct MatchMessage {
-  using Body = std::variant<Request, Create, Restore, Enter, Attach, Detach, Rematched, Fetch,
-                            Saved, Misplaced, End, Hide, SetAside, Loaded>;
+  using Body = std::variant<Request, Detach, Fetch, Withdraw, Attach, Create, Restore, Enter,
+                            Rematched, Saved, Misplaced, End, Hide, SetAside, Loaded>;
 
   MatchId match;
+  Body body;
+};
+
+// ----- To an actor
+
+// A result for this actor has been committed.
+struct ResultWaiting {};
+
+struct ActorMessage {
+  using Body = std::variant<Request, Detach, Fetch, Withdraw, Attach, ResultWaiting>;
+
+  Id actor;
   Body body;
 };
 
@@ -198,16 +211,16 @@ struct MatchMessage {
 
 struct Attached {
   ReplyTo reply_to;
-  MatchId match;
+  Id id;
   bool is_spectator;
   FrameBody opened;
   Piece piece;
-  LinkId via = LinkId::kNone;  // Set if the match is on another node.
+  LinkId via = LinkId::kNone;  // Set if the match or actor is on another node.
 };
 
-// For every viewer of the match at this gateway.
+// For every viewer of that match or actor at this gateway.
 struct Broadcast {
-  MatchId match;
+  Id id;
   Piece piece;
   LinkId via = LinkId::kNone;
 };
@@ -234,58 +247,35 @@ struct Refused {
   FrameBody body;
 };
 
-// Work that was done for an address, beyond the price of its request. It may have hung up by now.
+// The cost of work that a thread with no ledger did for an address, which may have hung up by now.
 struct Charged {
   ReplyTo reply_to;
   Cost cost;
 };
 
+// The match is taking long to load for this opening. If nobody waits for that any more, the gateway
+// answers with Withdraw.
+struct StillLoading {
+  ReplyTo reply_to;
+  MatchId match;
+  LinkId via = LinkId::kNone;
+};
+
 using GatewayMessage =
-    std::variant<Attached, Broadcast, Fetched, Repeated, Answer, Refused, Charged, LinkLost>;
+    std::variant<Attached, Broadcast, Fetched, Repeated, Answer, Refused, Charged, StillLoading>;
 
 // ----- To the store
-
-// Writes the record, a key, or both, at once. Each replaces what was in its place.
-struct Save {
-  RecordPtr record;
-  bool writes_record = true;
-  std::optional<LoggedKey> key;
-  std::uint32_t key_index = 0;
-  bool can_wait = false;  // Nobody is there to see it.
-};
-
-struct Load {
-  MatchId match;
-};
-
-// Lists go from the highest place down. In the order of the newest first, every rank is 0.
-struct ListPlace {
-  std::int64_t rank = INT64_MAX;
-  Serial serial = INT64_MAX;
-
-  auto operator<=>(const ListPlace&) const = default;
-};
-
-struct ListQuery {
-  ReplyTo reply_to;
-  bool finished = false;
-  bool is_for_lobby = false;
-  bool only_waiting = false;
-  std::uint32_t size = 0;
-  ListPlace before;
-  Search search;
-};
 
 struct Locate {
   Opening opening;
 };
 
-using StoreMessage = std::variant<Save, Load, ListQuery, Locate, Sweep>;
+using StoreMessage = std::variant<Save, Load, ReadItems, ListQuery, Locate, Sweep>;
 
-// ----- To the workshop
+// ----- To the assembler's thread
 
 // A Host whose game has yet to be assembled.
-struct Commission {
+struct UploadJob {
   SeatRequest request;
   std::vector<SourceFile> files;
 };
@@ -294,37 +284,64 @@ struct Commission {
 
 struct Located {
   Opening opening;
-  std::optional<Whereabouts> found;
+  std::optional<Location> found;
 };
 
 using RouterMessage = std::variant<Opening, Unfollow, Located, Dialled>;
 
 // ----- To a link with another node
 
-using NodeRequest = std::variant<Routed, Unfollow, MatchMessage>;
+struct Relayed {
+  Id id;
+  ViewerMessage message;
+};
+
+// What one node can ask of another, for one of its clients.
+using NodeRequest = std::variant<Routed, Unfollow, Relayed>;
 
 struct Forward {
   LinkId link;
   NodeRequest request;
 };
 
-// For gateways on another node. It crosses once, however many there are.
+// For gateways on another node. It crosses once, however many gateways it is for.
 struct Return {
   LinkId link;
   std::vector<ShardIndex> shards;  // Only for a Broadcast.
   GatewayMessage message;
 };
 
-using LinkMessage = std::variant<Forward, Return, NodeGone>;
+struct Tell {
+  LinkId link;
+  Notice notice;
+};
 
-using ShardMessage = std::variant<LobbyMessage, MatchMessage, GatewayMessage, RouterMessage,
-                                  LinkMessage, Swept, HoldGrace>;
+using LinkMessage = std::variant<Forward, Return, Tell, NodeGone>;
+
+// ----- To a shard
+
+// Sent to every shard, with all of the shared items.
+struct SharedChanged {
+  SharedTable shared;
+};
+
+// On a server with no store, the first shard keeps the items that the others save.
+struct KeepItems {
+  std::vector<Item> items;
+};
+
+using ShardMessage = std::variant<MatchMessage, GatewayMessage, LobbyMessage, ActorMessage,
+                                  RouterMessage, LinkMessage, LinkLost, Continuation, SharedChanged,
+                                  KeepItems, Swept, Notice, HoldGrace>;
 
 inline const ReplyTo& reply_to_of(const Opening& opening) {
-  if (const auto* visit = std::get_if<Visit>(&opening)) return visit->attach.reply_to;
-  if (const auto* request = std::get_if<SeatRequest>(&opening)) return request->reply_to;
-  if (const auto* request = std::get_if<FindSeat>(&opening)) return request->reply_to;
-  return std::get<Follow>(opening).reply_to;
+  using Result = const ReplyTo&;
+  return std::visit(
+      Overloaded{[](const SeatRequest& request) -> Result { return request.reply_to; },
+                 [](const FindSeat& request) -> Result { return request.reply_to; },
+                 [](const Visit& visit) -> Result { return visit.attach.reply_to; },
+                 [](const Follow& follow) -> Result { return follow.reply_to; }},
+      opening);
 }
 
 }  // namespace ttt::server

@@ -2,48 +2,68 @@
 
 namespace ttt::server {
 
-void Outbox::to_lobby(LobbyMessage message) {
-  to_shards_[kLobbyShard].emplace_back(std::move(message));
+void Outbox::to_match(MatchId match, MatchMessage::Body body) {
+  to_shards_[static_cast<std::uint64_t>(match) % to_shards_.size()].emplace_back(
+      MatchMessage{match, std::move(body)});
 }
 
-void Outbox::to_router(RouterMessage message) {
-  to_shards_[kLobbyShard].emplace_back(std::move(message));
+void Outbox::to_actor(Id actor, ActorMessage::Body body) {
+  to_first_shard(ActorMessage{actor, std::move(body)});
 }
 
-void Outbox::to_gateway(ShardIndex shard, GatewayMessage message) {
-  to_shards_[shard].emplace_back(std::move(message));
+void Outbox::from_viewer(Id id, ViewerMessage message, LinkId via) {
+  if (via != LinkId::kNone) return to_link(via, Forward{via, Relayed{id, std::move(message)}});
+  std::visit(
+      [&](auto& body) {
+        if (is_actor(id)) return to_actor(id, std::move(body));
+        to_match(id, std::move(body));
+      },
+      message);
+}
+
+void Outbox::open_here(Opening opening) {
+  const auto* visit = std::get_if<Visit>(&opening);
+  if (visit == nullptr) {
+    to_lobby(Routed{std::move(opening)});
+  } else if (is_actor(visit->id)) {
+    to_actor(visit->id, visit->attach);
+  } else {
+    to_match(visit->id, visit->attach);
+  }
+}
+
+void Outbox::to_first_shard(ShardMessage message) {
+  to_shards_[kLobbyShard].push_back(std::move(message));
 }
 
 void Outbox::to_every_shard(const ShardMessage& message) {
   for (std::vector<ShardMessage>& messages : to_shards_) messages.push_back(message);
 }
 
-void Outbox::to_link(Forward forward) {
-  to_shards_[shard_of(forward.link)].emplace_back(LinkMessage(std::move(forward)));
+void Outbox::to_gateway(ShardIndex shard, GatewayMessage message) {
+  to_shards_[shard].emplace_back(std::move(message));
 }
 
-void Outbox::to_link(Return reply) {
-  to_shards_[shard_of(reply.link)].emplace_back(LinkMessage(std::move(reply)));
+void Outbox::to_link(LinkId link, LinkMessage message) {
+  to_shards_[shard_of(link)].emplace_back(std::move(message));
 }
 
 void Outbox::to_store(StoreMessage message) {
   to_store_.push_back(std::move(message));
 }
 
-void Outbox::to_match(MatchId match, MatchMessage::Body body, LinkId via) {
-  if (via != LinkId::kNone) return to_link(Forward{via, MatchMessage{match, std::move(body)}});
-  to_shards_[static_cast<std::uint64_t>(match) % to_shards_.size()].emplace_back(
-      MatchMessage{match, std::move(body)});
+void Outbox::report(Save& save, Saved saved) {
+  if (save.then) continue_with(std::move(save.then), saved.fate == Saved::Fate::kCommitted);
+  if (save.record) to_match(save.record->id, std::move(saved));
 }
 
-void Outbox::open_here(Opening opening) {
-  if (auto* visit = std::get_if<Visit>(&opening)) return to_match(visit->match, visit->attach);
-  to_lobby(Routed{std::move(opening)});
+void Outbox::report(Load& load, Loaded loaded) {
+  if (load.then) return continue_with(std::move(load.then), std::move(loaded));
+  to_match(load.match, std::move(loaded));
 }
 
 void Outbox::charge(const ReplyTo& to, Cost cost) {
-  if (to.payer != Payer::kNobody)
-    reply(Charged{{.shard = to.shard, .link = to.link, .payer = to.payer}, cost});
+  if (is_address(to.payer)) reply(Charged{to.unasked(), cost});
 }
 
 void Outbox::answer(const ReplyTo& to, const v1::ServerFrame& frame) {

@@ -22,7 +22,7 @@ struct SourceFile {
   bool operator==(const SourceFile&) const = default;
 };
 
-// All that decides how a match of it goes, and so what is stored with one.
+// Everything that decides how a match of the game goes. This is what the store keeps of a game.
 struct GameSource {
   std::string name;
   std::vector<lc2::Program> programs;  // The trap routines, then the game.
@@ -30,7 +30,7 @@ struct GameSource {
   Budgets budgets;
   std::uint32_t semantics = lc2::kSemanticsVersion;
   std::vector<SourceFile> files;  // Only of an upload. The outermost first.
-  std::string as_stored;          // Only if that has fields from a later release.
+  std::string as_stored;  // The stored bytes, only if they have fields from a later release.
 
   bool operator==(const GameSource&) const = default;
 };
@@ -53,9 +53,13 @@ struct Game {
   std::string ignored_keys;
   std::string description;
   std::map<lc2::Word, std::string> labels;  // Cut short, so that a page of them fits in a frame.
-  std::size_t upload_bytes = 0;  // About what it holds besides its image, if it is an upload.
+  std::size_t upload_bytes = 0;  // For an upload, about how much memory it holds besides its image.
 
   bool is_upload() const { return upload_bytes > 0; }
+  // The memory that a match holds by having this game. Other games are in memory anyway.
+  std::size_t own_bytes() const {
+    return is_upload() ? upload_bytes + image->words().size_bytes() : 0;
+  }
 };
 
 using GamePtr = std::shared_ptr<const Game>;

@@ -29,8 +29,8 @@ std::string encode(std::uint64_t value, std::size_t size, std::string_view digit
   return text;
 }
 
-template <typename Id>
-std::optional<Id> decode(std::string_view text, std::size_t size) {
+template <typename Name>
+std::optional<Name> decode(std::string_view text, std::size_t size) {
   std::string letters = lc2::to_lower(text);
   std::erase_if(letters, [](unsigned char each) { return std::isalnum(each) == 0; });
   if (letters.size() != size) return std::nullopt;
@@ -39,16 +39,21 @@ std::optional<Id> decode(std::string_view text, std::size_t size) {
     if (letter == 'o') letter = '0';
     if (letter == 'i' || letter == 'l') letter = '1';
     const std::size_t digit = kLowerDigits.find(letter);
-    if (digit == std::string_view::npos) return std::nullopt;
+    if (digit == std::string_view::npos || value > UINT64_MAX >> kDigitBits) return std::nullopt;
     value = value << kDigitBits | digit;
   }
-  return value == 0 ? std::nullopt : std::optional(static_cast<Id>(value));
+  return value == 0 ? std::nullopt : std::optional(static_cast<Name>(value));
 }
 
 }  // namespace
 
 MatchId match_id_from(std::uint64_t random_bits) {
   return static_cast<MatchId>(keep_digits(random_bits, kMatchIdDigits));
+}
+
+Id actor_id_from(ActorKind kind, std::uint64_t random_bits) {
+  return static_cast<Id>(static_cast<std::uint64_t>(kind) << kRandomIdBits |
+                         keep_digits(random_bits, kMatchIdDigits));
 }
 
 Invite invite_from(std::uint64_t random_bits) {
@@ -78,8 +83,9 @@ std::optional<TokenDigest> digest_from(std::string_view bytes) {
   return digest;
 }
 
-std::string to_string(MatchId id) {
-  return encode(static_cast<std::uint64_t>(id), kMatchIdDigits, kLowerDigits);
+std::string to_string(Id id) {
+  return encode(static_cast<std::uint64_t>(id), kMatchIdDigits + (is_actor(id) ? 1 : 0),
+                kLowerDigits);
 }
 
 std::string to_string(Invite invite) {
@@ -88,6 +94,11 @@ std::string to_string(Invite invite) {
 
 std::optional<MatchId> parse_match_id(std::string_view text) {
   return decode<MatchId>(text, kMatchIdDigits);
+}
+
+std::optional<Id> parse_id(std::string_view text) {
+  const std::optional<Id> actor = decode<Id>(text, kMatchIdDigits + 1);
+  return actor && is_actor(*actor) ? actor : parse_match_id(text);
 }
 
 std::optional<Invite> parse_invite(std::string_view text) {

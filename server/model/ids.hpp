@@ -10,24 +10,40 @@
 
 namespace ttt::server {
 
-enum class MatchId : std::uint64_t { kNone };
+// Names anything that lives on one node and can be watched: a match, or an actor. The top four bits
+// are the kind of actor, or 0 for a match. Channels, links and the router treat all IDs alike.
+enum class Id : std::uint64_t { kNone };
+using MatchId = Id;
+enum class ActorKind : std::uint8_t { kNone };  // Up to 15. These numbers are stored.
+
+inline constexpr int kRandomIdBits = 60;
+
+inline ActorKind kind_of(Id id) {
+  return static_cast<ActorKind>(static_cast<std::uint64_t>(id) >> kRandomIdBits);
+}
+inline bool is_actor(Id id) {
+  return kind_of(id) != ActorKind::kNone;
+}
+
 enum class Invite : std::uint32_t { kNone };
 
 // Only a digest of a token is kept, so a copy of the store seats nobody.
 using TokenDigest = std::array<std::uint64_t, 2>;
 
 MatchId match_id_from(std::uint64_t random_bits);
+Id actor_id_from(ActorKind kind, std::uint64_t random_bits);
 Invite invite_from(std::uint64_t random_bits);
 TokenDigest digest_of(std::string_view token);
 
 std::string_view bytes_of(const TokenDigest& digest);
 std::optional<TokenDigest> digest_from(std::string_view bytes);  // Nothing, if the size is wrong.
 
-std::string to_string(MatchId id);
+std::string to_string(Id id);  // Twelve digits. An actor's has its kind in front.
 std::string to_string(Invite invite);
 
-// Both forgive letter case, spaces and punctuation, and O for 0, or I or L for 1.
+// These forgive letter case, spaces and punctuation, and O for 0, or I or L for 1.
 std::optional<MatchId> parse_match_id(std::string_view text);
+std::optional<Id> parse_id(std::string_view text);
 std::optional<Invite> parse_invite(std::string_view text);
 
 }  // namespace ttt::server

@@ -13,7 +13,13 @@ using Duration = std::chrono::milliseconds;
 
 inline constexpr Time kNever = Time::max();
 
-// What a guest may use. A match keeps the budgets that it began with.
+// Microseconds since 1970. A match's serial is the time of its creation, made unique. Lists and the
+// store are in that order, which keeps the writes of live matches close together.
+using Serial = std::int64_t;
+
+inline constexpr Serial kForEver = INT64_MAX;
+
+// What a game's program may use. A match keeps the budgets that it began with.
 struct Budgets {
   std::uint32_t step_instructions = 10'000'000;
   std::uint32_t step_display_bytes = 32 << 10;  // A step must fit in a frame.
@@ -42,7 +48,7 @@ struct Limits {
   Duration work_per_address{250};  // In each second.
   Duration handshake_time = std::chrono::seconds(10);
   Duration heartbeat = std::chrono::seconds(10);
-  Duration least_silence{};  // That the server waits through, however short the heartbeat.
+  Duration least_silence{};  // The server waits at least this long, however short the heartbeat.
   Duration grace = std::chrono::seconds(60);
   Duration idle_time = std::chrono::minutes(10);
   Duration waiting_time = std::chrono::hours(24);
@@ -51,6 +57,7 @@ struct Limits {
 
   Budgets budgets;
 
+  std::uint32_t spectators_per_address() const { return std::max(1U, spectators / 4); }
   Duration heartbeat_deadline() const { return 3 * heartbeat; }
   Duration longest_silence() const { return std::max(heartbeat_deadline(), least_silence); }
 };

@@ -8,7 +8,7 @@
 
 namespace ttt::server {
 
-// One server, for as long as it holds one lease. It is never used again.
+// Names a server for as long as it holds one lease. A server that joins again gets a new ID.
 enum class NodeId : std::uint32_t { kNone };
 
 struct Member {
@@ -18,10 +18,10 @@ struct Member {
   bool operator==(const Member&) const = default;
 };
 
-// What a server is given when it joins, for as long as its lease lasts.
-struct Term {
+// What a server is given when it joins the cluster.
+struct NodeIdentity {
   NodeId node;
-  std::string secret;
+  std::string secret;  // The same for every node. Links prove that they know it.
 };
 
 }  // namespace ttt::server

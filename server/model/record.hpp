@@ -7,7 +7,9 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "model/format.hpp"
 #include "model/game.hpp"
 #include "model/ids.hpp"
 #include "ttt/v1/ttt.pb.h"
@@ -48,18 +50,6 @@ struct Outcome {
   bool operator==(const Outcome&) const = default;
 };
 
-// The time of creation in microseconds since 1970, made unique. Lists and the store are in this
-// order, which keeps the writes of live matches close together.
-using Serial = std::int64_t;
-
-// How a match's display is read. It is stored, so that every match ends as it first did.
-enum class Reading : std::uint8_t {
-  kOfVersion01,
-  // A result begins at the start of a word, and counts only after a key. A program of one seat may
-  // simply halt.
-  kByWords,
-};
-
 struct MatchRecord {
   MatchId id = MatchId::kNone;
   Serial serial = 0;
@@ -69,25 +59,26 @@ struct MatchRecord {
   bool is_listed = true;
   bool was_host_away = false;  // When the opponent came.
   lc2::Word seed = 0;
-  Reading reading = Reading::kOfVersion01;
+  Format format = Format::kVersion01;  // When it was made. It keeps the rules of that time.
   PerSeat<std::optional<Player>> players;
   MatchId rematch_of = MatchId::kNone;
+  std::vector<Id> readers;  // The actors that are to be given its result.
   std::uint32_t earlier_draws = 0;
   // Set with the outcome. A write that was reported lost may have left one key more in the log.
   std::uint32_t final_key_count = 0;
   std::optional<Outcome> outcome;
-  std::shared_ptr<const std::string> as_stored;  // Only if that has fields from a later release.
+  std::shared_ptr<const std::string>
+      as_stored;  // The stored bytes, only if they have fields from a later release.
 
   v1::Phase phase() const;
-  // A node of version 0.1 would misread it.
-  bool needs_format_2() const { return reading != Reading::kOfVersion01; }
   bool has_opponents() const { return players.x && players.o; }
   bool waits_to_be_paired() const {
     return invite == Invite::kNone && phase() == v1::PHASE_WAITING;
   }
-  // Whoever waits to be paired is expected back at once.
-  bool is_abandoned_when_restored() const { return !has_opponents() && !waits_to_be_paired(); }
-  // A sitting alone may stand idle for a day, so it is watched only by its ID.
+  // It ended while its second seat was still free.
+  bool was_cancelled() const { return outcome && !has_opponents() && game->seats.size() > 1; }
+  // Whether a spectator who asks for any match may be given this one. A game of one seat may stand
+  // idle for a day, so it is left out.
   bool can_be_followed() const { return is_listed && has_opponents() && !outcome; }
   std::optional<v1::Seat> seat_of(const TokenDigest& token) const;
 
@@ -99,7 +90,7 @@ struct MatchRecord {
 // A record is never changed, only replaced, so threads can share one.
 using RecordPtr = std::shared_ptr<const MatchRecord>;
 
-// In no list, and with no names. If it is so already, it is the very same record.
+// A copy that is in no list and has no names, or `record` itself if it is already like that.
 RecordPtr hidden(const RecordPtr& record);
 
 // A stored match that cannot be read or replayed.

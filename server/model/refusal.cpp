@@ -60,8 +60,8 @@ std::string_view usual_sentence(v1::ErrorCode code) {
       return "your address is at its limit of live matches; finish some, or the server's operator "
              "can raise --max-matches-per-address";
     case v1::ERROR_CODE_TOO_MANY_SPECTATORS:
-      return "the match is at its limit of spectators; try again later, or the server's operator "
-             "can raise --max-spectators";
+      return "the match is at its limit of spectators, in all or from your address; try again "
+             "later, or the server's operator can raise --max-spectators";
     case v1::ERROR_CODE_TOO_MANY_CHANNELS:
       return "this connection is at its limit of channels; leave one, or the server's operator can "
              "raise --max-channels";
@@ -87,10 +87,19 @@ std::string_view usual_sentence(v1::ErrorCode code) {
   }
 }
 
+Refusal needs_upgrade(std::string_view what) {
+  return {
+      v1::ERROR_CODE_NEEDS_UPGRADE,
+      std::string(what) +
+          " needs every node of this cluster to be upgraded, and one still runs an older version"};
+}
+
+Refusal unknown_request() {
+  return {v1::ERROR_CODE_BAD_REQUEST, "this server does not know that request"};
+}
+
 Refusal misdirected(const v1::ClientFrame& frame) {
-  if (frame.body_case() == v1::ClientFrame::BODY_NOT_SET) {
-    return {v1::ERROR_CODE_BAD_REQUEST, "this server does not know that request"};
-  }
+  if (frame.body_case() == v1::ClientFrame::BODY_NOT_SET) return unknown_request();
   return {.code = v1::ERROR_CODE_UNKNOWN_CHANNEL, .key_number = frame.key().number()};
 }
 

@@ -13,12 +13,16 @@ struct Refusal {
   std::string message;  // Empty for the code's usual sentence.
   std::uint32_t key_number = 0;
   MatchId match = MatchId::kNone;
-  bool is_passing = false;  // Even though its code usually is not.
+  bool is_passing = false;  // Trying again may work, although with this code it usually cannot.
 };
 
 std::string_view usual_sentence(v1::ErrorCode code);
 
-// For a request that has reached a part of the server with no handler for it.
+// For something that needs a newer format than the cluster has. `what` is its name, as "an event".
+Refusal needs_upgrade(std::string_view what);
+
+Refusal unknown_request();
+// For a request that needs an open channel, and has none.
 Refusal misdirected(const v1::ClientFrame& frame);
 
 // A serialised ServerFrame with no channel.

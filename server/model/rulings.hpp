@@ -1,51 +1,28 @@
-// What the operator has decided. Rulings are state, not events: every shard of every node has them
-// all, and applies them to whatever it holds now or loads later.
+// A ruling is a decision of the operator's: to end a match, to hide one, or to ban some networks.
+// Rulings are shared items. So every thread of every node has them all, and applies them both to
+// what it holds now and to what it loads later. None is missed when a match changes node.
 #pragma once
 
-#include <limits>
-#include <memory>
-#include <tuple>
 #include <vector>
 
-#include "model/record.hpp"
+#include "model/item_table.hpp"
 
 namespace ttt::server {
 
-struct Ruling {
-  enum class Kind : std::uint8_t { kEnd = 1, kHide = 2, kBan = 3 };  // Stored.
-
-  static constexpr Serial kForEver = std::numeric_limits<Serial>::max();
-
-  Kind kind;
-  // The range of networks that a ban covers. For the others, both are the match's ID.
-  std::uint64_t first = 0;
-  std::uint64_t last = 0;
-  Serial until = kForEver;  // One that has run out is no longer kept, which is how a ban is lifted.
-
-  static Ruling on(MatchId match, Kind kind) {
-    return {kind, static_cast<std::uint64_t>(match), static_cast<std::uint64_t>(match)};
-  }
-  bool is_ban_at(Serial now) const { return kind == Kind::kBan && now < until; }
-  auto subject() const { return std::tuple(kind, first, last); }
-  bool operator==(const Ruling&) const = default;
+struct Ban {
+  std::uint64_t first;  // Networks, as in `Peer`.
+  std::uint64_t last;
+  Serial until = kForEver;
 };
 
-class Rulings {
- public:
-  static constexpr std::size_t kMost = 20'000;
+Item ruling_to_ban(const Ban& ban);
+Item ruling_to_end(MatchId match);
+Item ruling_to_hide(MatchId match);
 
-  Rulings() = default;
-  explicit Rulings(std::vector<Ruling> all);
-
-  const std::vector<Ruling>& all() const { return all_; }
-  const Ruling* find(const Ruling& on_same_subject) const;
-  bool bans(std::uint64_t network, Serial now) const;
-  Rulings with(const Ruling& ruling, Serial now) const;
-
- private:
-  std::vector<Ruling> all_;  // In order of subject.
-};
-
-using RulingsPtr = std::shared_ptr<const Rulings>;
+// Those that have not run out, in order of network.
+std::vector<Ban> bans_in(const ItemTable& shared, Serial now);
+bool is_banned(const ItemTable& shared, std::uint64_t network, Serial now);
+bool is_to_be_ended(const ItemTable& shared, MatchId match);
+bool is_hidden(const ItemTable& shared, MatchId match);
 
 }  // namespace ttt::server

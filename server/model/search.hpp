@@ -1,8 +1,9 @@
 // Finding matches by part of a name, or by their game.
 //
 // An index holds each match's terms: a number for its game, and one for every run of one to three
-// bytes in its names, once those are folded to one letter case. A match that a search accepts has
-// all of the search's terms. So may a few others, so what an index finds is checked.
+// bytes in its names, once letter case and accents are taken out. A match that a search accepts has
+// all of the search's terms. A few other matches may have them too, so what an index finds is
+// checked.
 #pragma once
 
 #include <string>
@@ -13,14 +14,17 @@
 
 namespace ttt::server {
 
+// Whether a name would show as nothing at all.
+bool is_blank(std::string_view name);
+
 // Stores keep these, so changing how they are made needs a new format.
-class Terms {
+class SearchTerms {
  public:
-  Terms() = default;
-  explicit Terms(const MatchRecord& record);
+  SearchTerms() = default;
+  explicit SearchTerms(const MatchRecord& record);
 
   std::string to_text() const;    // Decimal numbers, with spaces between.
-  std::uint64_t to_bits() const;  // One bit for each, shared with many others.
+  std::uint64_t to_bits() const;  // Each term sets one bit, which many other terms share.
 
  private:
   friend class Search;
@@ -34,12 +38,12 @@ class Terms {
 class Search {
  public:
   Search() = default;
-  // An empty one of either accepts any.
+  // An empty text accepts any name, and an empty game any game.
   Search(std::string_view text, std::string_view game);
 
   bool accepts_all() const { return text_.empty() && game_.empty(); }
   bool accepts(const MatchRecord& record) const;
-  Terms terms() const;
+  SearchTerms terms() const;
 
  private:
   std::string text_;

@@ -87,7 +87,7 @@ std::string head_of(const HttpResponse& response, std::string_view host, bool is
 }
 
 // One connection's requests and responses, each within a deadline.
-class Exchange final : public StreamUser, private Customer {
+class Exchange final : public StreamUser, private Waiter {
  public:
   Exchange(std::shared_ptr<HttpServer::Shared> server, Worker& worker, Stream stream,
            const IpAddress& source)
@@ -127,15 +127,15 @@ class Exchange final : public StreamUser, private Customer {
   }
 
   void pay_then(Peer peer, Cost cost, Step step) {
-    account_ = worker_.shard().gateway().accounts().open(peer);
+    quota_ = worker_.shard().gateway().quotas().open(peer);
     cost_ = cost;
     step_ = step;
-    if (!account_ || !account_->must_wait(*this)) serve();
+    if (!quota_ || !quota_->must_wait(*this)) serve();
   }
 
   void serve() override {
     const auto self = shared_from_this();
-    if (account_) account_->charge(cost_);
+    if (quota_) quota_->charge(cost_);
     (this->*step_)();
   }
 
@@ -215,7 +215,7 @@ class Exchange final : public StreamUser, private Customer {
   }
 
   void on_written(const ErrorCode& error, std::size_t size) override {
-    if (account_) account_->charge(price::kWrite + price::of(size, price::kByteWritten));
+    if (quota_) quota_->charge(price::kWrite + price::of(size, price::kByteWritten));
     if (!error && !bytes_.erase(0, size).empty()) return stream_.write(bytes_, *this);
     if (error || !std::exchange(is_kept_alive_, false)) return finish();
     parser_.emplace();
@@ -244,7 +244,7 @@ class Exchange final : public StreamUser, private Customer {
   HttpRequest request_;
   bool is_kept_alive_ = false;
   WaitingRoom::Place place_;
-  AccountPtr account_;
+  QuotaPtr quota_;
   Cost cost_{};  // Of the step that waits for its turn.
   Step step_ = nullptr;
 };

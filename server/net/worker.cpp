@@ -79,8 +79,11 @@ void Worker::flush() {
 }
 
 void Worker::flush_soon(std::shared_ptr<Connection> connection) {
-  connection->can_wait() ? to_flush_later_.push_back(std::move(connection))
-                         : to_flush_.push_back(std::move(connection));
+  if (connection->can_wait()) {
+    to_flush_later_.push_back(std::move(connection));
+  } else {
+    to_flush_.push_back(std::move(connection));
+  }
   end_turn_soon();
 }
 
@@ -94,11 +97,8 @@ void Worker::update_time() {
   const Time reading = Time::clock::now();
   if (reading - last_reading_ > kStall) time_stalled_ += reading - last_reading_;
   last_reading_ = reading;
-  shard_.set_time(reading - time_stalled_);
-  // Checked before anything else is done, since this thread may be the first to run after a pause.
-  if (routes_.holds_lease && !shard_.is_suspended() && !routes_.holds_lease(reading)) {
-    shard_.suspend({v1::ERROR_CODE_STORE_UNAVAILABLE});
-  }
+  const bool needs_lease = routes_.holds_lease && !shard_.is_suspended();
+  shard_.set_time(reading - time_stalled_, !needs_lease || routes_.holds_lease(reading));
 }
 
 void Worker::tick() {
@@ -113,21 +113,15 @@ void Worker::end_turn_soon() {
 
 void Worker::end_turn() {
   update_time();
-  shard_.settle();
-  shard_.do_some_chores();
-  shard_.scheduler().run_one_slice();
-  shard_.settle();
+  shard_.turn();
   hand_over();
   flush();
 
   // Room in a queue, or a closed connection, may have led to more.
   hand_over();
   is_turn_ending_ = false;
-  if (!to_flush_.empty() || !to_flush_later_.empty() ||
-      !shard_.outbox().for_shard(index_).empty() || shard_.has_chores() ||
-      shard_.scheduler().has_running_machines()) {
+  if (!to_flush_.empty() || !to_flush_later_.empty() || shard_.wants_another_turn())
     end_turn_soon();
-  }
 }
 
 void Worker::hand_over() {
@@ -138,8 +132,8 @@ void Worker::hand_over() {
     }
   }
   if (!outbox.for_store().empty()) routes_.to_store(outbox.for_store());
-  for (Commission& each : std::exchange(outbox.for_workshop(), {}))
-    routes_.to_workshop(std::move(each));
+  for (UploadJob& each : std::exchange(outbox.for_assembler(), {}))
+    routes_.to_assembler(std::move(each));
   for (const Member& other : std::exchange(outbox.for_dialling(), {})) {
     connections_.push_front(
         std::make_shared<Connection>(*this, Stream(Socket(io_), routes_.node_tls)));

@@ -23,7 +23,7 @@ class Worker {
   struct Routes {
     std::function<void(ShardIndex, std::vector<ShardMessage>)> to_shard;
     std::function<void(std::vector<StoreMessage>&)> to_store;
-    std::function<void(Commission)> to_workshop;
+    std::function<void(UploadJob)> to_assembler;
     std::function<void(Peer)> connection_closed;
     std::function<bool(Time)> holds_lease;  // Only in a cluster.
     TlsContext node_tls;

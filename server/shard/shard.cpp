@@ -5,26 +5,52 @@
 namespace ttt::server {
 
 Shard::Shard(const Settings& settings, ShardIndex index) : context_(settings, index) {
-  if (index == kLobbyShard) lobby_.emplace(context_);
+  if (index == kLobbyShard) {
+    lobby_.emplace(context_);
+    actors_.emplace(context_);
+    shared_.emplace(context_);
+  }
   if (settings.is_cluster) suspend({v1::ERROR_CODE_STORE_UNAVAILABLE});
 }
 
+void Shard::start(const StartingState& state) {
+  context_.format = state.format;
+  context_.shared = std::make_shared<const ItemTable>(state.shared);
+  if (!lobby_) return;
+  shared_->refresh(state.shared);
+  lobby_->restore(state.live_matches, state.damaged, state.last_serial);
+  for (const Id actor : state.actors) actors_->wake(actor);
+}
+
+void Shard::set_time(Time now, bool holds_lease) {
+  context_.now = now;
+  if (!holds_lease && !is_suspended_) suspend({v1::ERROR_CODE_STORE_UNAVAILABLE});
+}
+
 void Shard::deliver(ShardMessage& message) {
-  if (auto* for_match = std::get_if<MatchMessage>(&message)) {
-    scheduler_->handle(*for_match);
-  } else if (auto* for_gateway = std::get_if<GatewayMessage>(&message)) {
-    std::visit([this](auto& body) { gateway_.handle(body); }, *for_gateway);
-  } else if (std::holds_alternative<HoldGrace>(message)) {
-    context_.grace_held_until = context_.now + context_.limits.lease;
-  } else if (auto* for_router = std::get_if<RouterMessage>(&message)) {
-    std::visit([this](auto& body) { router_->handle(body); }, *for_router);
-  } else if (auto* for_link = std::get_if<LinkMessage>(&message)) {
-    std::visit([this](auto& body) { links_.handle(body); }, *for_link);
-  } else if (const auto* swept = std::get_if<Swept>(&message)) {
-    sweeper_->handle(*swept);
-  } else {
-    std::visit([this](auto& body) { lobby_->handle(body); }, std::get<LobbyMessage>(message));
-  }
+  const auto to = [](auto& part, auto& variant) {
+    std::visit([&](auto& body) { part.handle(body); }, variant);
+  };
+  std::visit(Overloaded{
+                 [&](MatchMessage& body) { scheduler_->handle(body); },
+                 [&](GatewayMessage& body) { to(gateway_, body); },
+                 [&](LobbyMessage& body) { to(*lobby_, body); },
+                 [&](ActorMessage& body) { actors_->handle(body); },
+                 [&](RouterMessage& body) { to(*router_, body); },
+                 [&](LinkMessage& body) { to(links_, body); },
+                 [&](LinkLost& lost) { gateway_.handle(lost); },
+                 [&](Continuation& continuation) { continuation.run(); },
+                 [&](SharedChanged& changed) { take_shared(std::move(changed.shared)); },
+                 [&](KeepItems& kept) {
+                   for (const Item& item : kept.items) items_in_place_of_store_.write(item);
+                 },
+                 [&](Swept& swept) { sweeper_->handle(swept); },
+                 [&](Notice& notice) { sweeper_->handle(notice); },
+                 [&](HoldGrace& /*hold*/) {
+                   context_.grace_held_until = context_.now + context_.limits.lease;
+                 },
+             },
+             message);
 }
 
 void Shard::deliver(std::span<ShardMessage> messages) {
@@ -42,41 +68,35 @@ void Shard::prefetch_for(const ShardMessage& message) const {
     scheduler_->prefetch(for_match->match);
   }
   if (const auto* broadcast = std::get_if<Broadcast>(std::get_if<GatewayMessage>(&message))) {
-    gateway_.prefetch(broadcast->match);
+    gateway_.prefetch(broadcast->id);
   }
 }
 
-void Shard::tick() {
-  gateway_.tick();
-  scheduler_->wake_some();
-  scheduler_->drop_old_finished();
-  if (lobby_) lobby_->tick();
-  links_.tick();
-  if (router_) router_->tick();
-  if (sweeper_) sweeper_->tick();
-}
-
-bool Shard::has_chores() const {
-  return gateway_.has_chores() || scheduler_->has_matches_due() || (lobby_ && lobby_->has_chores());
-}
-
-void Shard::do_some_chores() {
-  if (!context_.spent_in_turn.empty()) context_.spent_in_turn.clear();
+// The slice comes before the connections that wait in line. Otherwise an address could spend all of
+// its budget on those, and keep its opponent waiting for a step for ever.
+void Shard::turn() {
+  settle();
+  context_.ledger.begin_turn();
+  scheduler_->run_one_slice();
   gateway_.do_some_chores();
   scheduler_->wake_some();
   if (lobby_) lobby_->do_some_chores();
+  settle();
 }
 
-void Shard::obey(RulingsPtr rulings) {
-  context_.rulings.swap(rulings);
-  scheduler_->obey(*rulings, *context_.rulings);
-  gateway_.enforce_bans();
+bool Shard::has_chores() const {
+  return context_.outbox.has_any_for(context_.shard) || gateway_.has_chores() ||
+         scheduler_->has_matches_due() || (lobby_ && lobby_->has_chores());
 }
 
+// Delivers the shard's messages to itself, until there are none.
 void Shard::settle() {
   std::vector<ShardMessage>& own = outbox().for_shard(context_.shard);
   for (;;) {
-    if (!context_.settings.has_store) answer_for_missing_store();
+    if (!context_.settings.has_store) {
+      for (StoreMessage& message : outbox().for_store()) answer_for_missing_store(message);
+      outbox().for_store().clear();
+    }
     if (own.empty()) return;
     delivering_.swap(own);
     deliver(delivering_);
@@ -84,50 +104,93 @@ void Shard::settle() {
   }
 }
 
-// With nowhere to write, every write succeeds at once and nothing is ever found.
-void Shard::answer_for_missing_store() {
-  for (const StoreMessage& message : outbox().for_store()) {
-    if (const auto* save = std::get_if<Save>(&message)) {
-      outbox().to_match(save->record->id, Saved{true});
-    } else {
-      outbox().to_match(std::get<Load>(message).match, Loaded{});
-    }
+// With nowhere to write, every write succeeds at once, and no match is ever found. Items are kept
+// in memory by the first shard, which is the only one that reads them.
+void Shard::answer_for_missing_store(StoreMessage& message) {
+  if (auto* save = std::get_if<Save>(&message)) {
+    if (!save->items.empty()) outbox().to_first_shard(KeepItems{std::move(save->items)});
+    outbox().report(*save, {Saved::Fate::kCommitted});
+  } else if (auto* read = std::get_if<ReadItems>(&message)) {
+    outbox().continue_with(std::move(read->then), items_in_place_of_store_.read(read->query));
+  } else {
+    outbox().report(std::get<Load>(message), {});
   }
-  outbox().for_store().clear();
+}
+
+void Shard::tick() {
+  context_.ledger.tick();
+  gateway_.tick();
+  scheduler_->wake_some();
+  scheduler_->drop_old_finished();
+  links_.tick();
+  if (!lobby_ || is_suspended_) return;
+  actors_->tick();
+  shared_->tick();
+  if (context_.now >= tidy_at_) tidy_items();
+  if (router_) router_->tick();
+  if (sweeper_) sweeper_->tick();
+}
+
+void Shard::tidy_items() {
+  tidy_at_ = context_.now + std::chrono::minutes(1);
+  const Serial now = context_.settings.unix_microseconds();
+  items_in_place_of_store_.remove_if([now](const Item& each) { return each.expires_at <= now; });
+  // Retention may have removed some. In a cluster, the sweeps find that out.
+  if (context_.settings.has_store && !context_.settings.is_cluster) shared_->read_again();
+}
+
+void Shard::take_shared(SharedTable shared) {
+  context_.shared.swap(shared);
+  scheduler_->obey_new_rulings(*shared);
+  gateway_.enforce_bans();
+}
+
+bool Shard::write_shared(std::vector<Item> items, std::function<void(bool)> then) {
+  TTT_ASSERT(!is_suspended_, "a node with no lease writes nothing");
+  return shared_->write(std::move(items), [this, then = std::move(then)](bool is_stored) {
+    if (!is_stored || !sweeper_) return then(is_stored);
+    sweeper_->refresh_others([then] { then(true); });
+  });
 }
 
 void Shard::suspend(const Refusal& why) {
   gateway_.shut(why);
   gateway_.finish_leaving();
   is_suspended_ = true;
-  links_.end_term();
-  router_.reset();
+  links_.leave_cluster();
   sweeper_.reset();
+  router_.reset();
   scheduler_.emplace(context_);
+  context_.spectators.clear();
   if (lobby_) {
     Catalogue games = lobby_->games();
     lobby_.emplace(context_).set_games(std::move(games));
+    actors_.emplace(context_);
+    shared_->forget_write();
   }
   context_.outbox = Outbox(context_.settings.shard_count);
 }
 
-void Shard::begin_term(const std::function<void(std::function<void(Shard&)>)>& on_every_shard,
-                       const Term& term, const std::vector<Member>& members) {
-  // Every shard must be taking messages before any is let send one.
-  on_every_shard([term](Shard& shard) { shard.resume(term); });
-  on_every_shard([members](Shard& shard) {
+void Shard::join_cluster(const std::function<void(std::function<void(Shard&)>)>& on_every_shard,
+                         const NodeIdentity& identity, const std::vector<Member>& members,
+                         const StartingState& state) {
+  // Every shard must be taking messages before any is allowed to send one.
+  on_every_shard([identity](Shard& shard) { shard.resume(identity); });
+  on_every_shard([members, state](Shard& shard) {
+    if (shard.is_suspended_) return;
+    shard.start(state);
     shard.set_members(members);
-    if (!shard.is_suspended_) shard.gateway_.reopen();
+    shard.gateway_.reopen();
   });
 }
 
-void Shard::resume(const Term& term) {
-  TTT_ASSERT(is_suspended_, "nothing of one term is carried into the next");
+void Shard::resume(const NodeIdentity& identity) {
+  TTT_ASSERT(is_suspended_, "nothing is carried over from an earlier lease");
   is_suspended_ = false;
-  links_.begin_term(term);
+  links_.join_cluster(identity);
   if (!lobby_) return;
-  router_.emplace(context_, *lobby_, term.node);
-  sweeper_.emplace(context_, *lobby_, term.node);
+  router_.emplace(context_, *lobby_, identity.node);
+  sweeper_.emplace(context_, Sweeper::Parts{*lobby_, *actors_, *shared_, *router_}, identity.node);
   ++context_.counters.leases;
 }
 

@@ -1,19 +1,17 @@
-// One thread's worth of the server's logic: a gateway, some matches, some links and, in the first
-// shard, the lobby and a cluster's router.
-// It does no I/O and reads no clock. Whoever drives it sets the time, feeds
-// the gateway, delivers messages, calls `settle`, and carries off what else the outbox holds.
+// One thread's share of the server's logic: a gateway, some matches and some links. The first shard
+// also has the lobby, the actors, the keeper of shared items, and a cluster's router and sweeper.
+//
+// A shard does no I/O and reads no clock. Whoever drives it sets the time, feeds the gateway,
+// delivers messages, calls `turn`, and carries off whatever the outbox then holds.
 #pragma once
 
 #include <optional>
 #include <vector>
 
 #include "cluster/peer_links.hpp"
-#include "cluster/router.hpp"
 #include "cluster/sweeper.hpp"
 #include "gateway/gateway.hpp"
-#include "lobby/lobby.hpp"
 #include "match/match_scheduler.hpp"
-#include "messages/context.hpp"
 
 namespace ttt::server {
 
@@ -22,46 +20,56 @@ class Shard {
   // `settings` must outlive it.
   Shard(const Settings& settings, ShardIndex index);
 
-  void set_time(Time now) { context_.now = now; }
-  Gateway& gateway() { return gateway_; }
-  MatchScheduler& scheduler() { return *scheduler_; }
-  Lobby& lobby() { return *lobby_; }
-  PeerLinks& links() { return links_; }
-  Outbox& outbox() { return context_.outbox; }
+  // Give every shard the same, before any takes a turn.
+  void start(const StartingState& state);
 
+  // Call this before anything else, each time that the thread wakes. If the thread was paused, its
+  // node may have lost its lease meanwhile, and then it must show nothing more.
+  void set_time(Time now, bool holds_lease = true);
   void deliver(std::span<ShardMessage> messages);
-
+  // Deals with all messages to this shard, and does a little of any long work.
+  void turn();
+  // Whether another turn would do anything, leaving aside the scheduler's slices.
+  bool has_chores() const;
+  bool wants_another_turn() const { return has_chores() || scheduler_->has_slices_to_run(); }
   // Looks at every deadline. Deadlines are as exact as this is frequent.
   void tick();
 
-  // Long work, which is done a little in each turn so that moves are not held up.
-  bool has_chores() const;
-  void do_some_chores();
-
-  // Delivers the shard's messages to itself, until there are none.
-  void settle();
-
-  // A node whose lease has ended forgets every match, as a crash would, and drops every message
-  // until it has another. It starts that way.
+  // A node with no lease forgets every match and actor, as a crash would, and drops every message.
+  // A node starts that way.
   void suspend(const Refusal& why);
-  // `on_every_shard` has each run the function, in the order of the calls.
-  static void begin_term(const std::function<void(std::function<void(Shard&)>)>& on_every_shard,
-                         const Term& term, const std::vector<Member>& members);
-  void set_members(const std::vector<Member>& members);
   bool is_suspended() const { return is_suspended_; }
+  // `on_every_shard` must have each shard run the function, in the order of the calls.
+  static void join_cluster(const std::function<void(std::function<void(Shard&)>)>& on_every_shard,
+                           const NodeIdentity& identity, const std::vector<Member>& members,
+                           const StartingState& state);
+  void set_members(const std::vector<Member>& members);
 
-  void obey(RulingsPtr rulings);
-  const RulingsPtr& rulings() const { return context_.rulings; }
+  // Only on the first shard. See SharedItems::write. In a cluster, `then` also waits until the
+  // other nodes have the change.
+  bool write_shared(std::vector<Item> items, std::function<void(bool is_stored)> then);
+  Lobby& lobby() { return *lobby_; }
+  Actors& actors() { return *actors_; }
+
+  Gateway& gateway() { return gateway_; }
+  MatchScheduler& scheduler() { return *scheduler_; }
+  PeerLinks& links() { return links_; }
+  Outbox& outbox() { return context_.outbox; }
+  const SharedTable& shared() const { return context_.shared; }
+  Format format() const { return context_.format; }
   std::vector<Member> members() const {
     return sweeper_ ? sweeper_->members() : std::vector<Member>();
   }
   Counters counters() const;
 
  private:
-  void resume(const Term& term);
+  void resume(const NodeIdentity& identity);
   void deliver(ShardMessage& message);
   void prefetch_for(const ShardMessage& message) const;
-  void answer_for_missing_store();
+  void settle();
+  void tidy_items();
+  void take_shared(SharedTable shared);
+  void answer_for_missing_store(StoreMessage& message);
 
   Context context_;
   PeerLinks links_{context_};
@@ -69,8 +77,12 @@ class Shard {
       context_, [this](Transport& from) -> Endpoint& { return links_.open(from, NodeId::kNone); }};
   std::optional<MatchScheduler> scheduler_{std::in_place, context_};
   std::optional<Lobby> lobby_;
+  std::optional<Actors> actors_;
+  std::optional<SharedItems> shared_;
   std::optional<Router> router_;
   std::optional<Sweeper> sweeper_;
+  ItemTable items_in_place_of_store_;
+  Time tidy_at_;
   std::vector<ShardMessage> delivering_;
   bool is_suspended_ = false;
 };

@@ -59,23 +59,13 @@ bool has_wrong_checksum(const stored::Match& in, std::string_view blob) {
          checksum_of(blob.substr(0, blob.rfind(checksum_field(in.checksum())))) != in.checksum();
 }
 
-// One of our own fields with the wrong type is read as unknown, and may swallow the checksum.
-bool has_mistyped_field(const stored::Match& in) {
-  const auto& unknown = stored::Match::GetReflection()->GetUnknownFields(in);
-  for (int at = 0; at < unknown.field_count(); ++at) {
-    if (stored::Match::descriptor()->FindFieldByNumber(unknown.field(at).number()) != nullptr)
-      return true;
-  }
-  return false;
-}
-
 bool is_possible(const stored::Match& in, const Game& game) {
   const stored::Match::Outcome& outcome = in.outcome();
   const auto is_in = [](std::uint32_t value, std::uint32_t most) {
     return value >= 1 && value <= most;
   };
   const bool has_first_player = game.seats.front() == v1::SEAT_X ? in.has_x() : in.has_o();
-  return in.id() != 0 && in.reading() <= static_cast<std::uint32_t>(Reading::kByWords) &&
+  return in.id() != 0 && in.formats_after_first() < static_cast<std::uint32_t>(kNewestFormat) &&
          has_first_player && (game.seats.size() == 2 || in.has_x() != in.has_o()) &&
          (!in.has_outcome() ||
           (is_in(outcome.result(), v1::Result_MAX) && is_in(outcome.reason(), v1::Reason_MAX) &&
@@ -153,7 +143,9 @@ std::string encode(const MatchRecord& record) {
   out.set_increment_ms(record.clock.increment_ms);
   out.set_invite(static_cast<std::uint32_t>(record.invite));
   out.set_seed(record.seed);
-  out.set_reading(static_cast<std::uint32_t>(record.reading));
+  out.set_formats_after_first(static_cast<std::uint32_t>(record.format) - 1);
+  out.clear_readers();
+  for (const Id reader : record.readers) out.add_readers(static_cast<std::uint64_t>(reader));
   out.set_host_was_away(record.was_host_away);
   out.set_unlisted(!record.is_listed);
   out.set_rematch_of(static_cast<std::uint64_t>(record.rematch_of));
@@ -174,7 +166,10 @@ std::string encode(const MatchRecord& record) {
 
 RecordPtr decode_record(std::string_view blob, GamePtr game) {
   const auto in = parse<stored::Match>(blob, "its record");
-  if (has_wrong_checksum(in, blob) || has_mistyped_field(in) || !is_possible(in, *game))
+  const bool has_later_fields = has_unknown_fields(in);
+  // Only version 0.1 writes no checksum. Otherwise, a damaged tag or length has hidden it.
+  const bool has_lost_checksum = has_later_fields && !in.has_checksum();
+  if (has_wrong_checksum(in, blob) || has_lost_checksum || !is_possible(in, *game))
     throw Unreadable("its record is damaged");
   MatchRecord record{.id = MatchId{in.id()},
                      .serial = in.serial(),
@@ -184,17 +179,18 @@ RecordPtr decode_record(std::string_view blob, GamePtr game) {
                      .is_listed = !in.unlisted(),
                      .was_host_away = in.host_was_away(),
                      .seed = static_cast<lc2::Word>(in.seed()),
-                     .reading = static_cast<Reading>(in.reading()),
+                     .format = static_cast<Format>(in.formats_after_first() + 1),
                      .rematch_of = MatchId{in.rematch_of()},
                      .earlier_draws = in.earlier_draws(),
                      .final_key_count = in.outcome().key_count()};
+  for (const std::uint64_t reader : in.readers()) record.readers.push_back(Id{reader});
   if (in.has_x()) record.players.x = decode(in.x());
   if (in.has_o()) record.players.o = decode(in.o());
   if (in.has_outcome()) {
     record.outcome = {static_cast<v1::Result>(in.outcome().result()),
                       static_cast<v1::Reason>(in.outcome().reason()), in.outcome().detail()};
   }
-  if (has_unknown_fields(in)) record.as_stored = std::make_shared<const std::string>(blob);
+  if (has_later_fields) record.as_stored = std::make_shared<const std::string>(blob);
   return std::make_shared<const MatchRecord>(std::move(record));
 }
 

@@ -28,7 +28,7 @@ struct MatchRow {
   std::function<GamePtr(Detail)> game;
 
   RecordPtr decode(Detail detail = Detail::kWhole) const;
-  // Adds it to one or the other.
+  // Decodes it, and adds it to one list or the other.
   void sort_into(std::vector<RecordPtr>& whole, std::vector<Damage>& damaged) const;
   // Null if it is damaged or private, whatever the column that listed it says. Its game may be an
   // outline.
@@ -44,9 +44,26 @@ struct KeyRow {
 // `read_keys` gives all of the match's rows, in order. Damage is returned, not thrown.
 Loaded decode_match(const MatchRow& row, const std::function<std::vector<KeyRow>()>& read_keys);
 
+// An item's optional columns are null when they are not set. Both stores read a null as 0.
+inline std::optional<std::int64_t> to_column(Id id) {
+  return id == Id::kNone ? std::nullopt : std::optional(static_cast<std::int64_t>(id));
+}
+inline std::optional<std::int64_t> time_to_column(Serial time) {
+  return time == kForEver ? std::nullopt : std::optional(std::max<Serial>(time, 1));
+}
+inline Serial time_from_column(std::int64_t column) {
+  return column == 0 ? kForEver : column;
+}
+
+// Is given all that a store holds, to copy it: every match, oldest first, and then every item.
+struct StoreVisitor {
+  std::function<void(const Loaded& match, MatchId id, Serial ended_at)> on_match;
+  std::function<void(const Item& item)> on_item;
+};
+
 std::string sha256(std::string_view bytes);
 
-// Stored games that are in use, so that matches share them. It keeps none alive.
+// The stored games that are in use, so that matches of one game share it. This keeps no game alive.
 class KnownGames {
  public:
   explicit KnownGames(const Catalogue& hosted);
@@ -57,11 +74,11 @@ class KnownGames {
 
  private:
   std::map<std::string, std::weak_ptr<const Game>, std::less<>> by_digest_;
-  // Or a list of finished uploads would decode every program, each time.
+  // Without these, a list of finished uploads would decode every program each time.
   std::map<std::string, GamePtr, std::less<>> outlines_;
 };
 
-// What a store calls the games that it has written. It keeps none alive either.
+// The key under which a store has written each game. This keeps no game alive either.
 template <typename Key>
 class GameKeys {
  public:

@@ -7,12 +7,18 @@
 namespace ttt::server {
 
 void CommitQueue::post(StoreMessage message, Outbox& answers) {
-  if (auto* save = std::get_if<Save>(&message)) {
-    return save->can_wait ? patient_saves_.push_back(std::move(*save))
-                          : saves_.push_back(std::move(*save));
+  auto* save = std::get_if<Save>(&message);
+  if (save == nullptr) {
+    if (reads_.size() < kMostReadsQueued) return reads_.push_back(std::move(message));
+    return answer_with_failure(message, answers);
   }
-  if (reads_.size() < kMostReadsQueued) return reads_.push_back(std::move(message));
-  answer_with_failure(message, answers);
+  for (const Item& item : save->items) {
+    TTT_ASSERT(item.key.size() <= Item::kMostKeyBytes &&
+                   (!item.value || item.value->size() <= Item::kMostValueBytes),
+               "an item is within its limits");
+  }
+  if (save->can_wait) return patient_saves_.push_back(std::move(*save));
+  saves_.push_back(std::move(*save));
 }
 
 void CommitQueue::begin_round() {
@@ -54,17 +60,28 @@ CommitQueue::Round CommitQueue::finish_round(Store& store, Outbox& answers) {
 }
 
 void CommitQueue::commit(Store& store, Outbox& answers) {
-  std::vector<MatchId> clashes;
+  std::map<MatchId, RecordPtr> left_out;  // Each with the record that the store has for it.
   try {
-    clashes = store.save(round_saves_, settings_.unix_microseconds());
+    for (const MatchId match : store.save(round_saves_, settings_.unix_microseconds())) {
+      left_out[match] = store.load(match).record;
+    }
     if (std::exchange(has_failed_, false)) settings_.log.info("the store works again");
   } catch (const StoreError& error) {
     note_failure(error.what());
   }
-  for (const Save& save : round_saves_) {
-    const bool has_clashed = std::ranges::count(clashes, save.record->id) > 0;
-    const bool is_lost = has_failed_ || has_clashed;
-    answers.to_match(save.record->id, Saved{!is_lost, has_clashed});
+  for (Save& save : round_saves_) {
+    const auto stored = save.record ? left_out.find(save.record->id) : left_out.end();
+    const bool is_lost = has_failed_ || stored != left_out.end();
+    if (!is_lost) {
+      answers.report(save, {Saved::Fate::kCommitted});
+    } else if (has_failed_) {
+      answers.report(save, {Saved::Fate::kUnknown});
+    } else if (const RecordPtr& other = stored->second;
+               other && other->serial == save.record->serial && other->outcome) {
+      answers.report(save, {Saved::Fate::kAlreadyEnded, other});
+    } else {
+      answers.report(save, {Saved::Fate::kClashed});
+    }
   }
 }
 

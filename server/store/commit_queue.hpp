@@ -1,5 +1,6 @@
-// Groups a store's writes into rounds: one commit of every save that has arrived since the last.
-// Reads wait here only for the saves before them. It has no thread and no I/O of its own.
+// Groups a store's work into rounds. Each round makes one commit, of every save that has arrived
+// since the last round began. A read waits here for the saves before it, and is then handed on to
+// another connection. The queue has no thread and no I/O of its own.
 #pragma once
 
 #include <deque>
@@ -21,7 +22,8 @@ class CommitQueue {
 
   explicit CommitQueue(const Settings& settings) : settings_(settings) {}
 
-  // A match has at most one write queued, and reads past a limit fail at once.
+  // Saves need no limit, since a match or an actor waits for each before it sends the next. Reads
+  // past the limit fail at once.
   void post(StoreMessage message, Outbox& answers);
   bool is_empty() const { return saves_.empty() && patient_saves_.empty() && reads_.empty(); }
   void begin_round();

@@ -16,8 +16,11 @@ void ReadThread::post(std::vector<StoreMessage> reads) {
   {
     const std::scoped_lock lock(mutex_);
     for (StoreMessage& each : reads) {
-      queue_.size() < CommitQueue::kMostReadsQueued ? queue_.push_back(std::move(each))
-                                                    : answer_with_failure(each, refusals);
+      if (queue_.size() < CommitQueue::kMostReadsQueued) {
+        queue_.push_back(std::move(each));
+      } else {
+        answer_with_failure(each, refusals);
+      }
     }
   }
   changed_.notify_all();
@@ -47,17 +50,25 @@ void ReadThread::run(const std::stop_token& stop) {
   }
 }
 
+// The database, or something on the way to it, may have closed a connection that was idle.
+bool ReadThread::is_connected() const try {
+  if (store_) store_->check();
+  return store_ != nullptr;
+} catch (const StoreError&) {
+  return false;
+}
+
 void ReadThread::read(StoreMessage& message, Outbox& answers) {
   std::optional<std::string> failure;
   try {
-    if (!store_ || store_->is_spent()) store_ = open_();
+    if (!is_connected()) store_ = open_();
     failure = answer_from(*store_, message, answers);
   } catch (const StoreError& error) {
     // Each of those behind it would wait as long for the same failure.
     failure = error.what();
     answer_with_failure(message, answers);
     const std::scoped_lock lock(mutex_);
-    for (const StoreMessage& each : std::exchange(queue_, {})) answer_with_failure(each, answers);
+    for (StoreMessage& each : std::exchange(queue_, {})) answer_with_failure(each, answers);
   }
   if (!failure) return last_failure_.clear();
   ++failures_;

@@ -21,12 +21,13 @@ class ReadThread {
   ReadThread(const Settings& settings, Open open, Send send);
 
   void post(std::vector<StoreMessage> reads);
-  // Drops those that have not begun, and waits for the one that has.
+  // Drops the reads that have not begun, and waits for any that has.
   void abandon();
   std::uint64_t failures() const { return failures_; }
 
  private:
   void run(const std::stop_token& stop);
+  bool is_connected() const;
   void read(StoreMessage& message, Outbox& answers);
 
   const Settings& settings_;

@@ -1,4 +1,4 @@
-// Where matches outlast the process. Every call blocks, and throws StoreError on failure.
+// Where matches and items outlast the process. Every call blocks, and throws StoreError on failure.
 #pragma once
 
 #include <span>
@@ -32,58 +32,60 @@ class Store {
 
   virtual ~Store() = default;
 
-  // A write has failed, and none will succeed again.
+  // Whether its connection has failed, so that nothing will succeed again.
   virtual bool is_spent() const { return false; }
-
-  // Throws if what is written would not be there after a restart.
+  // Throws if the store has been lost meanwhile: its file deleted, say, or its connection closed.
   virtual void check() {}
 
   // Takes time in proportion to the live matches, however many have finished.
   virtual Index read_index() = 0;
 
-  // Writes all or none, and returns once they would survive a power cut. Even with nothing to
-  // save it writes, so that it shows whether writing works. It returns the new matches that it
-  // left out because they clash with another row.
+  // Makes one commit, and returns once that would survive a power cut. It writes even with nothing
+  // to save, which shows whether writing works.
+  //
+  // It returns the matches whose records it left out, along with their items. Either another match
+  // is in the way, or the match has ended. An ending is never overwritten.
   virtual std::vector<MatchId> save(std::span<const Save> saves, Serial now) = 0;
 
   virtual Loaded load(MatchId match) = 0;
+  virtual std::vector<Item> read_items(const ItemQuery& query) = 0;
 
-  // Offers the page public matches until it is full, or cuts it short. Only a shared store has the
-  // list of live ones.
+  // Offers public matches to the page until it is full, or cuts it short. Only a SharedStore can
+  // list live matches.
   virtual void list(PageMaker& page) = 0;
-  // Adds to the index for searches some matches that it lacks, and returns how many.
-  virtual std::size_t index_some(std::size_t /*most*/) { return 0; }
 
-  // Removes matches, and then uploads whose last match has gone. Returns how many in all.
+  // Each of these does a batch of housekeeping, and returns how much it found to do.
+  virtual std::size_t index_some(std::size_t /*most*/) { return 0; }  // For searches.
+  virtual std::size_t remove_expired_items(Serial now, std::size_t most) = 0;
+  // Removes matches and items that ended before then, their items, and uploads left with no match.
   virtual std::size_t remove_ended_before(Serial time, std::size_t most) = 0;
-
-  // Replaces any on the same subject. Hiding also takes the match out of the store's lists.
-  virtual void rule(const Ruling& ruling, Serial now) = 0;
-  // Nothing, if they are as this last gave them.
-  virtual std::optional<Rulings> read_new_rulings() = 0;
 };
 
-// One node's use of a store that several share. It can write only while that node's lease lasts.
+// One node's use of a store that several share. It can save only while that node's lease lasts.
 class SharedStore : public Store {
  public:
-  // For a finished match, the node is that of its live rematch, if there is one.
-  virtual std::optional<Whereabouts> find(MatchId match) = 0;
-  virtual std::optional<Whereabouts> find(Invite invite) = 0;  // Among live matches.
-  // Of several: one in play, else one that waits, else a finished one; the newest of those.
-  virtual std::optional<Whereabouts> find(const TokenDigest& token) = 0;
-  // The oldest match that waits to be paired.
-  virtual std::optional<Whereabouts> find_queued(const std::string& queue) = 0;
+  virtual Format format() = 0;
 
-  // Misplaced matches are this node's that wait to be paired while an older one does elsewhere.
+  // Of a match or an actor. A finished match is said to be with its live rematch, if it has one.
+  virtual std::optional<Location> find(Id id) = 0;
+  virtual std::optional<Location> find(Invite invite) = 0;  // Among live matches.
+  // A token may be in several matches. It prefers one in play, then one that waits, then the
+  // newest.
+  virtual std::optional<Location> find(const TokenDigest& token) = 0;
+  // The oldest match that waits to be paired.
+  virtual std::optional<Location> find_queued(const std::string& queue) = 0;
+
   virtual Swept sweep(const Sweep& sweep) = 0;
 };
 
+StartingState read_starting_state(Store& store);
+
 // Names the players who may be paired with one another.
 std::string queue_of(std::string_view game, TimeControl clock);
-std::optional<std::string> queue_of(const MatchRecord& record);  // If it is waiting to be.
+std::optional<std::string> queue_of(const MatchRecord& record);  // If it is waiting to be paired.
 
-// Each answers any message but a Save. The first returns why the store failed, if it did.
+// Answers any message but a Save. Returns why the store failed, if it did.
 std::optional<std::string> answer_from(Store& store, StoreMessage& message, Outbox& answers);
-void answer_with_failure(const StoreMessage& message, Outbox& answers);
+void answer_with_failure(StoreMessage& message, Outbox& answers);
 
 }  // namespace ttt::server

@@ -12,9 +12,14 @@ constexpr auto kStuckAfter = 5s;
 constexpr std::size_t kMostRemovedAtOnce = 50;
 constexpr std::size_t kMostIndexedAtOnce = 200;
 
-// For the next batch, if the work is to take a quarter of the time.
-Time after_a_rest(Time start) {
-  return start + 4 * (Time::clock::now() - start);
+// `batch` returns whether more is left. If so, the next comes after a rest, so that the job takes a
+// quarter of the thread's time.
+void do_if_due(Time& due, Duration period, const auto& batch) {
+  const Time start = Time::clock::now();
+  if (start < due) return;
+  due = start + 1min;  // In case it throws.
+  const bool has_more = batch();
+  due = has_more ? start + 4 * (Time::clock::now() - start) : start + period;
 }
 
 }  // namespace
@@ -47,7 +52,6 @@ void StoreThread::post(std::vector<StoreMessage>& messages) {
 }
 
 void StoreThread::replace(std::unique_ptr<Store> store) {
-  if (store) publish_rulings(*store);
   {
     std::unique_lock lock(mutex_);
     idle_.wait(lock, [this] { return status_.is_idle && queue_.is_empty(); });
@@ -57,21 +61,6 @@ void StoreThread::replace(std::unique_ptr<Store> store) {
     status_.is_spent = false;
   }
   reader_.abandon();
-}
-
-void StoreThread::use(const std::function<void(Store&)>& work) {
-  std::packaged_task<void()> errand([&] {
-    if (!store_) throw StoreError("this node has no lease in the database");
-    work(*store_);
-    publish_rulings(*store_);
-  });
-  std::future<void> done = errand.get_future();
-  {
-    const std::scoped_lock lock(mutex_);
-    errands_.push_back(std::move(errand));
-  }
-  wake_.notify_one();
-  done.get();
 }
 
 StoreStatus StoreThread::status() const {
@@ -108,11 +97,10 @@ bool StoreThread::begin_round() {
   idle_.notify_all();
   const Clock::time_point now = Clock::now();
   Clock::time_point wake_at = now + kHousekeepingPeriod;
-  for (const Clock::time_point due : {next_removal_, next_indexing_}) {
+  for (const Clock::time_point due : {next_removal_, next_expiry_, next_indexing_}) {
     if (due > now) wake_at = std::min(wake_at, due);
   }
-  wake_.wait_until(lock, wake_at,
-                   [this] { return is_stopping_ || !queue_.is_empty() || !errands_.empty(); });
+  wake_.wait_until(lock, wake_at, [this] { return is_stopping_ || !queue_.is_empty(); });
   if (is_stopping_ && queue_.is_empty()) return false;
   queue_.begin_round();
   status_.is_idle = false;
@@ -120,50 +108,22 @@ bool StoreThread::begin_round() {
   return true;
 }
 
-void StoreThread::keep_house() {
-  std::unique_lock lock(mutex_);
-  for (; !errands_.empty(); lock.lock()) {
-    std::packaged_task<void()> errand = std::move(errands_.front());
-    errands_.pop_front();
-    lock.unlock();
-    errand();
-  }
-  lock.unlock();
+void StoreThread::keep_house() try {
   if (!store_ || queue_.has_failed()) return;
-  try {
-    // Another node's operator may have made one.
-    if (Clock::now() >= next_look_at_rulings_) {
-      next_look_at_rulings_ = Clock::now() + kHousekeepingPeriod / 2;
-      publish_rulings(*store_);
-    }
-    if (retention_ && Clock::now() >= next_removal_) remove_expired();
-    if (Clock::now() >= next_indexing_) index_for_searches();
-  } catch (const StoreError& error) {
-    if (!store_->is_spent()) settings_.log.warn("cannot tidy the store: {}", error.what());
+  const Serial now = settings_.unix_microseconds();
+  if (retention_) {
+    do_if_due(next_removal_, std::min<Duration>(*retention_, 1min), [&] {
+      const Serial cutoff = now - std::chrono::microseconds(*retention_).count();
+      return store_->remove_ended_before(cutoff, kMostRemovedAtOnce) >= kMostRemovedAtOnce;
+    });
   }
-}
-
-void StoreThread::publish_rulings(Store& store) const {
-  if (std::optional<Rulings> rulings = store.read_new_rulings()) {
-    routes_.publish(std::make_shared<const Rulings>(std::move(*rulings)));
-  }
-}
-
-void StoreThread::remove_expired() {
-  const Clock::time_point start = Clock::now();
-  next_removal_ = start + std::min<Duration>(*retention_, 1min);
-  const Serial cutoff =
-      settings_.unix_microseconds() - std::chrono::microseconds(*retention_).count();
-  if (store_->remove_ended_before(cutoff, kMostRemovedAtOnce) == kMostRemovedAtOnce) {
-    next_removal_ = after_a_rest(start);
-  }
-}
-
-void StoreThread::index_for_searches() {
-  const Clock::time_point start = Clock::now();
-  next_indexing_ = start + 1min;  // If it fails.
-  const bool has_more = store_->index_some(kMostIndexedAtOnce) == kMostIndexedAtOnce;
-  next_indexing_ = has_more ? after_a_rest(start) : start + 1s;
+  do_if_due(next_expiry_, 1min, [&] {
+    return store_->remove_expired_items(now, kMostRemovedAtOnce) == kMostRemovedAtOnce;
+  });
+  do_if_due(next_indexing_, 1s,
+            [&] { return store_->index_some(kMostIndexedAtOnce) == kMostIndexedAtOnce; });
+} catch (const StoreError& error) {
+  if (!store_->is_spent()) settings_.log.warn("cannot tidy the store: {}", error.what());
 }
 
 void StoreThread::send(Outbox& answers) const {

@@ -1,7 +1,7 @@
-// Runs a store and its CommitQueue off the network threads.
+// The thread that makes commits. Between commits it does the store's housekeeping, in small
+// batches.
 #pragma once
 
-#include <future>
 #include <optional>
 
 #include "store/commit_queue.hpp"
@@ -20,10 +20,9 @@ struct StoreStatus {
 
 class StoreThread {
  public:
-  // All are called on any thread.
+  // These may be called on any thread.
   struct Routes {
     std::function<void(ShardIndex, std::vector<ShardMessage>)> deliver;
-    std::function<void(RulingsPtr)> publish;
     ReadThread::Open open_reader;
   };
 
@@ -37,12 +36,8 @@ class StoreThread {
   // Leaves `messages` empty.
   void post(std::vector<StoreMessage>& messages);
 
-  // Waits until all that was posted has been written, and publishes the new store's rulings.
+  // Waits until all that was posted has been written.
   void replace(std::unique_ptr<Store> store);
-
-  // Waits for its turn between two commits, publishes any ruling that it makes, and throws what it
-  // throws.
-  void use(const std::function<void(Store&)>& work);
 
   StoreStatus status() const;
 
@@ -52,9 +47,6 @@ class StoreThread {
   void run();
   bool begin_round();
   void keep_house();
-  void publish_rulings(Store& store) const;
-  void remove_expired();
-  void index_for_searches();
   void send(Outbox& answers) const;
 
   std::unique_ptr<Store> store_;
@@ -63,14 +55,13 @@ class StoreThread {
   Routes routes_;
   Clock::time_point next_removal_;
   Clock::time_point next_indexing_;
-  Clock::time_point next_look_at_rulings_;
+  Clock::time_point next_expiry_;
   ReadThread reader_;
 
   mutable std::mutex mutex_;
   std::condition_variable wake_;
   std::condition_variable idle_;
   CommitQueue queue_{settings_};
-  std::deque<std::packaged_task<void()>> errands_;
   StoreStatus status_;
   Clock::time_point busy_since_;
   bool is_stopping_ = false;

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/awkward.hpp"
 #include "bench/flood.hpp"
 #include "bench/lab.hpp"
 #include "bench/measures.hpp"
@@ -80,6 +81,26 @@ Worst beside_floods(const std::string& store_file, const std::string& long_match
     const Flood flood({kinds->field(at), is_web_socket ? server.http_address() : server.address(),
                        is_web_socket, long_match, kLongSitting});
     worst.add(std::string(kinds->field(at)->name()), p99_of_a_pair(server));
+  }
+  return worst;
+}
+
+// One address keeps twenty matches of the program running, as fast as it is allowed to.
+Worst beside_awkward_programs() {
+  Worst worst;
+  for (const Awkward& program : awkward_programs()) {
+    const test::TemporaryDirectory directory;
+    const Server server(public_server(directory.path("s.db")));
+    std::vector<std::jthread> visitors(20);
+    for (std::jthread& each : visitors) {
+      each = std::jthread([&](const std::stop_token& stop) {
+        test::Socket client(server.address(), 0, 3);
+        client.send(test::kHello).next_frame();
+        while (!stop.stop_requested() && play_to_its_limit(client, program)) continue;
+      });
+    }
+    worst.add(program.name, p99_of_a_pair(server));
+    for (std::jthread& each : visitors) each.request_stop();
   }
   return worst;
 }
@@ -190,6 +211,8 @@ std::vector<Row> fairness() {
                     worst.name),
         worst.p99);
   }
+  const Worst awkward = beside_awkward_programs();
+  add("Beside the worst awkward program: " + awkward.name, awkward.p99);
   add("Beside 5,000 spectators", beside_spectators(store_file));
   add("The same when they all change match at once, game after game",
       beside_a_moving_crowd(store_file));
@@ -201,6 +224,7 @@ std::vector<Row> fairness() {
   add("During a backup of 1,000,000 matches", beside_a_backup(store_file));
   add("While `--retention` removes them",
       p99_of_a_pair(Server(public_server(store_file, {"--retention", "1d"}))));
+  std::ranges::move(prices(), std::back_inserter(rows));
   return rows;
 }
 

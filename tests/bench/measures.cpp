@@ -245,7 +245,8 @@ constexpr auto kMeasures = std::to_array<Measure>({{"build", build},
                                                    {"cluster", cluster},
                                                    {"plot", plot},
                                                    {"peers", peers, false},
-                                                   {"k6", k6, false}});
+                                                   {"k6", k6, false},
+                                                   {"prices", prices, false}});
 
 }  // namespace
 

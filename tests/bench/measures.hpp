@@ -31,6 +31,7 @@ std::vector<Row> debugger();
 std::vector<Row> fairness();
 std::vector<Row> inspect();
 std::vector<Row> k6();
+std::vector<Row> prices();
 std::vector<Row> search();
 std::vector<Row> tls();
 std::vector<Row> web();

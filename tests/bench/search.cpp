@@ -8,7 +8,7 @@
 #include "bench/measures.hpp"
 #include "games/catalogue.hpp"
 #include "load/results.hpp"
-#include "postgres/postgres_schema.hpp"
+#include "postgres/migrate.hpp"
 #include "postgres/postgres_store.hpp"
 #include "sqlite/sqlite_store.hpp"
 #include "support/postgres.hpp"
@@ -39,7 +39,6 @@ void fill_store(server::Store& store, std::int64_t count) {
   const server::GamePtr game = server::bundled_catalogue({}).at("classic");
   std::mt19937_64 random(1);
   std::vector<server::Save> saves;
-  store.read_new_rulings();  // So that it knows its format.
   for (std::int64_t serial = 1; serial <= count; ++serial) {
     const std::string x = serial == 1         ? "marguerite"
                           : serial % 200 == 0 ? "Regular"

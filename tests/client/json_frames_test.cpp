@@ -4,6 +4,9 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include <google/protobuf/descriptor.pb.h>
+#include <google/protobuf/dynamic_message.h>
+#include <google/protobuf/text_format.h>
 #include <gtest/gtest.h>
 
 #include "support/frames.hpp"
@@ -67,6 +70,32 @@ void expect_agreement(const JsonFrames& frames) {
 TEST(JsonFrames, AgreeWithProtobufOnEveryKindOfFrame) {
   expect_agreement<v1::ClientFrame>(JsonFrames::of_clients());
   expect_agreement<v1::ServerFrame>(JsonFrames::of_servers());
+}
+
+TEST(JsonFrames, AlsoKnowTheNumbersThatTheSchemaHasNoUseForYet) {
+  google::protobuf::FileDescriptorProto file;
+  ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(R"(
+      name: "later.proto" syntax: "proto3" message_type { name: "Later"
+        field { name: "score" number: 1 type: TYPE_DOUBLE label: LABEL_OPTIONAL }
+        field { name: "change" number: 2 type: TYPE_INT32 label: LABEL_OPTIONAL }
+        field { name: "id" number: 3 type: TYPE_FIXED64 label: LABEL_OPTIONAL }
+        field { name: "shares" number: 4 type: TYPE_DOUBLE label: LABEL_REPEATED }
+        field { name: "tags" number: 5 type: TYPE_FIXED32 label: LABEL_REPEATED } })",
+                                                            &file));
+  // The tables are kept by the address of each descriptor, so these must outlive the test.
+  static google::protobuf::DescriptorPool pool;
+  static google::protobuf::DynamicMessageFactory factory;
+  const Message& kind = *factory.GetPrototype(pool.BuildFile(file)->message_type(0));
+  const JsonFrames frames(kind);
+  for (const char* text : {R"({"score": 0, "change": 0, "id": "0", "shares": [], "tags": []})",
+                           R"({"score": 2.5, "change": -7, "id": "18446744073709551615",
+                               "shares": [0.1, "NaN", "-Infinity", 1e300], "tags": [1, 4294967295]})"}) {
+    std::string binary;
+    std::string json;
+    ASSERT_TRUE(frames.append_binary(binary, text));
+    frames.append_json(json, binary);
+    EXPECT_EQ(nlohmann::json::parse(json), nlohmann::json::parse(text));
+  }
 }
 
 TEST(JsonFrames, TakeAndRefuseJustWhatProtobufDoes) {

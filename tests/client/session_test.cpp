@@ -1,13 +1,16 @@
 #include "ttt/client/session.hpp"
 
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include <gmock/gmock.h>
 #include <google/protobuf/text_format.h>
 #include <gtest/gtest.h>
 
+#include "lc2/files.hpp"
 #include "support/frames.hpp"
 #include "ttt/client/backoff.hpp"
+#include "ttt/json.hpp"
 
 namespace ttt::client {
 namespace {
@@ -86,52 +89,70 @@ TEST_F(Sessions, SendNoRequestBeforeTheWelcome) {
   EXPECT_THAT(sent(), ElementsAre(HasSubstr("hello")));
 }
 
-TEST_F(Sessions, ResendAKeyOnlyIfItWasNotApplied) {
-  hear_opened_on_turn(1, "");
-  session.press(1, '5');
-  for (const int next_key : {1, 2}) {
-    reconnect();
-    sent();
-    hear_opened_on_turn(next_key, "");
-    EXPECT_EQ(sent().size(), next_key == 1 ? 1 : 0);
-    EXPECT_EQ(session.can_press(1), next_key == 2);
+// tests/browser/channel.test.mjs holds the page to the same transcripts, and describes their steps.
+class Transcripts : public Sessions, public testing::WithParamInterface<nlohmann::json> {
+ protected:
+  void take(const nlohmann::json& step) {
+    if (step.contains("hear")) hear_json(step["hear"], step.value("answering", ""));
+    if (step.contains("press")) session.press(1, step["press"].get<std::string>().front());
+    if (step.contains("ask")) ask(step["ask"]);
+    if (step.contains("reconnect")) reconnect();
+    if (step.contains("wait")) session.tick(now += std::chrono::milliseconds(step["wait"]));
+    std::vector<std::string> kinds;
+    for (const std::string& text : sent()) {
+      v1::ClientFrame frame;
+      google::protobuf::TextFormat::ParseFromString(text, &frame);
+      if (frame.channel() == 0) continue;
+      kinds.emplace_back(
+          v1::ClientFrame::descriptor()->FindFieldByNumber(frame.body_case())->name());
+      numbers[kinds.back()] = frame.request();
+    }
+    EXPECT_EQ(nlohmann::json(kinds), step.value("sends", nlohmann::json::array())) << step;
+    EXPECT_EQ(display, step.value("display", display)) << step;
   }
+
+  void hear_json(const nlohmann::json& json, const std::string& answering) {
+    v1::ServerFrame frame;
+    ASSERT_TRUE(parse_json(json.dump(), frame)) << json;
+    frame.set_channel(1);
+    if (!answering.empty()) frame.set_request(numbers.at(answering));
+    hear(test::text_of(frame));
+  }
+
+  void ask(const std::string& kind) {
+    if (kind == "resign") session.resign(1);
+    if (kind == "rematch") session.offer_rematch(1);
+    if (kind == "list_steps") session.list_steps(1, 0);
+  }
+
+  std::map<std::string, std::uint32_t> numbers;  // Of the last request of each kind.
+};
+
+const nlohmann::json& transcripts() {
+  static const auto all =
+      nlohmann::json::parse(lc2::read_file(TTT_SOURCE_DIR "/tests/data/session_cases.json"));
+  return all;
 }
 
-TEST_F(Sessions, RetryAKeyRefusedForAPassingReason) {
-  hear_opened_on_turn(1, "");
-  session.press(1, '5');
+INSTANTIATE_TEST_SUITE_P(
+    Shared, Transcripts,
+    testing::ValuesIn(transcripts()["cases"].get<std::vector<nlohmann::json>>()),
+    [](const auto& each) { return each.param["name"].template get<std::string>(); });
+
+TEST_P(Transcripts, AreFollowed) {
+  for (const nlohmann::json& step : transcripts()["start"]) take(step);
+  for (const nlohmann::json& step : GetParam()["steps"]) take(step);
+}
+
+TEST_F(Sessions, NumberAKeyAndRepeatItUnchanged) {
+  hear_opened_on_turn(3, "");
   sent();
-  hear("channel: 1 error { scope: SCOPE_REQUEST retry: true key_number: 1 }");
-  EXPECT_THAT(sent(), IsEmpty());
-  session.tick(now = session.next_tick());
-  EXPECT_THAT(sent(), ElementsAre("channel: 1 key { number: 1 key: 53 } request: 2"));
-  hear("channel: 1 error { scope: SCOPE_REQUEST key_number: 1 }");
-  EXPECT_TRUE(session.can_press(1));
-}
-
-TEST_F(Sessions, DropOnlyTheRequestThatAnErrorNames) {
-  hear_opened_on_turn(1, "");
-  session.offer_rematch(1);
-  session.list_steps(1, 0);
   session.press(1, '5');
-  hear("channel: 1 request: 3 error { scope: SCOPE_REQUEST }");
-  hear("channel: 1 request: 99 error { scope: SCOPE_REQUEST key_number: 1 }");
   reconnect();
   sent();
-  hear_opened_on_turn(1, "");
-  EXPECT_THAT(sent(), ElementsAre("channel: 1 key { number: 1 key: 53 } request: 4",
-                                  "channel: 1 rematch { } request: 2"));
-}
-
-TEST_F(Sessions, KeepAKeyThatCrossedTheMovingOfItsMatch) {
-  hear_opened_on_turn(1, "");
-  session.press(1, '5');
-  hear("channel: 1 error { code: ERROR_CODE_MATCH_MOVING scope: SCOPE_CHANNEL retry: true }");
-  hear("channel: 1 error { code: ERROR_CODE_UNKNOWN_CHANNEL scope: SCOPE_REQUEST key_number: 1 }");
-  sent();
-  hear_opened_on_turn(1, "");
-  EXPECT_THAT(sent(), ElementsAre("channel: 1 key { number: 1 key: 53 } request: 2"));
+  hear_opened_on_turn(3, "");
+  EXPECT_THAT(sent(), ElementsAre("channel: 1 key { number: 3 key: 53 } request: 2"));
+  EXPECT_FALSE(session.can_press(1));
 }
 
 TEST_F(Sessions, StartAfreshIfPairedIntoAMatchThatOpensDifferently) {

@@ -79,6 +79,32 @@ TEST_P(Operators, EndHideAndBan) {
   expect_failure(admin(socket, {"status"}), "must be running with --admin");
 }
 
+TEST_P(Operators, HidingCoversTheWholeSeries) {
+  start_operated();
+  Socket ann(address);
+  Socket bob(address);
+  ann.open("host { " + as("ann") + " }");
+  bob.open("join { " + as("bob") + " invite: '" + ann.inbox.view().opened.invite() + "' }");
+  std::vector series{ann.inbox.view().opened.match()};
+  while (series.size() < 3) {
+    ann.send("channel: 1 resign {}").await([&] { return ann.inbox.view().state.has_outcome(); });
+    for (Socket* each : {&ann, &bob}) each->send("channel: 1 rematch {}");
+    ann.await([&] { return !ann.inbox.view().state.rematch().empty(); });
+    series.push_back(ann.inbox.view().state.rematch());
+    for (const auto& [each, name] : {std::pair{&ann, "ann"}, {&bob, "bob"}}) {
+      each->send(
+          fmt::format("channel: 1 resume {{ token: '{:~<16}' match: '{}' }}", name, series.back()));
+      each->await([&, player = each] {
+        const View& view = player->inbox.view();
+        return view.opened.match() == series.back() && view.state.phase() == v1::PHASE_PLAYING;
+      });
+    }
+  }
+  EXPECT_EQ(output_of(admin(socket, {"hide", series[1]})),
+            fmt::format("hid {}\nhid {}\nhid {}\n", series[1], series[0], series[2]));
+  EXPECT_THAT(output_of({"ttt", "list"}), Not(HasSubstr("ann")));
+}
+
 TEST_F(Cluster, RulingsHoldOnEveryNode) {
   start_nodes();
   const std::string socket = directory.path("admin");

@@ -196,12 +196,67 @@ TEST_F(StoredMatches, OutliveAKillHalfwayThroughTheirMigration) {
   }
   database.start();
   EXPECT_EQ(
-      database.sql("SELECT format || ' ' || (to_regclass('ttt_rulings') IS NULL) FROM ttt_cluster"),
+      database.sql("SELECT format || ' ' || (to_regclass('ttt_items') IS NULL) FROM ttt_cluster"),
       "1 true");
   start_nodes();
-  EXPECT_EQ(database.count("SELECT format FROM ttt_cluster"), 2);
+  EXPECT_EQ(database.count("SELECT format FROM ttt_cluster"), 3);
   EXPECT_EQ(output_of({"ttt", "list", "--json"}),
             lc2::read_file(TTT_SOURCE_DIR "/tests/data/3432f30/postgres/list.json"));
+}
+
+TEST_F(StoredMatches, AMigrationSlowerThanTheLeaseFinishesAtStartUpAndWhenTheLastOldNodeLeaves) {
+  database.sql(lc2::read_file(TTT_SOURCE_DIR "/tests/data/eff4b64/postgres/dump.sql"));
+  // Each half of the migration alters this table once, and is then kept busy until it is let go.
+  database.sql(R"(
+    CREATE TABLE let_go (count integer);
+    INSERT INTO let_go VALUES (0);
+    CREATE SEQUENCE delays;
+    CREATE FUNCTION delay() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN
+      IF NOT EXISTS (SELECT FROM pg_event_trigger_ddl_commands() WHERE command_tag = 'ALTER TABLE'
+                     AND object_identity = 'public.ttt_matches') THEN RETURN; END IF;
+      PERFORM nextval('delays');
+      WHILE (SELECT count FROM let_go) < currval('delays') LOOP PERFORM pg_sleep(0.01); END LOOP;
+    END $$;
+    CREATE EVENT TRIGGER delay ON ddl_command_end EXECUTE FUNCTION delay();
+    ALTER ROLE ttt SET statement_timeout = '2s')");
+  const auto let_go_after_a_lease = [&] {
+    await_true([&] {
+      return database.count(
+                 "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' "
+                 "AND clock_timestamp() - xact_start > '2.5 s'") == 1;
+    });
+    database.sql("UPDATE let_go SET count = count + 1");
+  };
+  std::optional<server::postgres::Connection> old_node(
+      std::in_place, server::postgres::Url(database.url()), std::chrono::minutes(1));
+  old_node->execute(
+      "SELECT pg_advisory_lock('ttt_nodes'::regclass::integer, 1); "
+      "UPDATE ttt_nodes SET expires_at = now() + '1 hour', address = '127.0.0.1:1'");
+
+  flags = {"--lease", "2s"};
+  launch(nodes[0]);
+  let_go_after_a_lease();
+  nodes[0].await_ready();
+  EXPECT_EQ(database.count("SELECT format FROM ttt_cluster"), 2);
+  old_node.reset();
+  let_go_after_a_lease();
+  nodes[0].process->await_err_line("format is now 3");
+  EXPECT_EQ(nodes[0].metric("ttt_leases_total"), 1);
+  address = nodes[0].address;
+  play_a_game();
+}
+
+TEST_F(Cluster, AReadConnectionThatWasClosedWhileIdleIsOpenedAgain) {
+  start_server({"--store", database.url()});
+  Socket asker(address);
+  asker.send(kHello).next_frame();
+  ASSERT_TRUE(asker.send("list {}").next_frame().has_match_list());
+  const std::string reader =
+      "FROM pg_stat_activity WHERE query LIKE '%true, record, game, watching%' "
+      "AND pid <> pg_backend_pid()";
+  EXPECT_EQ(database.count("SELECT count(pg_terminate_backend(pid)) " + reader), 1);
+  await_true([&] { return database.count("SELECT count(*) " + reader) == 0; });
+  EXPECT_TRUE(asker.send("list {}").next_frame().has_match_list());
 }
 
 TEST_F(Cluster, ASilentHostFirstInTheUrlCostsNoLease) {

@@ -45,7 +45,7 @@ constexpr auto kHarms = std::to_array<Harm>({
     {"UPDATE @matches SET owner = 1000 + SMALL WHERE serial = SERIAL", kPlaysOn, true},
     {"UPDATE @matches SET x_token = BYTES, o_token = NULL WHERE serial = SERIAL", kPlaysOn, true},
     {"UPDATE @matches SET invite = LARGE % 1000000000, rematch_of = LARGE, queue = BYTES, "
-     "spectators = -SMALL WHERE serial = SERIAL",
+     "watching = -SMALL WHERE serial = SERIAL",
      kPlaysOn, true},
 });
 

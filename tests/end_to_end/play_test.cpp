@@ -97,10 +97,10 @@ TEST_F(InAPipe, SoloSurvivesARestartWithItsSeedAndReplays) {
   EXPECT_EQ(output_of({"ttt", "replay", first.await_err_line("match: ")}), second.out);
 }
 
-TEST_F(InAPipe, AClockRunsOut) {
-  Process& host = start({"ttt", "host", "--clock", "0.2+0"});
-  EXPECT_EQ(start({"ttt", "join", host.await_err_line("invite: ")}).await_err_line("result: "),
-            "O (clock)");
+TEST_F(InAPipe, AClockRunsOutOnceBothHaveMoved) {
+  Process& host = start({"ttt", "host", "--clock", "0.2+0"}).type("1");
+  Process& guest = start({"ttt", "join", host.await_err_line("invite: ")}).type("5");
+  EXPECT_EQ(guest.await_err_line("result: "), "O (clock)");
   EXPECT_EQ(host.await_exit(), 0);
 }
 

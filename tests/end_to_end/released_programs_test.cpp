@@ -1,5 +1,5 @@
-// The last release's programs beside today's. `./dev test --full` builds them, and names their
-// checkout in TTT_RELEASED.
+// Each release's programs beside today's. `./dev test --full` builds them, each in a checkout named
+// for its commit, and names the folder of those in TTT_RELEASED.
 #include <nlohmann/json.hpp>
 
 #include "end_to_end/cluster_fixture.hpp"
@@ -8,12 +8,15 @@
 namespace ttt::test {
 namespace {
 
-class Released : public Cluster {
+constexpr const char* kVersion01 = "3432f30";
+constexpr const char* kVersion02 = "eff4b64";
+
+class Released : public Cluster, public testing::WithParamInterface<std::string> {
  protected:
   void SetUp() override {
     const char* folder = std::getenv("TTT_RELEASED");
     if (folder == nullptr) GTEST_SKIP() << "TTT_RELEASED is not set";
-    checkout = folder;
+    checkout = folder + ('/' + GetParam());
     old_bin = checkout + "/build/bin";
   }
 
@@ -34,7 +37,10 @@ class Released : public Cluster {
   std::string old_bin;
 };
 
-TEST_F(Released, ItsClientsWorkWithThisServer) {
+INSTANTIATE_TEST_SUITE_P(Each, Released, testing::Values(kVersion01, kVersion02),
+                         [](const auto& each) { return each.param; });
+
+TEST_P(Released, ItsClientsWorkWithThisServer) {
   directory.write("games/nim.game", "seats { name: 'X' }");
   run({old_bin + "/lc2", "asm", checkout + "/docs/examples/nim.asm", "-o",
        directory.path("games/nim.obj")});
@@ -44,14 +50,14 @@ TEST_F(Released, ItsClientsWorkWithThisServer) {
   expect_every_command_to_work();
 }
 
-TEST_F(Released, TheseClientsWorkWithItsServer) {
+TEST_P(Released, TheseClientsWorkWithItsServer) {
   bin = old_bin;
   start_server();
   bin = TTT_BIN_DIR;
   expect_every_command_to_work();
 }
 
-TEST_F(Released, AProgramWrittenForItsHeadersBuildsAndPlays) {
+TEST_P(Released, AProgramWrittenForItsHeadersBuildsAndPlays) {
   const std::string old_prefix = directory.path("old");
   run({"cmake", "--install", checkout + "/build", "--prefix", old_prefix});
   run({"cmake", "--install", std::string(TTT_BIN_DIR) + "/..", "--prefix", directory.path("new")});
@@ -74,7 +80,72 @@ TEST_F(Released, AProgramWrittenForItsHeadersBuildsAndPlays) {
   EXPECT_EQ(run({directory.path("bot/bot"), address}), "result: O\n");
 }
 
-TEST_F(Released, ARollingUpgradeCarriesACheckedLoad) {
+using ReleasedLongAgo = Released;
+INSTANTIATE_TEST_SUITE_P(Each, ReleasedLongAgo, testing::Values(kVersion01));
+
+TEST_P(ReleasedLongAgo, ItsNodesMustBeStoppedFirstAndThenItsMatchesGoOn) {
+  nodes[0].bin = old_bin;
+  launch(nodes[0]);
+  nodes[0].await_ready();
+  address = nodes[0].address;
+  Process& host = start({"ttt", "host"}).type("1");
+  Process& guest = start({"ttt", "join", host.await_err_line("invite: ")}).type("4");
+  host.await_out(classic_display("14"));
+  expect_failure(
+      {"ttt-server", "--listen", "127.0.0.1:0", "--http", "off", "--store", database.url()},
+      "stop all of those first");
+
+  nodes[0].process->signal(SIGTERM);
+  EXPECT_EQ(nodes[0].process->await_exit(), 0);
+  nodes[0].bin = Node().bin;
+  launch(nodes[0]);
+  host.type("27");
+  EXPECT_EQ(guest.type("56").await_err_line("result: "), "O (played)");
+}
+
+using ReleasedLast = Released;
+INSTANTIATE_TEST_SUITE_P(Each, ReleasedLast, testing::Values(kVersion02));
+
+TEST_P(ReleasedLast, RulingsMadeOnEitherReleaseHoldOnBoth) {
+  const std::span pair = std::span(nodes).first(2);
+  nodes[0].bin = old_bin;
+  for (Node& node : pair) {
+    flags = {"--admin", directory.path(std::to_string(&node - nodes.data()))};
+    launch(node);
+    node.await_ready();
+  }
+  for (const Node& node : pair) await_true([&] { return node.metric("ttt_nodes_linked") == 2; });
+  address = nodes[0].address;
+  for (const int at : {0, 1}) {
+    const auto order = [&](const char* command, const std::string& subject) {
+      return output_of(
+          {"ttt", "admin", "--socket", directory.path(std::to_string(at)), command, subject});
+    };
+    const std::string finished = play_a_game({"--name", "rude"});
+    Process& player = start({"ttt", "solo"});
+    order("ban", fmt::format("127.0.0.{}", 8 + at));
+    order("hide", finished);
+    order("end", player.await_err_line("match: "));
+    EXPECT_EQ(player.await_err_line("result: "), "none (abandoned)");
+    for (const Node& node : pair) {
+      await_true([&] {
+        return Socket(node.address, 0, static_cast<std::uint8_t>(8 + at))
+                   .send(kHello)
+                   .next_frame()
+                   .error()
+                   .code() == v1::ERROR_CODE_BANNED;
+      });
+      EXPECT_THAT(output_of({"ttt", "list", "--server", node.address}), Not(HasSubstr("rude")));
+    }
+  }
+}
+
+TEST_P(ReleasedLast, ARollingUpgradeCarriesACheckedLoad) {
+  const std::string newer_store = directory.path("s.db");
+  start_server({"--store", newer_store});
+  play_a_game();
+  stop_server(SIGTERM);
+
   const std::span pair = std::span(nodes).first(2);
   const auto play_on = [&] {
     for (const Node& node : pair) await_true([&] { return node.metric("ttt_nodes_linked") == 2; });
@@ -101,14 +172,16 @@ TEST_F(Released, ARollingUpgradeCarriesACheckedLoad) {
     node.process->signal(SIGTERM);
     EXPECT_EQ(node.process->await_exit(), 0) << node.process->err;
     node.bin = TTT_BIN_DIR;
-    flags = {"--threads", "2", "--uploads"};
     launch(node);
     node.await_ready();
     play_on();
-    EXPECT_EQ(database.count("SELECT format FROM ttt_cluster"), &node == pair.data() ? 1 : 2);
-    const Words upload{"ttt",      "host",      "--program", checkout + "/docs/examples/nim.asm",
-                       "--server", node.address};
-    if (&node == pair.data()) expect_failure(upload, "upgrade every node");
+    if (&node == pair.data()) {
+      EXPECT_EQ(database.count("SELECT format FROM ttt_cluster"), 2);
+      expect_failure({"ttt-server", "--store", database.url(), "--import", newer_store},
+                     "every node");
+    } else {
+      await_true([&] { return database.count("SELECT format FROM ttt_cluster") == 3; });
+    }
     // Whichever node has the match, one of these crosses to it.
     const std::string match = play_a_game();
     for (const Node& through : pair) {

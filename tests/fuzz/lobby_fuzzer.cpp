@@ -61,7 +61,7 @@ class Script {
     server_.settle();
     for (std::size_t index = 0; index < server_.settings.shard_count; ++index) {
       MatchScheduler& scheduler = server_.shard(index).scheduler();
-      while (scheduler.has_running_machines()) scheduler.run_one_slice();
+      while (scheduler.has_slices_to_run()) scheduler.run_one_slice();
     }
     server_.set_time(server_.now() + time);
     server_.tick();

@@ -18,7 +18,7 @@ void fuzz(std::string_view input) {
   try {
     const auto [game, warnings] = assemble_upload("upload/a", files, {});
     messages = warnings;
-    GameMachine({.game = game, .reading = Reading::kByWords}).run(2'000);
+    GameMachine({.game = game, .format = Format::kVersion02}).run(2'000);
   } catch (const std::runtime_error& error) {
     messages = error.what();
   }

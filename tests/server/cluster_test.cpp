@@ -1,8 +1,9 @@
 // Two nodes, with the bytes between them carried by hand.
-#include "cluster/version_0_1.hpp"
 #include "cluster/wire.hpp"
+#include "model/rulings.hpp"
 #include "server/rig.hpp"
 #include "server/shared_memory_store.hpp"
+#include "server/tally.hpp"
 
 namespace ttt::server {
 namespace {
@@ -18,8 +19,9 @@ class TwoNodes : public testing::Test {
     for (std::uint16_t at = 0; at < 2; ++at) {
       nodes[at].settings.is_cluster = true;
       nodes[at].settings.shard_count = 1;
+      Tally::add_to(nodes[at].settings);
       nodes[at].start();
-      nodes[at].begin_term({kIds[at], at == 0 ? "secret" : second_secret}, {});
+      nodes[at].join_cluster({kIds[at], at == 0 ? "secret" : second_secret}, {});
       database.nodes.insert(kIds[at]);
     }
   }
@@ -43,8 +45,7 @@ class TwoNodes : public testing::Test {
 
   void take_turn(std::size_t at) {
     Shard& shard = nodes[at].shard(0);
-    shard.do_some_chores();
-    shard.settle();
+    shard.turn();
     SharedMemoryStore store(database, kIds[at]);
     nodes[at].post_to_store(shard.outbox());
     if (!is_store_stalled) {
@@ -164,27 +165,32 @@ TEST_F(AcrossNodes, ARequestThatThisNodeDoesNotKnowCrossesUnchanged) {
   EXPECT_THAT(ask(*bob, "").take_errors(), ElementsAre(v1::ERROR_CODE_BAD_REQUEST));
 }
 
-TEST(Version01, EachOfItsRequestsAndItsErrorsTranslateBothWays) {
-  for (const char* text : {"key { number: 2 key: 53 }", "resign {}", "rematch {}",
-                           "list_steps { first: 3 }", "inspect { step: 4 first: 5 }"}) {
-    cluster::Request request;
-    request.set_frame(test::frame(text).substr(4));
-    ASSERT_TRUE(to_version_0_1(request)) << text;
-    from_version_0_1(request);
-    EXPECT_EQ(request.frame(), test::frame(text).substr(4)) << text;
-  }
-  cluster::Request unknown;
-  unknown.set_frame("\xEA\x05\x01!");
-  EXPECT_FALSE(to_version_0_1(unknown));
+TEST_F(AcrossNodes, ASharedItemIsOnEveryNodeByTheTimeThatItsWriterIsTold) {
+  std::optional<bool> has_other_got_it;
+  nodes[0].shard(0).write_shared({ruling_to_ban({8, 9})}, [&](bool is_stored) {
+    has_other_got_it = is_stored && is_banned(*nodes[1].shard(0).shared(), 8, 0);
+  });
+  settle();  // No time passes, so no sweep falls due by itself.
+  EXPECT_EQ(has_other_got_it, true);
+}
 
-  const Refusal refusal{v1::ERROR_CODE_INVITE_USED, "why", 6, MatchId{7}};
-  const std::string body = error_frame(refusal, v1::SCOPE_CHANNEL);
-  cluster::Reply reply =
-      encode(Return{.message = Refused{{}, v1::SCOPE_CHANNEL, refusal.code, body}}).reply();
-  to_version_0_1(reply);
-  reply.mutable_refused()->clear_frame();
-  from_version_0_1(reply);
-  EXPECT_EQ(reply.refused().frame(), body);
+TEST_F(AcrossNodes, AnActorIsWatchedAndAskedThroughEitherAndOutlivesItsOwn) {
+  std::string watch;
+  nodes[0].shard(0).actors().create(Tally::kKind, {}, [&](Id id) {
+    watch = fmt::format("channel: 2 watch {{ match: '{}' }}", to_string(id));
+  });
+  settle();
+  ask(*bob, watch);
+  EXPECT_EQ(answer_to_bob("channel: 2 peek { where: 'add' }").step_list().total(), 1);
+  EXPECT_EQ(ask(*bob, "").view(2).state.draws(), 1);
+
+  pipes.clear();
+  nodes[0].shard(0).suspend({});
+  database.nodes.erase(kIds[0]);
+  nodes[1].shard(0).set_members({{kIds[1], {"b"}}});
+  settle();
+  ask(*bob, watch);
+  EXPECT_EQ(answer_to_bob("channel: 2 peek { where: 'add' }").step_list().total(), 2);
 }
 
 TEST_F(AcrossNodes, APlayerWhoWaitsOnAStalledStoreDoesNotForfeit) {
@@ -204,10 +210,13 @@ TEST_F(AcrossNodes, APlayerWhoWaitsOnAStalledStoreDoesNotForfeit) {
 }
 
 TEST_F(AcrossNodes, APlayerWhoseNodeFailedIsChargedNoTime) {
+  ask(*bob, "channel: 1 key { number: 1 key: 49 }");
+  ask(*ann, "channel: 1 key { number: 2 key: 50 }");
   nodes[0].set_time(nodes[0].now() + 4s);
   pipes.clear();
   EXPECT_THAT(ask(*bob, "").take_errors(), ElementsAre(v1::ERROR_CODE_MATCH_MOVING));
   EXPECT_TRUE(ask(*ann, "").player(v1::SEAT_O).away());
+  EXPECT_TRUE(ask(*ann, "").player(v1::SEAT_O).reconnecting());
   EXPECT_EQ(ask(*ann, "").player(v1::SEAT_O).clock_ms(), 9000);
   EXPECT_FALSE(ask(*ann, "").view().state.clock_running());
 }

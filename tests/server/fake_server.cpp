@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "shard/workshop.hpp"
+#include "shard/upload_job.hpp"
 
 namespace ttt::server {
 
@@ -33,10 +33,9 @@ void FakeServer::start(Store& from) {
   }
   set_time(now_);
   if (settings.is_cluster) return;
-  obey(from.read_new_rulings().value());
-  const Store::Index index = from.read_index();
-  shard(kLobbyShard).lobby().restore(index.live, index.damaged, index.last_serial);
-  settle();
+  StartingState state = read_starting_state(from);
+  state.format = format;
+  for (const auto& each : shards_) each->start(state);
 }
 
 void FakeServer::set_time(Time time) {
@@ -62,12 +61,10 @@ bool FakeServer::settle() {
   for (bool was_busy = false;; was_busy = true) {
     bool is_busy = false;
     for (const auto& each : shards_) {
-      is_busy |= !each->outbox().for_shard(static_cast<ShardIndex>(&each - shards_.data())).empty();
       is_busy |= each->has_chores();
-      each->do_some_chores();
-      each->settle();
-      for (Commission& commission : std::exchange(each->outbox().for_workshop(), {}))
-        carry_out(std::move(commission), settings, each->outbox());
+      each->turn();
+      for (UploadJob& job : std::exchange(each->outbox().for_assembler(), {}))
+        carry_out(std::move(job), settings, each->outbox());
       is_busy |= deliver(each->outbox()) || !each->outbox().for_store().empty();
     }
     Outbox answers(settings.shard_count);
@@ -90,15 +87,12 @@ void FakeServer::post_to_store(Outbox& answers) {
   }
 }
 
-void FakeServer::begin_term(const Term& term, const std::vector<Member>& members) {
+void FakeServer::join_cluster(const NodeIdentity& identity, const std::vector<Member>& members,
+                              const StartingState& state) {
   const auto on_every_shard = [this](const std::function<void(Shard&)>& work) {
     for (const auto& each : shards_) work(*each);
   };
-  Shard::begin_term(on_every_shard, term, members);
-}
-
-void FakeServer::obey(const Rulings& rulings) {
-  for (const auto& each : shards_) each->obey(std::make_shared<const Rulings>(rulings));
+  Shard::join_cluster(on_every_shard, identity, members, state);
 }
 
 Counters FakeServer::counters() const {

@@ -42,28 +42,34 @@ class FakeServer {
 
   // Starts it from `settings` and a store. If it was running, this is a crash: close every socket
   // first. A node of a cluster starts suspended.
-  void start() { start(store); }
+  void start() {
+    start(store);
+    settle();
+  }
+  // For a caller that has a store of its own, and takes the turns itself.
   void start(Store& from);
 
   void set_time(Time time);
   Time now() const { return now_; }
   Shard& shard(std::size_t index) { return *shards_[index % shards_.size()]; }
 
-  // Delivers every message, and does every chore. Returns whether there was any.
+  // Takes turns until every message is delivered and every chore done, though a long step may have
+  // slices left. Returns whether there was anything to do.
   bool settle();
   void tick();
 
-  void obey(const Rulings& rulings);
   Counters counters() const;
   std::string log() const { return log_.str(); }
 
-  void begin_term(const Term& term, const std::vector<Member>& members);
+  void join_cluster(const NodeIdentity& identity, const std::vector<Member>& members,
+                    const StartingState& state = {});
   CommitQueue& queue() { return *queue_; }
   // Takes what the shards have for the store.
   void post_to_store(Outbox& answers);
 
   Settings settings;
   MemoryStore store;
+  Format format = kNewestFormat;
   Disk disk = Disk::kWorks;
 
  private:

@@ -30,14 +30,19 @@ class FaultyStore final : public SharedStore {
   std::size_t remove_ended_before(Serial time, std::size_t most) override {
     return use(store_).remove_ended_before(time, most);
   }
-  void rule(const Ruling& ruling, Serial now) override { use(store_).rule(ruling, now); }
-  std::optional<Rulings> read_new_rulings() override { return use(store_).read_new_rulings(); }
-  std::optional<Whereabouts> find(MatchId match) override { return use(*shared_).find(match); }
-  std::optional<Whereabouts> find(Invite invite) override { return use(*shared_).find(invite); }
-  std::optional<Whereabouts> find(const TokenDigest& token) override {
+  std::size_t remove_expired_items(Serial now, std::size_t most) override {
+    return use(store_).remove_expired_items(now, most);
+  }
+  std::vector<Item> read_items(const ItemQuery& query) override {
+    return use(store_).read_items(query);
+  }
+  Format format() override { return use(*shared_).format(); }
+  std::optional<Location> find(MatchId match) override { return use(*shared_).find(match); }
+  std::optional<Location> find(Invite invite) override { return use(*shared_).find(invite); }
+  std::optional<Location> find(const TokenDigest& token) override {
     return use(*shared_).find(token);
   }
-  std::optional<Whereabouts> find_queued(const std::string& queue) override {
+  std::optional<Location> find_queued(const std::string& queue) override {
     return use(*shared_).find_queued(queue);
   }
   Swept sweep(const Sweep& sweep) override { return use(*shared_).sweep(sweep); }

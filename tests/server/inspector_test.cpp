@@ -115,8 +115,8 @@ TEST_F(MachineView, ALongStepIsTracedInSlicesAndItsAnswerFits) {
   Client& ann = host("ann", "game: 'long'");
   finish_slices();
   const auto is_working = [&] {
-    return server.shard(0).scheduler().has_running_machines() ||
-           server.shard(1).scheduler().has_running_machines();
+    return server.shard(0).scheduler().has_slices_to_run() ||
+           server.shard(1).scheduler().has_slices_to_run();
   };
   ann.ask("inspect { step: 0 }");
   EXPECT_TRUE(is_working());

@@ -154,9 +154,42 @@ TEST_F(Lobbies, TheLobbysOrderHasGamesOfTwoFirstAndNothingAbandoned) {
 
   const std::string sitting = list("game: 'solo'").matches(0).match();
   crash();
-  EXPECT_EQ(names("lobby_order: true"), "ann Tim* ");
+  EXPECT_EQ(names("lobby_order: true"), "ann ") << "nobody is offered who may not come back";
   resume("sitter", sitting);
+  ask_to_play("Tim", "clock { initial_ms: 1000 }");
   EXPECT_EQ(names("lobby_order: true"), "ann Tim* sitter ");
+}
+
+TEST_F(Lobbies, ANameIsFoundHoweverAKeyboardWouldTypeIt) {
+  const std::vector<std::pair<std::string, std::vector<std::string>>> typed{
+      {"Jos\u00E9", {"jose", "JOSE\u0301"}},
+      {"M\u00FCller", {"muller", "mueller", "m\u00DCll"}},
+      {"\u0141ukasz S\u00F8rensen", {"lukasz soren", "soerensen"}},
+      {"Wei\u00DF", {"weiss"}},
+      {"Nguy\u1EC5n \u0110\u1EE9c", {"nguyen duc"}},
+      {"Y\u0131ld\u0131z \u0130pek", {"yildiz ipek"}},
+      {"O\u2019Brien", {"o\\'brien"}},
+      {"\u0386\u03BD\u03BD\u03B1", {"\u03B1\u03BD\u03BD\u03B1"}},
+      {"\u041F\u0451\u0442\u0440", {"\u043F\u0435\u0442\u0440"}},
+      {"\u30B5\u30AF\u30E9", {"\u3055\u304F\u3089", "\uFF7B\uFF78"}}};
+  int count = 0;
+  for (const auto& [name, searches] : typed) {
+    connect().ask(fmt::format("host {{ token: '{:~<16}' name: '{}' }}", ++count, name));
+    for (const std::string& search : searches) {
+      const v1::MatchList found = list("search: '" + search + "'");
+      ASSERT_EQ(found.matches_size(), 1) << search;
+      EXPECT_EQ(found.matches(0).x_name(), name);
+    }
+  }
+}
+
+TEST_F(Lobbies, ANameThatWouldShowAsNothingIsNone) {
+  int count = 0;
+  for (const char* name : {"\u200B\u200D", " \u00A0\u3000", "\u3164", "\u2800", "\uFE0F"}) {
+    Client& ann =
+        connect().ask(fmt::format("host {{ token: '{:~<16}' name: '{}' }}", ++count, name));
+    EXPECT_EQ(ann.player(v1::SEAT_X).name(), "") << count;
+  }
 }
 
 TEST_F(Lobbies, ASearchOfManyIsDoneInSlicesAndMissesNone) {
@@ -190,7 +223,8 @@ TEST_P(Finished, MatchesAreListedApartAndPrivateOnesNever) {
   server.settings.has_store = GetParam();
   auto [ann, bob] = start_match();
   play(ann, bob, "142576");
-  host("hidden", "unlisted: true").ask("resign {}");
+  join(host("hidden", "unlisted: true"), "cy").ask("resign {}");
+  host("cancelled").ask("resign {}");
   EXPECT_THAT(list().matches(), IsEmpty());
   const v1::MatchList finished = list("finished: true");
   ASSERT_EQ(finished.matches_size(), 1);
@@ -202,7 +236,8 @@ TEST_P(Finished, MatchesAreListedApartAndPrivateOnesNever) {
 TEST_P(Finished, MatchesGoByTheirEndInTheLobby) {
   server.settings.has_store = GetParam();
   Client& first = host("first");
-  host("second").ask("resign {}");
+  join(first, "ann");
+  join(host("second"), "bob").ask("resign {}");
   pass(1s);
   first.ask("resign {}");
   EXPECT_EQ(list("finished: true").matches(0).x_name(), "second");

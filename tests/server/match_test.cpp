@@ -119,6 +119,7 @@ TEST_F(Matches, AWrongTokenOrOffsetChangesNothing) {
 TEST_F(Matches, APlayerWhoStaysAwayForfeitsEvenIfTheOtherLeavesLater) {
   auto [ann, bob] = start_match();
   Client& spectator = watch(ann.match());
+  play(ann, bob, "15");
   ann.hang_up();
   EXPECT_EQ(bob.player(v1::SEAT_X).forfeit_in_ms(), 60'000);
   pass(limits.grace - 1ms);
@@ -131,6 +132,7 @@ TEST_F(Matches, APlayerWhoStaysAwayForfeitsEvenIfTheOtherLeavesLater) {
 TEST_F(Matches, InvalidKeysDoNotStallAGame) {
   limits.keys_per_seat = 3;
   auto [ann, bob] = start_match();
+  play(ann, bob, "19");
   pass(limits.idle_time - 1ms);
   ann.press('z');
   EXPECT_EQ(bob.result(), "");
@@ -146,10 +148,11 @@ TEST_F(Matches, InvalidKeysDoNotStallAGame) {
   EXPECT_EQ(di.result(), "O (abandoned)");
 }
 
-TEST_F(Matches, ClocksRunFromTheStartAndGainOnlyByHandingOver) {
+TEST_F(Matches, ClocksRunAfterTheFirstMovesAndGainOnlyByHandingOver) {
   Client& ann = host("ann", "clock { initial_ms: 10000 increment_ms: 2000 }");
   pass(1min);
   Client& bob = join(ann, "bob");
+  play(ann, bob, "39");
   pass(3s);
   ann.press('z');
   EXPECT_EQ(bob.player(v1::SEAT_X).clock_ms(), 7000);
@@ -161,7 +164,7 @@ TEST_F(Matches, ClocksRunFromTheStartAndGainOnlyByHandingOver) {
   server.set_time(server.now() + 1ms);
   bob.press('1');  // Too late, though no timer has said so yet.
   EXPECT_EQ(ann.result(), "X (clock)");
-  EXPECT_EQ(ann.view().display, classic_display("z5"));
+  EXPECT_EQ(ann.view().display, classic_display("39z5"));
 }
 
 TEST_F(Matches, StepsAreListedForReplay) {
@@ -178,17 +181,7 @@ TEST_F(Matches, StepsAreListedForReplay) {
                         classic_display("5z").size()));
 }
 
-class Guests : public Rig {
- protected:
-  void finish_steps() {
-    for (std::size_t index = 0; index < server.settings.shard_count; ++index) {
-      while (server.shard(index).scheduler().has_running_machines()) {
-        server.shard(index).scheduler().run_one_slice();
-      }
-    }
-    settle();
-  }
-};
+using Guests = Rig;
 
 TEST_F(Guests, TheLastPromptPicksTheSeatInAnyCaseAndWithNoneTheHolderKeepsIt) {
   add_game("odd", R"(GETC LEA R0, BOTH PUTS GETC GETC LEA R0, WON PUTS GETC
@@ -210,7 +203,7 @@ TEST_F(Guests, ARunawayEndsItsOwnMatchAndDelaysNoOther) {
   play(cy, join(cy, "di"), "54317");
   EXPECT_EQ(cy.result(), "X (played)");
   EXPECT_EQ(ann.result(), "");
-  finish_steps();
+  finish_slices();
   EXPECT_EQ(bob.result(), "none (fault)");
   EXPECT_THAT(bob.view().state.outcome().detail(),
               HasSubstr("10000000 instructions without asking for a key, at PC x3001"));
@@ -224,7 +217,7 @@ TEST_F(Guests, PrintingForEverOrHaltingSilentlyIsAFault) {
         {"mute", "halted without a result"}}) {
     Client& x = host(game + "x", "game: '" + game + "'");
     play(x, join(x, game + "o"), "k");
-    finish_steps();
+    finish_slices();
     EXPECT_EQ(x.result(), "none (fault)");
     EXPECT_THAT(x.view().state.outcome().detail(), HasSubstr(detail));
     EXPECT_EQ(watch(x.match()).view().display, x.view().display);
@@ -249,26 +242,12 @@ TEST_F(AReplay, ThatIsGivenUpChargesNoClockTwice) {
   MatchState match(server.store.records().front(), {});
   for (int attempt = 0; attempt < 2; ++attempt) {
     match.unload();
-    match.load(std::array{LoggedKey{2000, '5'}});
+    match.load(std::array{LoggedKey{500, '1'}, LoggedKey{500, '2'}, LoggedKey{2000, '5'}});
     match.run(UINT32_MAX, {});
   }
   v1::State state;
   match.describe(limits, {}, state);
   EXPECT_EQ(state.players(0).clock_ms(), 7000);
-}
-
-using AHostWhoIsAway = Rig;
-
-TEST_F(AHostWhoIsAway, LosesNothingUnlessBothHaveBeenThereTogether) {
-  for (const bool does_look_in : {false, true}) {
-    const std::string name = does_look_in ? "ann" : "amy";
-    Client& ann = host(name, "clock { initial_ms: 1000 }");
-    ann.hang_up();
-    Client& bob = join(ann, name + "-o");
-    if (does_look_in) resume(name, ann.match()).hang_up();
-    pass(limits.grace);
-    EXPECT_EQ(bob.result(), does_look_in ? "O (clock)" : "none (abandoned)");
-  }
 }
 
 }  // namespace

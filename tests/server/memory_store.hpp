@@ -30,19 +30,22 @@ class MemoryStore final : public Store {
     return index;
   }
 
+  // As if an ending that was shown had never been stored.
+  void forget_ending(const RecordPtr& live) { rows_.at(live->serial).record = live; }
+
   std::vector<MatchId> save(std::span<const Save> saves, Serial now) override {
+    std::vector<MatchId> left_out;
     for (const Save& each : saves) {
-      Row& row = rows_[each.record->serial];
-      if (row.harm != Harm::kNone)
-        throw std::logic_error("expected that a damaged match is left untouched");
-      row.written_at = now;
-      if (each.writes_record) row.record = each.record;
-      if (!each.key) continue;
-      row.keys.resize(std::max<std::size_t>(row.keys.size(), each.key_index + 1));
-      row.keys[each.key_index] = *each.key;
+      if (each.record && !write_match(each, now)) {
+        left_out.push_back(each.record->id);
+        continue;
+      }
+      for (const Item& item : each.items) items_.write(item);
     }
-    return {};
+    return left_out;
   }
+
+  std::vector<Item> read_items(const ItemQuery& query) override { return items_.read(query); }
 
   Loaded load(MatchId match) override {
     for (const auto& [serial, row] : rows_) {
@@ -58,37 +61,55 @@ class MemoryStore final : public Store {
 
   void list(PageMaker& page) override { list(page, {}); }
 
-  void list(PageMaker& page, const CrowdNews& crowds) const {
+  void list(PageMaker& page, const AttendanceNews& attendance) const {
     std::map<ListPlace, Report, std::greater<>> all;
     for (const auto& [serial, row] : rows_) {
       const bool is_live = !row.record->outcome;
       if (is_live == page.query().finished || (is_live && row.harm == Harm::kRecord)) continue;
-      const Crowd crowd = is_live && crowds.contains(serial) ? crowds.at(serial) : Crowd();
+      const Attendance there =
+          is_live && attendance.contains(serial) ? attendance.at(serial) : Attendance();
       const std::int64_t rank = is_live ? rank_of(*row.record) : row.written_at;
       all[{page.query().is_for_lobby ? rank : page.cursor().rank, serial}] = {
-          row.record, crowd.spectators, false, crowd.is_abandoned};
+          row.record, there.spectators, false, there.is_abandoned};
     }
     for (auto each = all.upper_bound(page.cursor()); each != all.end() && page.room() > 0; ++each) {
       page.offer(each->first, each->second);
     }
   }
 
+  std::size_t remove_expired_items(Serial now, std::size_t most) override {
+    return items_.remove_if(
+        [&](const Item& item) { return item.expires_at <= now && most > 0 && most-- > 0; });
+  }
+
   std::size_t remove_ended_before(Serial time, std::size_t most) override {
-    std::size_t seen = 0;
-    return std::erase_if(rows_, [&](const auto& entry) {
-      return entry.second.record->outcome && entry.second.written_at < time && seen++ < most;
+    std::vector<Id> parents;
+    std::erase_if(rows_, [&](const auto& entry) {
+      const Row& row = entry.second;
+      if (!row.record->outcome || row.written_at >= time || parents.size() == most) return false;
+      parents.push_back(row.record->id);
+      return true;
     });
+    items_.remove_if([&](const Item& item) {
+      if (item.ended_at >= time || parents.size() == most) return false;
+      parents.push_back(item.parent);
+      return true;
+    });
+    items_.remove_if([&](const Item& item) {
+      return item.parent != Id::kNone && std::ranges::count(parents, item.parent) > 0;
+    });
+    return parents.size();
   }
 
-  void rule(const Ruling& ruling, Serial now) override {
-    rulings_ = rulings_.with(ruling, now);
-    for (auto& [serial, row] : rows_) {
-      if (ruling == Ruling::on(row.record->id, Ruling::Kind::kHide))
-        row.record = hidden(row.record);
-    }
+  // Null if there is none. Unlike `load`, this sees through any harm.
+  RecordPtr record_of(MatchId match) const {
+    const auto found =
+        std::ranges::find(rows_, match, [](const auto& row) { return row.second.record->id; });
+    return found == rows_.end() ? nullptr : found->second.record;
   }
 
-  std::optional<Rulings> read_new_rulings() override { return rulings_; }
+  // In the order that they were stored.
+  const std::vector<RecordPtr>& endings() const { return endings_; }
 
   // The oldest first.
   std::vector<RecordPtr> records() const {
@@ -106,8 +127,23 @@ class MemoryStore final : public Store {
     Harm harm = Harm::kNone;
   };
 
+  bool write_match(const Save& save, Serial now) {
+    Row& row = rows_[save.record->serial];
+    if (row.harm != Harm::kNone)
+      throw std::logic_error("expected that a damaged match is left untouched");
+    if (row.record && row.record->outcome) return false;
+    row.written_at = now;
+    if (save.writes_record) row.record = save.record;
+    if (row.record->outcome) endings_.push_back(row.record);
+    if (!save.key) return true;
+    row.keys.resize(std::max<std::size_t>(row.keys.size(), save.key_index + 1));
+    row.keys[save.key_index] = *save.key;
+    return true;
+  }
+
   std::map<Serial, Row> rows_;
-  Rulings rulings_;
+  std::vector<RecordPtr> endings_;
+  ItemTable items_;
 };
 
 }  // namespace ttt::server

@@ -24,18 +24,33 @@ inline RecordPtr record(Serial serial, std::optional<Outcome> outcome = std::nul
                   .is_listed = is_listed,
                   .was_host_away = true,
                   .seed = 0xFEED,
-                  .reading = Reading::kByWords,
+                  .format = kNewestFormat,
                   .players = {Player{"ann'; --", {1, 2}, 3}, Player{"", {4, 5}}},
                   .rematch_of = MatchId{6},
+                  .readers = {Id{8}, Id{UINT64_MAX}},
                   .earlier_draws = 7,
                   .final_key_count = outcome ? 1U : 0U,
                   .outcome = std::move(outcome)});
 }
 
+inline RecordPtr changed(const RecordPtr& original, const std::function<void(MatchRecord&)>& edit) {
+  auto copy = std::make_shared<MatchRecord>(*original);
+  edit(*copy);
+  return copy;
+}
+
+inline std::vector<MatchId> save_one(Store& store, const RecordPtr& one) {
+  return store.save(std::vector<Save>{{one}}, 100);
+}
+
+inline void save_items(Store& store, std::vector<Item> items) {
+  store.save(std::vector<Save>{{.items = std::move(items)}}, 100);
+}
+
 inline auto fields(const MatchRecord& of) {
   return std::tie(of.id, of.serial, of.game, of.clock, of.invite, of.is_listed, of.was_host_away,
-                  of.seed, of.reading, of.players.x, of.players.o, of.rematch_of, of.earlier_draws,
-                  of.final_key_count, of.outcome);
+                  of.seed, of.format, of.players.x, of.players.o, of.rematch_of, of.readers,
+                  of.earlier_draws, of.final_key_count, of.outcome);
 }
 
 inline std::vector<Report> newest(Store& store, bool finished, Serial before, std::uint32_t count) {

@@ -25,8 +25,9 @@ TEST_F(Recovery, NobodySeesAnythingBeforeItIsCommitted) {
 TEST_F(Recovery, MatchesAndInvitesComeBackAndDowntimeIsChargedToNobody) {
   auto [ann, bob] = start_match("clock { initial_ms: 10000 }");
   Client& cy = host("cy");
+  play(ann, bob, "54");
   pass(2s);
-  ann.press('5');
+  ann.press('3');
   pass(1s);
   crash(48h);
   EXPECT_EQ(server.counters().guest_instructions, 0) << "a machine is rebuilt only when needed";
@@ -37,7 +38,7 @@ TEST_F(Recovery, MatchesAndInvitesComeBackAndDowntimeIsChargedToNobody) {
   Client& bob_again = resume("bob", "");
   EXPECT_EQ(bob_again.player(v1::SEAT_X).clock_ms(), 8000);
   EXPECT_EQ(bob_again.player(v1::SEAT_O).clock_ms(), 10'000);
-  play(ann_again, bob_again, "4317");
+  play(ann_again, bob_again, "17");
   EXPECT_EQ(bob_again.view().display, classic_display("54317"));
   EXPECT_EQ(join(cy, "di").match(), cy.match());
   EXPECT_THAT(join(ann, "eve").take_errors(), ElementsAre(v1::ERROR_CODE_INVITE_USED));
@@ -58,9 +59,11 @@ TEST_F(Recovery, APlayerKeptWaitingByASlowCommitDoesNotForfeit) {
 TEST_F(Recovery, GracePeriodsStartAtTheRestart) {
   auto [ann, bob] = start_match();
   Client& cy = host("cy");
-  join(cy, "di");
+  play(cy, join(cy, "di"), "15");
+  play(ann, bob, "15");
   crash(1h);
   Client& bob_again = resume("bob", bob.match());
+  EXPECT_TRUE(bob_again.player(v1::SEAT_X).reconnecting());
   pass(limits.grace);
   EXPECT_EQ(bob_again.result(), "O (abandoned)");
   EXPECT_EQ(watch(cy.match()).result(), "none (abandoned)");
@@ -71,8 +74,7 @@ TEST_F(Recovery, AnEndingThatWasShownButNotYetMarkedStands) {
   play(ann, bob, "5431");
   const Loaded before = server.store.load(*parse_match_id(ann.match()));
   ann.press('7');
-  const Save unmarked{before.record};
-  server.store.save({&unmarked, 1}, 0);
+  server.store.forget_ending(before.record);
   crash();
   pass(limits.grace);
   EXPECT_THAT(server.store.read_index().live, IsEmpty());
@@ -97,11 +99,21 @@ TEST_F(Recovery, ARematchIsFoundAgainByThePlayerWhoMissedTheNews) {
   EXPECT_EQ(resume("ann", ann.match()).ask("rematch {}").view().state.rematch(), next);
 }
 
+TEST_F(Recovery, AFinishedMatchStillLeadsToItsFinishedRematch) {
+  auto [ann, bob] = start_match();
+  ann.ask("resign {}").ask("rematch {}");
+  const std::string next = bob.ask("rematch {}").view().state.rematch();
+  resume("ann", next).ask("resign {}");
+  crash();
+  EXPECT_EQ(watch(ann.match()).view().state.rematch(), next);
+}
+
 TEST_F(Recovery, OnAFailingDiskMovesAreRefusedAndNobodyForfeits) {
   auto [ann, bob] = start_match("clock { initial_ms: 10000 }");
   Client& cy = host("cy");
+  play(ann, bob, "54");
   server.disk = kFails;
-  ann.press('5');
+  ann.press('3');
   bob.ask("resign {}");
   for (Client* each : {&ann, &bob, &host("di"), &join(cy, "eve")}) {
     EXPECT_THAT(each->take_errors(), ElementsAre(v1::ERROR_CODE_STORE_UNAVAILABLE));
@@ -109,25 +121,36 @@ TEST_F(Recovery, OnAFailingDiskMovesAreRefusedAndNobodyForfeits) {
   }
   pass(1h);
   server.disk = kWorks;
-  play(ann, bob, "54317");
+  play(ann, bob, "317");
   EXPECT_EQ(bob.result(), "X (played)");
   EXPECT_EQ(join(cy, "fay").match(), cy.match());
 }
 
-TEST_F(Recovery, AWriteReportedLostNeverOverridesWhatWasShownLater) {
-  auto [ann, bob] = start_match();
-  server.disk = kLosesReplies;
-  bob.ask("resign {}");
-  server.disk = kWorks;
-  ann.press('5');
-  crash();
+TEST_F(Recovery, AnEndingThatWasReportedLostButLandedStands) {
+  for (const bool tries_to_play_on : {true, false}) {
+    Client& x = host(tries_to_play_on ? "ann" : "amy");
+    Client& o = join(x, tries_to_play_on ? "bob" : "bea");
+    server.disk = kLosesReplies;
+    o.ask("resign {}");
+    server.disk = kWorks;
+    if (tries_to_play_on) {
+      x.press('5');
+      EXPECT_THAT(x.take_errors(), ElementsAre(v1::ERROR_CODE_MATCH_OVER));
+    } else {
+      pass(1s);
+    }
+    EXPECT_EQ(x.result(), "X (quit)");
+    EXPECT_EQ(x.view().display, classic_display(""));
+  }
+}
 
-  Client& bob_again = resume("bob", bob.match());
-  EXPECT_EQ(bob_again.result(), "");
+TEST_F(Recovery, AKeyReportedLostNeverOverridesWhatWasShownLater) {
+  auto [ann, bob] = start_match();
+  ann.press('5');
   server.disk = kLosesReplies;
-  bob_again.press('1');
+  bob.press('1');
   server.disk = kWorks;
-  bob_again.ask("resign {}");
+  bob.ask("resign {}");
   crash();
   EXPECT_EQ(watch(ann.match()).view().display, classic_display("5"));
 }
@@ -150,6 +173,12 @@ TEST_F(Recovery, EveryoneAtAMatchIsToldWhyPlayWaits) {
   server.disk = kWorks;
   ann.press('5');
   EXPECT_FALSE(bob.view().state.store_failing());
+
+  server.disk = kFails;
+  bob.press('1');
+  server.disk = kWorks;
+  pass(1s);
+  EXPECT_FALSE(ann.view().state.store_failing()) << "though nobody has tried again";
 }
 
 TEST_F(Recovery, TwoWhoComeBackToTheQueueAtOnceAreStillPaired) {

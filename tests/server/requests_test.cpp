@@ -57,9 +57,19 @@ TEST_F(Requests, EachErrorRepeatsItsNumberWhoeverRefuses) {
   EXPECT_THAT(numbered(ann), ElementsAre("error 1", "error 2", "error 3"));
 }
 
+TEST_F(Requests, AnErrorNeverHasTheNumberThatAnotherConnectionGave) {
+  auto [ann, bob] = start_match();
+  ann.ask("resign {}").ask("request: 3 rematch {}");
+  Client& elsewhere = resume("ann", ann.match());
+  limits.matches = 0;
+  bob.ask("rematch {}");
+  EXPECT_THAT(elsewhere.take_errors(), ElementsAre(v1::ERROR_CODE_TOO_MANY_MATCHES));
+  EXPECT_THAT(numbered(elsewhere), IsEmpty());
+}
+
 TEST_F(Requests, ABrokenInvariantStopsTheServerAndSaysWhich) {
   auto [ann, bob] = start_match();
-  server.shard(0).outbox().to_match(*parse_match_id(ann.match()), Saved{true});
+  server.shard(0).outbox().to_match(*parse_match_id(ann.match()), Saved{Saved::Fate::kCommitted});
   EXPECT_DEATH(settle(), "match_runner.cpp:[0-9]+: .* the store answers each write once");
 }
 

@@ -28,6 +28,12 @@ std::string Rig::Client::result() {
                      name_of(state.outcome().reason()));
 }
 
+void Rig::start_in_format(Format format) {
+  server.format = format;
+  connect();
+  server.format = kNewestFormat;
+}
+
 Rig::Client& Rig::connect_silently(Peer peer, std::optional<v1::ErrorCode> over_limit) {
   if (!std::exchange(has_started_, true)) server.start();
   Client& client = clients_.emplace_back(*this);
@@ -85,8 +91,8 @@ void Rig::settle() {
 void Rig::finish_slices() {
   for (bool is_busy = true; std::exchange(is_busy, false); settle()) {
     for (std::size_t index = 0; index < server.settings.shard_count; ++index) {
-      is_busy |= server.shard(index).scheduler().has_running_machines();
-      server.shard(index).scheduler().run_one_slice();
+      is_busy |= server.shard(index).scheduler().has_slices_to_run();
+      server.shard(index).turn();
     }
   }
 }

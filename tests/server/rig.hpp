@@ -42,6 +42,9 @@ class Rig : public testing::Test {
     bool sends_pings = true;
   };
 
+  // The format rises at the next restart.
+  void start_in_format(Format format);
+
   // Each starts the server if need be, so a test can first change its settings.
   Client& connect_silently(Peer peer = {.is_exempt = true},
                            std::optional<v1::ErrorCode> over_limit = std::nullopt);

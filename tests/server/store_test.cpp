@@ -7,11 +7,13 @@
 
 #include "games/upload.hpp"
 #include "lc2/files.hpp"
+#include "model/rulings.hpp"
 #include "postgres/lease.hpp"
-#include "postgres/postgres_schema.hpp"
+#include "postgres/migrate.hpp"
 #include "postgres/postgres_store.hpp"
 #include "server/memory_store.hpp"
 #include "server/records.hpp"
+#include "server/used_database.hpp"
 #include "sqlite/sqlite_file.hpp"
 #include "sqlite/sqlite_store.hpp"
 #include "store/codec.hpp"
@@ -33,8 +35,9 @@ class Stores : public testing::TestWithParam<std::string> {
   void SetUp() override {
     if (GetParam() == "memory") store = std::make_unique<MemoryStore>();
     if (GetParam() == "sqlite") store = open_sqlite_store(directory.path("s.db"), games());
-    if (GetParam() != "postgres") return;
+    if (!GetParam().ends_with("postgres")) return;
     const postgres::Url url(database.emplace().url());
+    if (GetParam() == "used_postgres") migrate_used(*database);
     migrate(url);
     store = open_postgres_store(lease.emplace(url, Address{"a"}, std::chrono::hours(1)), games());
   }
@@ -45,7 +48,8 @@ class Stores : public testing::TestWithParam<std::string> {
   std::unique_ptr<Store> store;
 };
 
-INSTANTIATE_TEST_SUITE_P(Each, Stores, testing::Values("sqlite", "postgres", "memory"),
+INSTANTIATE_TEST_SUITE_P(Each, Stores,
+                         testing::Values("sqlite", "postgres", "used_postgres", "memory"),
                          [](const auto& each) { return each.param; });
 
 TEST_P(Stores, GiveBackEveryField) {
@@ -61,12 +65,73 @@ TEST_P(Stores, LetAWriteBeRepeatedOrReplaced) {
   const RecordPtr live = record(1);
   save({{live}, {live}, {live, false, LoggedKey{0, 'a'}, 0}, {live, false, LoggedKey{0, 'b'}, 1}});
   save({{live, false, LoggedKey{0, 'c'}, 1}});
-  save({{record(1, Outcome{})}});
-  EXPECT_THAT(store->load(live->id).keys, ElementsAre(LoggedKey{0, 'a'}))
-      << "only what the ending counted";
   save({{live}});
   EXPECT_THAT(store->load(live->id).keys, ElementsAre(LoggedKey{0, 'a'}, LoggedKey{0, 'c'}));
   EXPECT_THAT(serials(store->read_index().live), ElementsAre(1));
+  save({{record(1, Outcome{})}});
+  EXPECT_THAT(store->load(live->id).keys, ElementsAre(LoggedKey{0, 'a'}))
+      << "only what the ending counted";
+}
+
+TEST_P(Stores, NeverOverwriteAnEndingNorWriteItsItemsAgain) {
+  const RecordPtr ended = record(1, Outcome{v1::RESULT_X});
+  const Item result{"Result", "1", "x"};
+  const Item other{"Result", "2", "o"};
+  save({{.record = ended, .key = LoggedKey{}, .items = {result}}});
+  save_items(*store, {result.removal()});
+  for (const RecordPtr& again : {ended, record(1), record(1, Outcome{v1::RESULT_O})}) {
+    const std::vector<Save> saves{{.record = again, .items = {result}},
+                                  {.record = record(2), .items = {other}}};
+    EXPECT_THAT(store->save(saves, 200), ElementsAre(ended->id));
+  }
+  EXPECT_EQ(store->load(ended->id).record->outcome, ended->outcome);
+  EXPECT_THAT(store->read_items(ItemsInRange{"Result", "", "9"}), ElementsAre(other));
+}
+
+TEST_P(Stores, GiveItemsBackByKeyByParentAndByScope) {
+  using enum Item::Scope;
+  const Id parent{UINT64_MAX};
+  const Item bytes{
+      "Note", std::string("\0\xFF\\\",{", 6), std::string("\0NULL", 5), kStored, parent, 500, 600};
+  const Item empty{"Note", "", "", kShared};
+  const Item last{"Note", "\xFF", "z", kOwned, parent};
+  const Item other{"Other", "b", "1", kStored, parent};
+  const Item gone{"Note", "a", "2"};
+  save_items(*store, {last, {"Other", "b", "old"}, gone, bytes, empty});
+  save({{.items = {other, gone}}, {.items = {gone.removal(), last}}});
+
+  EXPECT_THAT(store->read_items(ItemsInRange{"Note", "", "\xFF\xFF"}),
+              ElementsAre(empty, bytes, last));
+  EXPECT_THAT(store->read_items(ItemsInRange{"Note", bytes.key, last.key}), ElementsAre(bytes));
+  EXPECT_THAT(store->read_items(ItemsInRange{"Note", "", "z", 1}), ElementsAre(empty));
+  EXPECT_THAT(store->read_items(ItemsOfParent{parent}), ElementsAre(bytes, other, last))
+      << "as written";
+  EXPECT_THAT(store->read_items(ItemsOfParent{parent, "Other"}), ElementsAre(other));
+  EXPECT_THAT(store->read_items(ItemsInScope{kShared}), ElementsAre(empty));
+  EXPECT_THAT(store->read_items(ItemsInScope{kOwned}), ElementsAre(last));
+}
+
+TEST_P(Stores, RemoveItemsWhenTheyExpireOrWithTheirParent) {
+  const auto keys = [&] {
+    std::string all;
+    for (const Item& item : store->read_items(ItemsInRange{"Note", "", "z"})) all += item.key;
+    return all;
+  };
+  const auto note = [](const char* key, Id parent, Serial expires_at = kForEver,
+                       Serial ended_at = kForEver) {
+    return Item{"Note", key, "", Item::Scope::kStored, parent, expires_at, ended_at};
+  };
+  save({{record(1)}, {record(2, Outcome{})}}, 100);
+  save_items(*store, {note("a", record(1)->id), note("b", record(2)->id), note("c", Id::kNone, 150),
+                      note("d", Id{7}, kForEver, 300), note("e", Id{7}),
+                      note("f", Id::kNone, kForEver, 300), note("g", Id::kNone)});
+  EXPECT_EQ(store->remove_expired_items(149, 9), 0);
+  EXPECT_EQ(store->remove_expired_items(150, 9), 1);
+  EXPECT_EQ(keys(), "abdefg");
+  store->remove_ended_before(300, 9);
+  EXPECT_EQ(keys(), "adefg");
+  EXPECT_EQ(store->remove_ended_before(301, 9), 2);
+  EXPECT_EQ(keys(), "ag");
 }
 
 TEST_P(Stores, IndexTheLiveListThePublicAndRemoveOnlyTheOld) {
@@ -138,7 +203,6 @@ TEST_P(Stores, FindWhatReadingEveryMatchWouldWhetherOrNotItIsIndexedYet) {
       {7, "JOS\u00C9"}, {900, "Jose\u0301 M"}, {2500, "\u5C0F\u660E"}};
   std::vector<RecordPtr> by_end;
   std::mt19937 random(1);
-  store->read_new_rulings();
   for (Serial batch = 0; batch < 30; ++batch) {
     std::vector<Save> saves;
     for (Serial number = 100 * (batch * 7 % 30) + 1; saves.size() < 100; ++number) {
@@ -171,7 +235,7 @@ TEST_P(Stores, FindWhatReadingEveryMatchWouldWhetherOrNotItIsIndexedYet) {
   for (const std::size_t more_indexed : {0, 1234, 9999}) {
     store->index_some(more_indexed);
     for (const char* text : {"", "N", "ANN", "\"o%"}) expect_found(text, "", 500);
-    for (const char* text : {"jos\u00E9", " s\u00C9 "}) expect_found(text, "Classic", 2);
+    for (const char* text : {"jos\u00E9", " s\u00C9 ", "jose"}) expect_found(text, "Classic", 2);
     expect_found("zed", "", 130);  // A page of these spans thousands of others.
     expect_found("\u660E", "", 1);
     expect_found("annan", "", 0);  // Many have all of its terms.
@@ -179,22 +243,26 @@ TEST_P(Stores, FindWhatReadingEveryMatchWouldWhetherOrNotItIsIndexedYet) {
   }
 }
 
-TEST_P(Stores, KeepRulingsUntilTheyHaveNothingLeftToDo) {
-  using enum Ruling::Kind;
-  const Ruling end = Ruling::on(record(1)->id, kEnd);
-  const Ruling hide = Ruling::on(record(2)->id, kHide);
-  const Ruling ban{kBan, UINT64_MAX - 5, UINT64_MAX, 500};
-  save({{record(1)}, {record(2, Outcome{})}, {record(3, Outcome{})}});
-  for (const Ruling& each : {ban, hide, end, ban}) store->rule(each, 100);
-  EXPECT_THAT(store->read_new_rulings()->all(), ElementsAre(end, hide, ban));
-  EXPECT_THAT(serials(newest(*store, true, 9, 9)), ElementsAre(3));
+TEST_P(Stores, KeepRulingsAndListNoHiddenMatch) {
+  const Item hide = ruling_to_hide(record(2)->id);
+  const Item ban = ruling_to_ban({UINT64_MAX - 5, UINT64_MAX, 500});
+  save({{record(2, Outcome{})}, {record(3, Outcome{})}});
+  for (const Item& each : {ban, hide, ban}) save_items(*store, {each});
+  const auto shared = std::make_shared<const ItemTable>(read_starting_state(*store).shared);
+  EXPECT_TRUE(is_banned(*shared, UINT64_MAX - 5, 499));
+  EXPECT_FALSE(is_banned(*shared, UINT64_MAX - 6, 499));
   store->index_some(9);
-  PageMaker page({.finished = true, .is_for_lobby = true, .size = 9, .search = {"ann", ""}});
-  store->list(page);
-  EXPECT_THAT(serials(page.matches()), ElementsAre(3));
-
-  store->rule({kBan, ban.first, ban.last, 0}, 100);
-  EXPECT_THAT(store->read_new_rulings()->all(), ElementsAre(end, hide));
+  for (const bool is_search : {false, true}) {
+    PageMaker page({.finished = true,
+                    .is_for_lobby = is_search,
+                    .size = 9,
+                    .search = {is_search ? "ann" : "", ""},
+                    .shared = shared});
+    store->list(page);
+    EXPECT_THAT(serials(page.matches()), ElementsAre(3));
+  }
+  save_items(*store, {ban.removal()});
+  EXPECT_THAT(read_starting_state(*store).shared, ElementsAre(hide));
 }
 
 TEST_P(Stores, KeepNoGameAliveAfterItsLastMatch) {
@@ -313,7 +381,7 @@ TEST_F(SqliteFiles, AKillHalfwayThroughAMigrationLeavesTheReleasedFormat) {
   const auto released = sqlite_migrations().first(1);
   EXPECT_EQ(SqliteFile(path, released)
                 .database()
-                .integer("SELECT count(*) FROM sqlite_schema WHERE name = 'rulings'"),
+                .integer("SELECT count(*) FROM sqlite_schema WHERE name = 'endings'"),
             0);
   EXPECT_EQ(open_sqlite_store(path, games())->read_index().live.size(), 3);
   EXPECT_THROW(SqliteFile(path, released), StoreError);
@@ -321,11 +389,12 @@ TEST_F(SqliteFiles, AKillHalfwayThroughAMigrationLeavesTheReleasedFormat) {
 
 TEST_F(SqliteFiles, GiveSpaceBackEvenIfTheReleaseMadeThem) {
   directory.write("s.db", lc2::read_file(TTT_SOURCE_DIR "/tests/data/3432f30/sqlite/store.db"));
+  open_sqlite_store(path, games());  // The migration adds some empty tables.
   const std::size_t size_before = std::filesystem::file_size(path);
   std::vector<Save> saves;
   for (Serial serial = 1; serial <= 5000; ++serial) saves.push_back({record(serial, Outcome{})});
   open_sqlite_store(path, games())->save(saves, 6000);
-  ASSERT_GT(std::filesystem::file_size(path), 5 * size_before);
+  ASSERT_GT(std::filesystem::file_size(path), 4 * size_before);
 
   const Log log;
   const auto store = open_sqlite_store(path, games(), &log);
@@ -333,7 +402,7 @@ TEST_F(SqliteFiles, GiveSpaceBackEvenIfTheReleaseMadeThem) {
   std::size_t removed = 0;
   while (const std::size_t more = store->remove_ended_before(7000, 49)) removed += more;
   EXPECT_EQ(removed, 5000);
-  EXPECT_LT(std::filesystem::file_size(path), 2 * size_before);
+  EXPECT_LT(std::filesystem::file_size(path), size_before + size_before / 8);
   EXPECT_EQ(store->read_index().live.size(), 3);
 }
 

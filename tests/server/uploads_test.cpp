@@ -141,7 +141,7 @@ TEST_F(Uploads, AMatchThatWasReadTheOldWayStillIs) {
   Client& ann = upload({{"banner.asm", mistake("banner.asm")}});
   EXPECT_EQ(ann.result(), "");
   auto old = std::make_shared<MatchRecord>(*server.store.records().front());
-  old->reading = Reading::kOfVersion01;
+  old->format = Format::kVersion01;
   old->outcome = {v1::RESULT_O, v1::REASON_PLAYED};
   server.store.save(std::vector<Save>{{old}}, 1);
   crash();

@@ -12,7 +12,9 @@ void require(bool holds, const char* what_must_hold) {
 
 void Bot::open() {
   v1::ClientFrame request;
-  const bool is_spectator = role_ == Role::kWatch || role_ == Role::kFollow;
+  const bool is_spectator =
+      role_ == Role::kWatch || role_ == Role::kFollow || role_ == Role::kScoreboard;
+  if (role_ == Role::kScoreboard && !rumours_.tallies.empty()) match_ = rumours_.tallies.front();
   if (!match_.empty() && is_spectator) {
     request.mutable_watch()->set_match(match_);
   } else if (!match_.empty()) {
@@ -42,6 +44,12 @@ void Bot::open() {
 }
 
 void Bot::act() {
+  if (role_ == Role::kEntrant && match_ != rumours_.match_for_entrants) {
+    if (channel_) session_->leave(*std::exchange(channel_, std::nullopt));
+    match_ = rumours_.match_for_entrants;
+    seat_ = v1::SEAT_UNSPECIFIED;
+    is_turned_away_ = false;
+  }
   if (!channel_) return open();
   if (seat_ == v1::SEAT_UNSPECIFIED) return;
   if (state_.has_outcome()) {
@@ -69,6 +77,11 @@ void Bot::on_opened(client::ChannelId /*channel*/, const v1::Opened& opened) {
 }
 
 void Bot::on_update(client::ChannelId channel, std::string_view display, const v1::State* state) {
+  if (role_ == Role::kScoreboard) {
+    state_ = *state;
+    rumours_.most_shown[match_] = std::max(rumours_.most_shown[match_], state->draws());
+    return;
+  }
   Evidence& evidence = rumours_.matches[match_];
   display_ += display;
   require(display_.starts_with(evidence.display) || evidence.display.starts_with(display_),
@@ -99,7 +112,8 @@ void Bot::on_refused(client::ChannelId /*channel*/, const v1::Error& error) {
     require(match_.empty() || has_asked_to_play_ ? !rumours_.damaged.empty()
                                                  : rumours_.damaged.contains(match_),
             "damage stays where it is");
-  } else {
+  } else if (role_ != Role::kEntrant || rumours_.matches.contains(match_)) {
+    // An entrant may have been told of a match whose creation was reported lost.
     require(match_.empty() && role_ == Role::kJoin,
             "only a joiner who came too late is turned away");
   }
@@ -107,8 +121,12 @@ void Bot::on_refused(client::ChannelId /*channel*/, const v1::Error& error) {
   is_turned_away_ = true;
 }
 
-void Bot::require_up_to_date() const {
+void Bot::require_up_to_date(
+    const std::function<std::size_t(const std::string&)>& count_of_tally) const {
   if (is_turned_away_ || match_.empty()) return;
+  if (role_ == Role::kScoreboard) {
+    return require(state_.draws() == count_of_tally(match_), "an actor's viewers catch up with it");
+  }
   require(state_.has_outcome(), "every viewer learns how the match ended");
   require(display_ == rumours_.matches.at(match_).display,
           "every viewer ends with the whole display");

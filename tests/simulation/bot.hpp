@@ -40,6 +40,9 @@ struct Rumours {
   std::map<std::string, Evidence> matches;
   std::vector<std::string> invites;
   std::set<std::string> damaged;
+  std::string match_for_entrants;
+  std::vector<std::string> tallies;
+  std::map<std::string, std::uint32_t> most_shown;  // By tally.
 };
 
 // Throws std::runtime_error unless `holds`.
@@ -47,7 +50,12 @@ void require(bool holds, const char* what_must_hold);
 
 class Bot final : public client::Observer {
  public:
-  enum class Role { kPlay, kHost, kJoin, kWatch, kFollow };
+  // An entrant plays the matches that are made for it, and a scoreboard watches a tally.
+  enum class Role { kPlay, kHost, kJoin, kWatch, kFollow, kEntrant, kScoreboard };
+
+  static std::string token_of_entrant(v1::Seat seat) {
+    return "the token of " + v1::Seat_Name(seat);
+  }
 
   Bot(Role role, std::string token, Dice& dice, Rumours& rumours)
       : role_(role), token_(std::move(token)), dice_(dice), rumours_(rumours) {
@@ -62,7 +70,8 @@ class Bot final : public client::Observer {
   // Loses all but what a client saves, and starts again as `ttt resume` would.
   void restart();
 
-  void require_up_to_date() const;
+  void require_up_to_date(
+      const std::function<std::size_t(const std::string&)>& count_of_tally) const;
   bool is_asking_to_be_paired() const {
     return has_asked_to_play_ && state_.phase() == v1::PHASE_WAITING;
   }
@@ -84,7 +93,7 @@ class Bot final : public client::Observer {
   v1::Seat seat_ = v1::SEAT_UNSPECIFIED;
   std::string display_;
   v1::State state_;
-  bool wants_rematch_ = dice_.one_in(2);
+  bool wants_rematch_ = role_ != Role::kEntrant && dice_.one_in(2);
   bool is_turned_away_ = false;
   bool has_asked_to_play_ = false;
 };

@@ -1,5 +1,8 @@
 #include "simulation/node.hpp"
 
+#include "server/tally.hpp"
+#include "shard/upload_job.hpp"
+
 namespace ttt::simulation {
 
 using namespace server;
@@ -10,12 +13,14 @@ Node::Node(const Shared& shared, const Limits& limits, Setting setting, std::uin
   server_.settings.shard_count = static_cast<ShardIndex>(1 + shared.dice.below(3));
   server_.settings.limits = limits;
   server_.settings.is_cluster = setting == Setting::kCluster;
+  server_.settings.takes_uploads = true;
+  Tally::add_to(server_.settings);
   restart();
 }
 
 void Node::restart(bool is_noticed, const std::function<void(NodeId)>& while_down) {
   const NodeId last = connection_ ? id_ : NodeId::kNone;
-  if (connection_) end_term(is_noticed);
+  if (connection_) leave_cluster(is_noticed);
   if (while_down) while_down(last);
   if (!server_.settings.is_cluster) store_.emplace(shared_.database.rows, disk);
   keeper_.emplace(server_.settings);
@@ -38,19 +43,12 @@ void Node::set_time(Time now) {
   server_.set_time(now);
   if (server_.settings.is_cluster) {
     keep_lease();
-    check_lease();
-  }
-  server_.tick();
-}
-
-// As each worker does before anything else.
-void Node::check_lease() {
-  for (ShardIndex index = 0; index < server_.settings.shard_count; ++index) {
-    Shard& shard = server_.shard(index);
-    if (!shard.is_suspended() && !keeper_->holds_lease(now_)) {
-      shard.suspend({v1::ERROR_CODE_STORE_UNAVAILABLE});
+    for (ShardIndex index = 0; index < server_.settings.shard_count; ++index) {
+      Shard& shard = server_.shard(index);
+      shard.set_time(now, shard.is_suspended() || keeper_->holds_lease(now));
     }
   }
+  server_.tick();
 }
 
 void Node::keep_lease() {
@@ -78,9 +76,11 @@ std::optional<Node::Action> Node::carry_out(Action action) {
       server_.queue().forget_failure();
       return keeper_->on_lease_taken(now_);
     case Action::kRenew: return renew();
-    case Action::kBeginTerm: server_.begin_term({id_, "secret"}, members_); break;
+    case Action::kJoinCluster:
+      server_.join_cluster({id_, "secret"}, members_, read_starting_state(*connection_));
+      break;
     case Action::kPublishMembers: server_.shard(kLobbyShard).set_members(members_); break;
-    case Action::kEndTerm: end_term(now_ >= cut_from_database_until); break;
+    case Action::kLeaveCluster: leave_cluster(now_ >= cut_from_database_until); break;
   }
   return std::nullopt;
 }
@@ -97,7 +97,7 @@ Node::Action Node::renew() {
   return keeper_->on_renewed();
 }
 
-void Node::end_term(bool is_noticed) {
+void Node::leave_cluster(bool is_noticed) {
   for (ShardIndex index = 0; index < server_.settings.shard_count; ++index) {
     server_.shard(index).suspend({v1::ERROR_CODE_STORE_UNAVAILABLE});
   }
@@ -125,9 +125,12 @@ void Node::take_turns() {
       require(lease != shared_.database.leases.end() && lease->second.ends_at > now_,
               "no node plays on without its lease");
     }
-    shard.settle();
-    shard.do_some_chores();
-    shard.scheduler().run_one_slice();
+    shard.turn();
+    if (!shared_.dice.is_delayed()) {
+      for (UploadJob& job : std::exchange(shard.outbox().for_assembler(), {})) {
+        server::carry_out(std::move(job), server_.settings, shard.outbox());
+      }
+    }
     deliver(shard.outbox());
   }
   server_.post_to_store(answers_);

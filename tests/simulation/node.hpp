@@ -48,11 +48,10 @@ class Node {
  private:
   using Action = server::LeaseKeeper::Action;
 
-  void check_lease();
   void keep_lease();
   std::optional<Action> carry_out(Action action);
   Action renew();
-  void end_term(bool is_noticed);
+  void leave_cluster(bool is_noticed);
   void deliver(server::Outbox& from);
   void run_store();
 

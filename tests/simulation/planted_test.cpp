@@ -34,5 +34,11 @@ TEST(PlantedFault, ANodeThatOutstaysItsLeaseIsCaught) {
   expect_caught(Planted::kLeaseIgnored, Setting::kCluster, "no node plays on without its lease");
 }
 
+TEST(PlantedFault, AResultThatIsReadTwiceIsCaught) {
+  for (const Setting setting : {Setting::kOneServer, Setting::kCluster}) {
+    expect_caught(Planted::kResultsReadTwice, setting, "each result is counted once");
+  }
+}
+
 }  // namespace
 }  // namespace ttt::simulation

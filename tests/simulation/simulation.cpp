@@ -4,7 +4,8 @@
 
 #include "lc2/classic_model.hpp"
 #include "model/assert.hpp"
-#include "simulation/servers.hpp"
+#include "simulation/asker.hpp"
+#include "simulation/readers.hpp"
 
 namespace ttt::simulation {
 namespace {
@@ -27,10 +28,13 @@ class World {
   World(std::uint64_t seed, Setting setting, Counts& counts)
       : dice_(seed), servers_(dice_, setting, counts), counts_(counts) {
     using enum Bot::Role;
-    for (const Bot::Role role : {kHost, kJoin, kJoin, kPlay, kPlay, kPlay, kWatch, kFollow}) {
+    for (const Bot::Role role :
+         {kHost, kJoin, kJoin, kPlay, kPlay, kPlay, kWatch, kFollow, kScoreboard}) {
       bots_.emplace_back(role, std::string(16, static_cast<char>('a' + bots_.size())), dice_,
                          rumours_);
     }
+    for (const v1::Seat seat : kSeats)
+      bots_.emplace_back(kEntrant, Bot::token_of_entrant(seat), dice_, rumours_);
   }
 
   void run() {
@@ -42,8 +46,14 @@ class World {
     dice_.is_hostile = false;
     servers_.calm_down();
     run_until_quiet();
-    for (const Bot& bot : bots_) bot.require_up_to_date();
+    for (const Bot& bot : bots_) {
+      bot.require_up_to_date(
+          [this](const std::string& tally) { return readers_.stored_count(tally); });
+    }
+    asker_->require_answers();
+    readers_.audit(false);
 
+    asker_.reset();
     wires_.clear();
     bots_.clear();
     for (int round = 0; round < 10; ++round) take_turns(1s);
@@ -52,10 +62,10 @@ class World {
         left.connections + left.channels + left.spectators + left.timers + left.match_bytes == 0 &&
             left.matches_in_memory == left.damaged_matches &&
             left.damaged_matches == rumours_.damaged.size(),
-        "nothing leaks");
+        "no connection, channel, timer or match leaks");
     for (Node& node : servers_.nodes()) {
       const Lobby& lobby = node.server().shard(kLobbyShard).lobby();
-      require(lobby.is_empty() || !lobby.damaged().empty(), "nothing leaks");
+      require(lobby.is_empty() || !lobby.damaged().empty(), "nothing leaks in the lobby");
     }
 
     servers_.repair();  // They were left as they were, so they now end like any other.
@@ -65,6 +75,7 @@ class World {
     }
     require(servers_.store().read_index().live.empty(), "every stored match ends");
     for (const auto& [match, evidence] : rumours_.matches) audit(match, evidence, true);
+    readers_.audit(true);
   }
 
  private:
@@ -88,12 +99,15 @@ class World {
       bot.act();
       if (std::ranges::count(wires_, &bot, &Wire::bot) == 0) connect(bot);
     }
+    if (asker_) asker_->act();
+    readers_.act();
     for (Wire& wire : wires_) carry(wire);
     wires_.remove_if([](const Wire& wire) { return !wire.socket && wire.bot == nullptr; });
     for (int pass = dice_.is_hostile ? 2 : 4; pass > 0; --pass) servers_.take_turns();
     for (auto& [match, evidence] : rumours_.matches) {
       if (std::exchange(evidence.has_news, false)) audit(match, evidence, false);
     }
+    if (dice_.is_hostile) readers_.audit(false);
   }
 
   void connect(Bot& bot) {
@@ -176,6 +190,7 @@ class World {
     for (Wire& wire : wires_) {
       if (wire.node == &node) wire.socket.reset();
     }
+    if (asker_) asker_->hang_up_on(node);
     servers_.restart(node, rumours_);
   }
 
@@ -209,6 +224,8 @@ class World {
   Servers servers_;
   Counts& counts_;
   Rumours rumours_;
+  Readers readers_{dice_, servers_, rumours_, counts_};
+  std::optional<Asker> asker_{std::in_place, dice_, servers_, rumours_, counts_};
   std::list<Bot> bots_;
   std::list<Wire> wires_;
 };

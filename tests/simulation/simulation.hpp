@@ -3,13 +3,21 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 
 namespace ttt::simulation {
 
 // A bug put in on purpose, to show that the checks can fail.
-// The last two are in copies of the server's own sources, which tests/simulation/plant.cmake makes.
-enum class Planted { kNothing, kKeysRenumbered, kFailedCommitReported, kLeaseIgnored };
+// All but the first are in copies of the server's own sources, which tests/simulation/plant.cmake
+// makes.
+enum class Planted {
+  kNothing,
+  kKeysRenumbered,
+  kFailedCommitReported,
+  kLeaseIgnored,
+  kResultsReadTwice
+};
 
 inline Planted planted = Planted::kNothing;
 
@@ -27,6 +35,9 @@ struct Counts {
   std::uint64_t pauses = 0;
   std::uint64_t partitions = 0;
   std::uint64_t damaged = 0;
+  std::uint64_t results = 0;
+  std::uint64_t answers = 0;
+  std::set<std::string> kinds_of_request;
 };
 
 // Returns the promise that was broken, if any. Adds to `counts`.

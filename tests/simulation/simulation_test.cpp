@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "support/scale.hpp"
+#include "ttt/v1/ttt.pb.h"
 
 namespace ttt::simulation {
 namespace {
@@ -32,12 +33,17 @@ TEST_P(Simulation, KeepsEveryPromise) {
   }
   fmt::print(
       "{} matches ({} played out), {} keys; {} drops, {} repeats, {} failed commits, {} crashes, "
-      "{} clients killed, {} pauses, {} partitions, {} matches damaged\n",
+      "{} clients killed, {} pauses, {} partitions, {} matches damaged; {} results read, {} "
+      "questions answered\n",
       counts.matches, counts.played_out, counts.keys, counts.drops, counts.repeats,
       counts.failed_commits, counts.crashes, counts.client_kills, counts.pauses, counts.partitions,
-      counts.damaged);
-  EXPECT_TRUE(end - first < 100 || counts.played_out > counts.matches / 4)
-      << "the faults leave too little play to test";
+      counts.damaged, counts.results, counts.answers);
+  if (end - first < 100) return;
+  EXPECT_GT(counts.played_out, counts.matches / 4) << "the faults leave too little play to test";
+  EXPECT_GT(counts.results, end - first);
+  EXPECT_GT(counts.answers, end - first);
+  EXPECT_EQ(counts.kinds_of_request.size(),
+            v1::ClientFrame::descriptor()->FindOneofByName("body")->field_count());
 }
 
 }  // namespace

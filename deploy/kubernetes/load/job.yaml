@@ -20,7 +20,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: ttt-load
-          image: ttt:0.2.0
+          image: ttt:0.3.0
           # The pod's log is then its JSON alone. Anything else shows in `kubectl describe`.
           command: [sh, -c, 'exec ttt-load --json --seed "$JOB_COMPLETION_INDEX" "$@" 2>/dev/termination-log', sh]
           args: [--server, ttt, --matches, "1000", --threads, "2", --duration, 1m, --start-at, START_AT]

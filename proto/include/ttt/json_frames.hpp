@@ -14,6 +14,8 @@ class JsonFrames {
  public:
   static const JsonFrames& of_clients();
   static const JsonFrames& of_servers();
+  // For any kind of message. Throws std::logic_error if it has a map, a float or a zigzag number.
+  explicit JsonFrames(const google::protobuf::Message& kind);
 
   // `binary` has its fields in the order of their numbers, as Protobuf writes them.
   void append_json(std::string& out, std::string_view binary) const;
@@ -22,8 +24,6 @@ class JsonFrames {
   bool append_binary(std::string& out, std::string_view json) const;
 
  private:
-  explicit JsonFrames(const google::protobuf::Message& kind);
-
   const google::protobuf::Message& kind_;
   const struct Shape& shape_;
 };

@@ -4,6 +4,7 @@
 
 #include "admin/status.hpp"
 #include "lc2/times.hpp"
+#include "model/rulings.hpp"
 #include "net/networks.hpp"
 
 namespace ttt::server {
@@ -11,15 +12,31 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Ruling ban_on(const std::string& network, Serial until) {
+constexpr auto kStorePatience = 5s;
+
+Ban ban_on(const std::string& network) {
   const auto [first, last] = parse_network_range(network);
-  return {Ruling::Kind::kBan, first, last, until};
+  return {first, last};
 }
 
-std::string describe_ban(const Ruling& ban) {
+std::string describe_ban(const Ban& ban) {
   const std::string network = format_network_range(ban.first, ban.last);
-  if (ban.until == Ruling::kForEver) return network + " for ever";
+  if (ban.until == kForEver) return network + " for ever";
   return fmt::format("{} until {:%FT%TZ}", network, fmt::gmtime(ban.until / 1'000'000));
+}
+
+// Has the first shard call `start`, with a function to give the answer to. Returns nothing if no
+// answer comes in time, as when the store hangs or the node loses its lease.
+template <typename Answered>
+std::optional<Answered> await_store(const Admin::Reach& reach, auto start) {
+  const auto answer = std::make_shared<std::promise<Answered>>();
+  reach.ask(kLobbyShard, [answer, start](Shard& shard) {
+    if (shard.is_suspended()) throw std::runtime_error("this node has no lease in the database");
+    start(shard, [answer](const Answered& value) { answer->set_value(value); });
+  });
+  std::future<Answered> result = answer->get_future();
+  if (result.wait_for(kStorePatience) != std::future_status::ready) return std::nullopt;
+  return result.get();
 }
 
 }  // namespace
@@ -32,107 +49,134 @@ std::string Admin::carry_out(const std::vector<std::string>& words) const {
   const auto word = [&](std::size_t at) { return at < words.size() ? words[at] : ""; };
   if (word(0) == "status") return describe_status(reach_, word(1) == "json");
   if (word(0) == "bans") return list_bans();
-  std::string done;
-  if (word(0) == "end") done = end(word(1));
-  if (word(0) == "hide") done = hide(word(1));
-  if (word(0) == "ban") done = ban(word(1), word(2));
-  if (word(0) == "unban") done = unban(word(1));
-  if (done.empty()) throw std::invalid_argument("this server does not know that command");
-  return done + '\n';
+  if (word(0) == "end") return end(word(1));
+  if (word(0) == "hide") return hide(word(1));
+  if (word(0) == "ban") return ban(word(1), word(2));
+  if (word(0) == "unban") return unban(word(1));
+  throw std::invalid_argument("this server does not know that command");
 }
 
 std::string Admin::end(const std::string& match) const {
-  const Loaded found = find(match);
+  const MatchId id = existing(match);
+  const Loaded found = load(id);
   if (!found.record)
     throw std::runtime_error("that match is damaged, and is left as it is: " + found.damage);
   if (found.record->outcome) throw std::runtime_error("that match is already over");
-  const std::string id = to_string(found.record->id);
-  rule(Ruling::on(found.record->id, Ruling::Kind::kEnd));
-  reach_.settings.log.warn("the operator ended match {}", id);
-  // Its node may be another, and may have to load it first.
-  for (const auto deadline = Time::clock::now() + 5s; Time::clock::now() < deadline;
+  share({ruling_to_end(id)}, "");
+  reach_.settings.log.warn("the operator ended match {}", to_string(id));
+  // Its node may have to load it first.
+  for (const auto deadline = Time::clock::now() + kStorePatience; Time::clock::now() < deadline;
        std::this_thread::sleep_for(20ms)) {
-    const RecordPtr record = find(id).record;
-    if (record && record->outcome) return "ended " + id;
+    const RecordPtr record = load(id).record;
+    if (record && record->outcome)
+      return share({ruling_to_end(id).removal()}, "ended " + to_string(id));
   }
-  return id + " will end as soon as its node can save that";
+  return to_string(id) + " will end as soon as its node can save that\n";
 }
 
 std::string Admin::hide(const std::string& match) const {
-  find(match);
-  const MatchId id = *parse_match_id(match);
-  rule(Ruling::on(id, Ruling::Kind::kHide));
-  reach_.settings.log.warn("the operator hid match {}", to_string(id));
-  return "hid " + to_string(id);
+  const MatchId id = existing(match);
+  std::vector<Item> rulings;
+  std::string done;
+  for (const MatchId each : series_of(id)) {
+    rulings.push_back(ruling_to_hide(each));
+    done += fmt::format("{}hid {}", done.empty() ? "" : "\n", to_string(each));
+  }
+  done = share(rulings, done);
+  for (const Item& each : rulings)
+    reach_.settings.log.warn("the operator hid match {}", to_string(each.parent));
+  return done;
 }
 
 std::string Admin::ban(const std::string& network, const std::string& time) const {
-  Ruling ruling = ban_on(network, Ruling::kForEver);
+  Ban ban = ban_on(network);
   if (!time.empty()) {
-    ruling.until =
-        reach_.settings.unix_microseconds() +
-        std::chrono::round<std::chrono::microseconds>(lc2::parse_time(time, 1ms, 36500 * 24h))
-            .count();
+    ban.until = reach_.settings.unix_microseconds() + std::chrono::round<std::chrono::microseconds>(
+                                                          lc2::parse_time(time, 1ms, 36500 * 24h))
+                                                          .count();
   }
-  rule(ruling);
-  reach_.settings.log.warn("the operator banned {}", describe_ban(ruling));
-  return "banned " + describe_ban(ruling);
+  std::string done = share({ruling_to_ban(ban)}, "banned " + describe_ban(ban));
+  reach_.settings.log.warn("the operator banned {}", describe_ban(ban));
+  return done;
 }
 
 std::string Admin::unban(const std::string& network) const {
-  const Ruling lifted = ban_on(network, 0);
-  const std::string name = format_network_range(lifted.first, lifted.last);
-  const RulingsPtr all = rulings();
-  if (all->find(lifted) == nullptr) {
+  const Ban ban = ban_on(network);
+  const Item ruling = ruling_to_ban(ban);
+  const std::string name = format_network_range(ban.first, ban.last);
+  if (reach_.shared()->find(ruling.kind, ruling.key) == nullptr) {
     throw std::runtime_error("there is no ban on exactly " + name + "; 'bans' lists them");
   }
-  rule(lifted);
+  std::string done = share({ruling.removal()}, "unbanned " + name);
   reach_.settings.log.warn("the operator unbanned {}", name);
-  return "unbanned " + name;
+  return done;
 }
 
 std::string Admin::list_bans() const {
   std::string lines;
-  const RulingsPtr all = rulings();
-  for (const Ruling& each : all->all()) {
-    if (each.is_ban_at(reach_.settings.unix_microseconds())) lines += describe_ban(each) + '\n';
+  for (const Ban& each : bans_in(*reach_.shared(), reach_.settings.unix_microseconds())) {
+    lines += describe_ban(each) + '\n';
   }
   return lines;
 }
 
-// It has a record, or else says what the damage is.
-Loaded Admin::find(const std::string& match) const {
+std::string Admin::share(std::vector<Item> items, const std::string& done) const {
+  const std::optional<bool> is_stored =
+      await_store<bool>(reach_, [items = std::move(items)](Shard& shard, const auto& answer) {
+        if (shard.write_shared(items, answer)) return;
+        throw std::runtime_error(
+            fmt::format("a server keeps at most {} bans and hidden matches; lift some bans",
+                        SharedItems::kMost));
+      });
+  // The change is already in each thread's queue, so this waits until every thread has obeyed.
+  for (std::size_t shard = 0; shard < reach_.workers.size(); ++shard)
+    reach_.ask(shard, [](Shard&) {});
+  if (is_stored.value_or(false)) return done + '\n';
+  return done +
+         "\nThis holds on this server now, but is not yet stored, because the store is failing. It "
+         "will be stored when the store works again, unless the server stops first.\n";
+}
+
+Loaded Admin::load(MatchId match) const {
+  if (!reach_.settings.has_store) {
+    return {.record = reach_.ask(kLobbyShard,
+                                 [match](Shard& shard) { return shard.lobby().find(match); })};
+  }
+  const std::optional<Loaded> loaded = await_store<Loaded>(
+      reach_,
+      [match](Shard& shard, const auto& answer) { shard.outbox().to_store(Load{match, answer}); });
+  if (!loaded || loaded->has_failed) throw std::runtime_error("the store cannot be read just now");
+  return *loaded;
+}
+
+// The match may be damaged.
+MatchId Admin::existing(const std::string& match) const {
   const std::optional<MatchId> id = parse_match_id(match);
-  Loaded found;
-  if (id && reach_.store != nullptr) {
-    reach_.store->use([&](Store& store) { found = store.load(*id); });
-  } else if (id) {
-    found.record = reach_.ask(kLobbyShard, [id](Shard& shard) { return shard.lobby().find(*id); });
-  }
+  const Loaded found = id ? load(*id) : Loaded();
   if (!found.record && found.damage.empty()) throw std::runtime_error("there is no such match");
-  return found;
+  return *id;
 }
 
-RulingsPtr Admin::rulings() const {
-  return reach_.ask(kLobbyShard, [](Shard& shard) { return shard.rulings(); });
-}
-
-void Admin::rule(const Ruling& ruling) const {
-  constexpr auto kTimeToReachEveryNode = 500ms;
-  const Serial now = reach_.settings.unix_microseconds();
-  const auto all = std::make_shared<const Rulings>(rulings()->with(ruling, now));
-  if (all->all().size() > Rulings::kMost) {
-    throw std::runtime_error(fmt::format(
-        "a server keeps at most {} bans and hidden matches; lift some bans", Rulings::kMost));
-  }
-  if (reach_.store != nullptr) reach_.store->use([&](Store& store) { store.rule(ruling, now); });
-  // The store has published it by now, so with one this only waits until it is obeyed.
-  for (std::size_t shard = 0; shard < reach_.workers.size(); ++shard) {
-    reach_.ask(shard, [all, is_stored = reach_.store != nullptr](Shard& own) {
-      if (!is_stored) own.obey(all);
+// The match itself, and then every match that rematches connect it with.
+std::vector<MatchId> Admin::series_of(MatchId match) const {
+  constexpr std::size_t kLongestSeries = 1000;
+  std::vector<MatchId> series{match};
+  for (std::size_t at = 0; at < std::min(series.size(), kLongestSeries); ++at) {
+    const Loaded found = load(series[at]);
+    if (!found.record) continue;
+    // Older versions stored no link to a rematch, but the lobby may know of one.
+    const RecordPtr latest = reach_.ask(kLobbyShard, [record = found.record](Shard& shard) {
+      return shard.lobby().latest_of_series(*record);
     });
+    for (const MatchId other :
+         {found.record->rematch_of, found.rematch, latest ? latest->id : MatchId::kNone}) {
+      if (other != MatchId::kNone && std::ranges::count(series, other) == 0)
+        series.push_back(other);
+    }
   }
-  if (reach_.settings.is_cluster) std::this_thread::sleep_for(kTimeToReachEveryNode);
+  // Retention may have removed the earliest.
+  std::erase_if(series, [&](MatchId each) { return each != match && !load(each).record; });
+  return series;
 }
 
 }  // namespace ttt::server

@@ -1,4 +1,4 @@
-// The commands of `ttt admin`. They run on a thread of their own, and wait for the others.
+// The commands of `ttt admin`. They run on a thread of their own, which waits for the shards.
 #pragma once
 
 #include <future>
@@ -17,9 +17,9 @@ class Admin {
     const Settings& settings;
     std::string store_name;
     std::span<const std::unique_ptr<Worker>> workers;
-    StoreThread* store;  // Null if there is none.
+    const StoreThread* store;  // Null if there is none.
 
-    // Runs it on that shard's thread, and waits for its result.
+    // Runs `work` on that shard's thread, and waits for what it returns.
     template <typename Work>
     auto ask(std::size_t shard, Work work) const {
       const auto task =
@@ -32,12 +32,16 @@ class Admin {
       }
       return result.get();
     }
+
+    SharedTable shared() const {
+      return ask(kLobbyShard, [](Shard& shard) { return shard.shared(); });
+    }
   };
 
   Admin(const std::filesystem::path& socket, Reach reach)
       : reach_(std::move(reach)), socket_(socket) {}
 
-  // Once the workers run.
+  // Call this once the workers run.
   void start();
 
  private:
@@ -48,9 +52,13 @@ class Admin {
   std::string unban(const std::string& network) const;
   std::string list_bans() const;
 
-  Loaded find(const std::string& match) const;
-  RulingsPtr rulings() const;
-  void rule(const Ruling& ruling) const;
+  // Writes shared items, and waits until every node has them. Returns the line to print, which is
+  // `done`, with a warning if the items are not yet stored.
+  std::string share(std::vector<Item> items, const std::string& done) const;
+
+  Loaded load(MatchId match) const;
+  MatchId existing(const std::string& match) const;
+  std::vector<MatchId> series_of(MatchId match) const;
 
   Reach reach_;
   AdminSocket socket_;

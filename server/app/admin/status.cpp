@@ -2,6 +2,7 @@
 
 #include "app/admin/status.pb.h"
 #include "lc2/text.hpp"
+#include "model/rulings.hpp"
 #include "net/networks.hpp"
 #include "ttt/json.hpp"
 
@@ -11,10 +12,11 @@ namespace {
 constexpr std::size_t kMostAddresses = 10;
 constexpr int kMostDamaged = 1000;
 
-using UsageByNetwork = std::map<std::uint64_t, Usage>;
+using UsageByNetwork = std::map<std::uint64_t, AddressUsage>;
 
 admin::Status status_of_lobby(Shard& shard) {
   admin::Status status;
+  status.set_format(static_cast<std::uint32_t>(shard.format()));
   for (const auto& [node, address] : shard.members()) {
     admin::Status::Node& out = *status.add_nodes();
     out.set_id(static_cast<std::uint32_t>(node));
@@ -30,7 +32,8 @@ admin::Status status_of_lobby(Shard& shard) {
 }
 
 void add_busiest(const UsageByNetwork& usage, admin::Status& status) {
-  std::vector<std::pair<std::uint64_t, Usage>> busiest(std::min(usage.size(), kMostAddresses));
+  std::vector<std::pair<std::uint64_t, AddressUsage>> busiest(
+      std::min(usage.size(), kMostAddresses));
   std::partial_sort_copy(usage.begin(), usage.end(), busiest.begin(), busiest.end(),
                          [](const auto& one, const auto& other) {
                            return std::pair(one.second.work, one.second.connections) >
@@ -60,7 +63,6 @@ admin::Status gather(const Admin::Reach& reach) {
   }
   add_busiest(*usage, status);
 
-  const RulingsPtr rulings = reach.ask(kLobbyShard, [](Shard& shard) { return shard.rulings(); });
   const auto narrow = [](auto count) { return static_cast<std::uint32_t>(count); };
   admin::Status::Counts& counts = *status.mutable_counts();
   counts.set_connections(narrow(total.connections));
@@ -69,9 +71,7 @@ admin::Status gather(const Admin::Reach& reach) {
   counts.set_matches_in_memory(narrow(total.matches_in_memory));
   counts.set_moves(static_cast<double>(total.moves));
   counts.set_damaged_matches(narrow(total.damaged_matches));
-  counts.set_bans(narrow(std::ranges::count_if(rulings->all(), [&](const Ruling& each) {
-    return each.is_ban_at(reach.settings.unix_microseconds());
-  })));
+  counts.set_bans(narrow(bans_in(*reach.shared(), reach.settings.unix_microseconds()).size()));
   return status;
 }
 
@@ -83,6 +83,7 @@ std::string describe_status(const Admin::Reach& reach, bool as_json) {
   const admin::Status::Counts& counts = status.counts();
   std::string text = fmt::format("version: {}\nstore: {}{}\n", status.version(), status.store(),
                                  status.store_working() ? "" : " (failing)");
+  if (reach.settings.has_store) text += fmt::format("format: {}\n", status.format());
   for (const auto& node : status.nodes())
     text += fmt::format("node: {} at {}\n", node.id(), node.address());
   text += fmt::format(

@@ -1,8 +1,9 @@
 // A node's membership of the cluster, on a connection of its own.
 //
 // A lease ends when it is not renewed in time, by the database's clock, or as soon as its
-// connection closes. So a node that is killed or drained is missed at once, and one that is paused
-// or cut off within the lease's length. Every call throws StoreError once it has ended.
+// connection closes. So the others notice at once when a node is killed or drained. They notice a
+// node that is paused or cut off within the lease's length. Once a lease has ended, every call
+// throws.
 #pragma once
 
 #include "model/node.hpp"
@@ -16,20 +17,23 @@ class Lease {
   // at which the database sees this machine.
   Lease(const postgres::Url& url, Address address, Duration length);
 
-  const Term& term() const { return term_; }
+  const NodeIdentity& identity() const { return identity_; }
   const Address& address() const { return address_; }
-  // The connection for this term's commits. It can be taken once.
+  // The connection for commits under this lease. It can be taken only once.
   postgres::Connection take_writer() { return std::move(*writer_); }
 
   // Also ends the leases that have run out. Returns the nodes that are left, in order.
   std::vector<Member> renew();
+  // As of the last renewal, every node knows a newer format than the cluster has.
+  bool can_raise_format() const { return can_raise_format_; }
 
  private:
   postgres::Connection database_;
   std::optional<postgres::Connection> writer_;
   Address address_;
   Duration length_;
-  Term term_;
+  NodeIdentity identity_;
+  bool can_raise_format_ = false;
 };
 
 }  // namespace ttt::server

@@ -14,18 +14,27 @@
 #include <fmt/format.h>
 
 #include "lc2/text.hpp"
-#include "store/store.hpp"
 
 namespace ttt::server::postgres {
 namespace {
 
-// Statements are prepared while the tables may still be empty, and must stay quick as they fill.
+// Whatever the database's own settings are. PostgreSQL 13 has no idle_session_timeout.
 constexpr const char* kSessionSettings = R"(
-  SET plan_cache_mode = force_generic_plan; SET jit = off; SET enable_seqscan = off;
-  SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
-  SET bytea_output = hex; SET default_transaction_isolation = 'read committed';
+  SET plan_cache_mode = force_generic_plan; SET jit = off; SET bytea_output = hex;
+  SET default_transaction_isolation = 'read committed'; SET statement_timeout = 0;
+  SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'idle_session_timeout';
   SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off')";
+
+std::string settings_for(Plan plan) {
+  const auto allowed = [plan](bool also) {
+    return plan == Plan::kFree || also ? "DEFAULT" : "off";
+  };
+  return fmt::format(
+      "SET enable_seqscan = {0}; SET enable_hashjoin = {0}; SET enable_mergejoin = {0}; "
+      "SET enable_bitmapscan = {1}; SET enable_sort = {2}",
+      allowed(false), allowed(plan == Plan::kByBitmap), allowed(plan != Plan::kInIndexOrder));
+}
 
 }  // namespace
 
@@ -126,7 +135,10 @@ Connection::Connection(Url url, Duration patience) : url_(std::move(url)), patie
   execute(kSessionSettings);
 }
 
-Rows Connection::query(const char* sql, const std::vector<Value>& parameters) {
+// SET LOCAL would cost each commit a further statement. Statements that follow one another nearly
+// always want the same plan, so the settings are changed only when one does not.
+Rows Connection::query(Plan plan, const char* sql, const std::vector<Value>& parameters) {
+  if (std::exchange(plan_, plan) != plan) execute(settings_for(plan));
   const auto [statement, is_new] =
       prepared_.try_emplace(sql, "s" + std::to_string(prepared_.size()));
   const char* name = statement->second.c_str();
@@ -139,6 +151,12 @@ Rows Connection::query(const char* sql, const std::vector<Value>& parameters) {
 
 void Connection::execute(const std::string& statements) {
   await(PQsendQuery(handle(), statements.c_str()));
+}
+
+void Connection::check_open() {
+  for (pollfd socket{PQsocket(handle()), POLLIN}; poll(&socket, 1, 0) > 0;) {
+    if (PQconsumeInput(handle()) == 0) fail(PQerrorMessage(handle()));
+  }
 }
 
 void Connection::fail(std::string_view why) {
@@ -161,14 +179,20 @@ Rows Connection::await(int was_sent) {
       const auto left = std::chrono::ceil<Duration>(deadline - Time::clock::now());
       if (left <= Duration()) fail("the database does not answer");
       pollfd wait{PQsocket(handle()), static_cast<short>(unsent > 0 ? POLLIN | POLLOUT : POLLIN)};
-      if (unsent >= 0) poll(&wait, 1, static_cast<int>(left.count()));
+      if (unsent >= 0)
+        poll(&wait, 1, static_cast<int>(std::min<Duration::rep>(left.count(), INT_MAX)));
       if (unsent < 0 || PQconsumeInput(handle()) == 0) fail(PQerrorMessage(handle()));
     }
     Rows next(PQgetResult(handle()));
     if (next.result_ == nullptr) return last;
     const ExecStatusType status = PQresultStatus(next.result_.get());
     if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) {
-      fail(PQresultErrorMessage(next.result_.get()));
+      constexpr std::string_view kLockNotAvailable = "55P03";
+      const char* code = PQresultErrorField(next.result_.get(), PG_DIAG_SQLSTATE);
+      if (code == nullptr || code != kLockNotAvailable)
+        fail(PQresultErrorMessage(next.result_.get()));
+      handle_.reset();
+      throw Busy("another session holds a lock on one of its tables");
     }
     last = std::move(next);
   }

@@ -11,14 +11,32 @@
 #include <string_view>
 #include <vector>
 
-#include "model/limits.hpp"
+#include "store/store.hpp"
 
 namespace ttt::server::postgres {
+
+inline constexpr Duration kNoTimeLimit = std::chrono::years(100);
+
+// A statement gave up waiting for a lock.
+struct Busy : StoreError {
+  using StoreError::StoreError;
+};
+
+// What the planner may do with one statement. A statement is planned once, perhaps while its tables
+// are empty or their statistics say so, and must stay quick as they fill. So any statement on a
+// table that grows says how it is to be run. It also avoids joins, whose order follows those
+// statistics.
+enum class Plan : std::uint8_t {
+  kFree,
+  kByIndex,
+  kInIndexOrder,  // It must not sort, either.
+  kByBitmap,      // For a GIN index.
+};
 
 // A connection URL. It may hold a password, so it is never printed, and no message has any of it.
 class Url {
  public:
-  // Anything that looks meant as one, so that a mistyped URL is not taken for a file's name.
+  // Whether the text looks meant as a URL, so that a mistyped URL is not taken for a file's name.
   static bool is_meant(std::string_view text);
 
   explicit Url(const std::string& text);  // Throws StoreError.
@@ -26,8 +44,9 @@ class Url {
   const std::string& text() const { return text_; }
   std::string without_password(std::string_view message) const;
 
-  // What its connections are called in the database. It is random, and only its copies share it.
+  // The name that its connections have in the database. It is random, and copies of a Url share it.
   const std::string& session_name() const { return session_name_; }
+  Url with_new_session_name() const { return Url(text_); }
 
  private:
   std::string text_;
@@ -91,11 +110,12 @@ class Connection {
 
   // `sql` is never freed or changed. It is prepared on first use, and known by its address from
   // then on.
-  Rows query(const char* sql, const std::vector<Value>& parameters = {});
+  Rows query(Plan plan, const char* sql, const std::vector<Value>& parameters = {});
   void execute(const std::string& statements);
 
   void set_patience(Duration patience) { patience_ = patience; }
   [[noreturn]] void fail(std::string_view why);
+  void check_open();  // Throws if the database has closed the connection meanwhile.
   bool is_closed() const { return handle_ == nullptr; }
 
   // This machine's address as the database sees it, or nothing over a Unix socket.
@@ -107,6 +127,7 @@ class Connection {
 
   Url url_;
   Duration patience_;
+  Plan plan_ = Plan::kFree;
   std::unique_ptr<PGconn, decltype(&PQfinish)> handle_{nullptr, PQfinish};
   std::map<const char*, std::string> prepared_;
 };

@@ -5,6 +5,8 @@
 namespace ttt::server {
 namespace {
 
+using postgres::Plan;
+
 // How many rows are looked through in their order, for one page.
 constexpr std::int64_t kLiveWindow = 20'000;
 constexpr std::int64_t kFinishedWindow = 1'000;
@@ -12,46 +14,51 @@ constexpr std::int64_t kFinishedWindow = 1'000;
 constexpr std::size_t kWindowsWorthReading = 4;
 
 // Every list has the columns of a MatchRow, and then these.
-enum ListColumn : std::uint8_t { kCrowd = 5, kRank, kRowsRead };
+enum ListColumn : std::uint8_t { kSpectators = 5, kIsAbandoned, kRank, kRowsRead };
 
 // The LiveRank, as the index has it.
 constexpr std::string_view kLiveRank =
     "(CASE WHEN x_token IS NOT NULL AND o_token IS NOT NULL THEN 3 WHEN queue IS NOT NULL THEN 2 "
     "ELSE 1 END)";
 
-// The window's last row is given whatever it holds, since the next page starts below it.
+// The window's last row is given whatever it holds, since the next page starts below it. Here and
+// below, the operator is named in full because an extension such as intarray may add another.
 std::string within_window(std::string_view condition, std::string_view rank,
-                          std::string_view crowd) {
+                          std::string_view attendance) {
   return fmt::format(R"(
-    SELECT serial, id, ended_at IS NULL, record, game, crowd, rank, number FROM (
+    SELECT serial, id, ended_at IS NULL, record, game, watching, abandoned, rank, number FROM (
       SELECT *, row_number() OVER () AS number FROM (
-        SELECT serial, id, ended_at, record, game, terms, {2} AS crowd, {1} AS rank FROM ttt_matches
+        SELECT serial, id, ended_at, record, game, terms, {2}, {1} AS rank FROM ttt_matches
         WHERE {0} AND listed AND ({1}, serial) < ($1::bigint, $2) AND {1} >= $6::bigint
         ORDER BY {1} DESC, serial DESC LIMIT $5) ordered) numbered
-    WHERE number = $5 OR (crowd >= 0 AND (terms @> $4) IS NOT FALSE) LIMIT $3)",
-                     condition, rank, crowd);
+    WHERE number = $5 OR (NOT abandoned AND (terms OPERATOR (pg_catalog.@>) $4::integer[]) IS NOT FALSE) LIMIT $3)",
+                     condition, rank, attendance);
 }
 
 constexpr const char* kWithTerms = R"(
   WITH found AS MATERIALIZED (
-    SELECT ended_at, serial FROM ttt_matches WHERE ended_at IS NOT NULL AND listed AND terms @> $4
+    SELECT ended_at, serial FROM ttt_matches WHERE ended_at IS NOT NULL AND listed
+      AND terms OPERATOR (pg_catalog.@>) $4::integer[]
   ), page AS MATERIALIZED (
     SELECT * FROM found WHERE (ended_at, serial) < ($1, $2) ORDER BY ended_at DESC, serial DESC LIMIT $3)
-  SELECT serial, id, false, record, game, 0, page.ended_at, (SELECT count(*) FROM found)
-  FROM page JOIN ttt_matches USING (serial) ORDER BY page.ended_at DESC, serial DESC)";
+  SELECT serial, id, false, record, game, 0, false, ended_at, (SELECT count(*) FROM found)
+  FROM page, LATERAL (SELECT id, record, game FROM ttt_matches WHERE serial = page.serial LIMIT 1) found_match
+  ORDER BY ended_at DESC, serial DESC)";
 
-// Its owner may have saved a newer record meanwhile, and then has given the terms itself.
+// A live match's owner may have saved a newer record meanwhile, and then has given the terms
+// itself.
 constexpr const char* kGiveTerms = R"(
-  UPDATE ttt_matches old SET terms = string_to_array(new.terms, ' ')::integer[]
-  FROM unnest($1::bigint[], $2::text[]) new (serial, terms)
-  WHERE old.serial = new.serial AND old.serial = ANY (ARRAY (
-    SELECT serial FROM ttt_matches WHERE serial = ANY ($1) AND terms IS NULL FOR UPDATE SKIP LOCKED)))";
+  UPDATE ttt_matches
+  SET terms = string_to_array(($2::text[])[array_position($1::bigint[], serial)], ' ')::integer[]
+  WHERE serial = ANY (ARRAY (
+    SELECT serial FROM ttt_matches WHERE serial = ANY ($1) AND (terms IS NULL OR ended_at IS NOT NULL)
+    FOR UPDATE SKIP LOCKED)))";
 
 // `IS TRUE` keeps the planner from using an index for that condition.
-constexpr const char* kNoteCrowds = R"(
-  UPDATE ttt_matches old SET spectators = news.count
-  FROM unnest($2::bigint[], $3::integer[]) news (serial, count)
-  WHERE old.serial = news.serial AND (old.owner = $1) IS TRUE)";
+constexpr const char* kNoteAttendance = R"(
+  UPDATE ttt_matches SET watching = ($3::integer[])[array_position($2::bigint[], serial)],
+                         abandoned = ($4::boolean[])[array_position($2, serial)]
+  WHERE serial = ANY ($2) AND (owner = $1) IS TRUE)";
 
 }  // namespace
 
@@ -72,13 +79,15 @@ void PostgresLists::fill(PageMaker& page) {
 
 // Returns whether there may be more below.
 bool PostgresLists::fill_from_window(PageMaker& page, const std::string& terms) {
-  static const std::string live = within_window("ended_at IS NULL", kLiveRank, "spectators");
-  static const std::string finished = within_window("ended_at IS NOT NULL", "ended_at", "0");
+  static const std::string live =
+      within_window("ended_at IS NULL", kLiveRank, "watching, abandoned");
+  static const std::string finished =
+      within_window("ended_at IS NOT NULL", "ended_at", "0 AS watching, false AS abandoned");
   const bool is_finished = page.query().finished;
   const auto wanted = static_cast<std::int64_t>(page.room());
   const std::int64_t window = is_finished ? kFinishedWindow : kLiveWindow;
   const postgres::Rows rows = database_.query(
-      (is_finished ? finished : live).c_str(),
+      Plan::kInIndexOrder, (is_finished ? finished : live).c_str(),
       {page.cursor().rank, page.cursor().serial, wanted, terms, window, page.lowest_rank()});
   offer(rows, page);
   return rows.size() == wanted ||
@@ -89,10 +98,8 @@ bool PostgresLists::fill_from_window(PageMaker& page, const std::string& terms) 
 // they find a page of anything common.
 void PostgresLists::fill_by_terms(PageMaker& page, const std::string& terms) {
   const auto wanted = static_cast<std::int64_t>(page.room());
-  database_.execute("SET enable_bitmapscan = on");
-  const postgres::Rows rows =
-      database_.query(kWithTerms, {page.cursor().rank, page.cursor().serial, wanted, terms});
-  database_.execute("SET enable_bitmapscan = off");
+  const postgres::Rows rows = database_.query(
+      Plan::kByBitmap, kWithTerms, {page.cursor().rank, page.cursor().serial, wanted, terms});
   offer(rows, page);
   if (rows.size() == wanted) page.cut_short();
 }
@@ -100,15 +107,16 @@ void PostgresLists::fill_by_terms(PageMaker& page, const std::string& terms) {
 // Reads on past damaged rows, since a short page would pass for the last.
 void PostgresLists::fill_with_newest(PageMaker& page) {
   constexpr const char* kLive = R"(
-    SELECT serial, id, true, record, game, spectators, 0, 0 FROM ttt_matches
-    WHERE ended_at IS NULL AND listed AND (spectators >= 0 OR queue IS NULL) AND serial < $1
+    SELECT serial, id, true, record, game, watching, abandoned, 0, 0 FROM ttt_matches
+    WHERE ended_at IS NULL AND listed AND (NOT abandoned OR queue IS NULL) AND serial < $1
     ORDER BY serial DESC LIMIT $2)";
   constexpr const char* kFinished = R"(
-    SELECT serial, id, false, record, game, 0, 0, 0 FROM ttt_matches
+    SELECT serial, id, false, record, game, 0, false, 0, 0 FROM ttt_matches
     WHERE ended_at IS NOT NULL AND listed AND serial < $1 ORDER BY serial DESC LIMIT $2)";
   while (const auto wanted = static_cast<std::int64_t>(page.room())) {
     const postgres::Rows rows =
-        database_.query(page.query().finished ? kFinished : kLive, {page.cursor().serial, wanted});
+        database_.query(Plan::kInIndexOrder, page.query().finished ? kFinished : kLive,
+                        {page.cursor().serial, wanted});
     offer(rows, page);
     if (rows.size() < wanted) return;
   }
@@ -116,43 +124,65 @@ void PostgresLists::fill_with_newest(PageMaker& page) {
 
 void PostgresLists::offer(const postgres::Rows& rows, PageMaker& page) {
   for (int row = 0; row < rows.size(); ++row) {
-    const std::int64_t crowd = rows.integer(row, kCrowd);
     page.offer({rows.integer(row, kRank), rows.integer(row, 0)},
                {.record = games_.row_at(rows, row).for_list(),
-                .spectators = static_cast<std::uint32_t>(crowd < 0 ? ~crowd : crowd),
-                .is_abandoned = crowd < 0});
+                .spectators = static_cast<std::uint32_t>(
+                    std::max<std::int64_t>(rows.integer(row, kSpectators), 0)),
+                .is_abandoned = rows.flag(row, kIsAbandoned)});
   }
   if (rows.size() > 0)
     page.spend(price::of(rows.integer(rows.size() - 1, kRowsRead), price::kRowPassedOver));
 }
 
 std::size_t PostgresLists::index_some(std::size_t most) {
-  const postgres::Rows rows = database_.query(R"(
-    SELECT serial, id, ended_at IS NULL, record, game FROM ttt_matches WHERE terms IS NULL AND listed
-    ORDER BY serial DESC LIMIT $1)",
-                                              {static_cast<std::int64_t>(most)});
-  if (rows.size() == 0) return 0;
+  constexpr const char* kWithoutTerms = R"(
+    SELECT serial, id, ended_at IS NULL, record, game, '' FROM ttt_matches WHERE terms IS NULL AND listed
+    ORDER BY serial DESC LIMIT $1)";
+  constexpr const char* kWithOldTerms = R"(
+    SELECT serial, id, false, record, game, array_to_string(terms, ' ') FROM ttt_matches
+    WHERE ended_at IS NOT NULL AND listed AND serial < $1 ORDER BY serial DESC LIMIT $2)";
+  const auto limit = static_cast<std::int64_t>(most);
+  const postgres::Rows lacking = database_.query(Plan::kInIndexOrder, kWithoutTerms, {limit});
+  give_terms(lacking);
+  if (lacking.size() == limit) return most;
+
+  const Serial below =
+      database_.query(Plan::kByIndex, "SELECT max(reindex_below) FROM ttt_state").integer(0, 0);
+  if (below == 0) return lacking.size();
+  const postgres::Rows old =
+      database_.query(Plan::kInIndexOrder, kWithOldTerms, {below, limit - lacking.size()});
+  give_terms(old);
+  const auto next = old.size() > 0 ? std::optional(old.integer(old.size() - 1, 0)) : std::nullopt;
+  database_.query(Plan::kByIndex,
+                  "UPDATE ttt_state SET reindex_below = $2 WHERE reindex_below = $1",
+                  {below, next});
+  return lacking.size() + old.size();
+}
+
+// After the columns of a MatchRow, each row has the terms that it has now.
+void PostgresLists::give_terms(const postgres::Rows& rows) {
   postgres::Columns batch(2);
+  bool has_any = false;
   for (int row = 0; row < rows.size(); ++row) {
     const RecordPtr record = games_.row_at(rows, row).for_list();
-    batch.add_row({rows.integer(row, 0), record ? Terms(*record).to_text() : std::string("0")});
+    const std::string terms = record ? SearchTerms(*record).to_text() : "0";
+    if (terms == rows.text(row, 5)) continue;
+    batch.add_row({rows.integer(row, 0), terms});
+    has_any = true;
   }
   std::vector<postgres::Value> parameters;
   batch.append_to(parameters);
-  database_.query(kGiveTerms, parameters);
-  return rows.size();
+  if (has_any) database_.query(Plan::kByIndex, kGiveTerms, parameters);
 }
 
-// An abandoned match has its count inverted, unless a node of version 0.1 might show that.
-void PostgresLists::note(const CrowdNews& crowds, std::int64_t owner, bool has_format_2) {
-  postgres::Columns news(2);
-  for (const auto& [serial, crowd] : crowds) {
-    const std::int64_t count = crowd.spectators;
-    news.add_row({serial, crowd.is_abandoned && has_format_2 ? ~count : count});
+void PostgresLists::note(const AttendanceNews& news, std::int64_t owner) {
+  postgres::Columns columns(3);
+  for (const auto& [serial, attendance] : news) {
+    columns.add_row({serial, attendance.spectators, std::int64_t{attendance.is_abandoned}});
   }
   std::vector<postgres::Value> parameters{owner};
-  news.append_to(parameters);
-  database_.query(kNoteCrowds, parameters);
+  columns.append_to(parameters);
+  database_.query(Plan::kByIndex, kNoteAttendance, parameters);
 }
 
 }  // namespace ttt::server

@@ -10,15 +10,15 @@ class PostgresLists {
   PostgresLists(postgres::Connection& database, PostgresGames& games)
       : database_(database), games_(games) {}
 
-  // The lobby's order, and `index_some`, need format 2.
   void fill(PageMaker& page);
   std::size_t index_some(std::size_t most);
-  void note(const CrowdNews& crowds, std::int64_t owner, bool has_format_2);
+  void note(const AttendanceNews& news, std::int64_t owner);
 
  private:
   void fill_with_newest(PageMaker& page);
   bool fill_from_window(PageMaker& page, const std::string& terms);
   void fill_by_terms(PageMaker& page, const std::string& terms);
+  void give_terms(const postgres::Rows& rows);
   void offer(const postgres::Rows& rows, PageMaker& page);
 
   postgres::Connection& database_;

@@ -1,16 +1,15 @@
 #include "postgres/postgres_rows.hpp"
 
-#include "postgres/postgres_schema.hpp"
-
 namespace ttt::server {
 namespace {
 
 using postgres::Bytes;
+using postgres::Plan;
 using postgres::Value;
 
-template <typename Id>
-Value or_null(Id id) {
-  return id == Id::kNone ? Value(std::nullopt) : Value(static_cast<std::int64_t>(id));
+template <typename Name>
+Value or_null(Name id) {
+  return id == Name::kNone ? Value(std::nullopt) : Value(static_cast<std::int64_t>(id));
 }
 
 Value token_of(const std::optional<Player>& player) {
@@ -22,7 +21,8 @@ Value token_of(const std::optional<Player>& player) {
 // Once it is marked as used, no node will remove it until its matches have gone.
 std::string PostgresGames::digest_of(const GamePtr& game, Serial now) {
   while (game->is_upload() && database_
-                                      .query("UPDATE ttt_games SET used_at = greatest(used_at, $2) "
+                                      .query(Plan::kByIndex,
+                                             "UPDATE ttt_games SET used_at = greatest(used_at, $2) "
                                              "WHERE digest = $1 RETURNING 1",
                                              {Bytes{store(game)}, now})
                                       .size() == 0) {
@@ -36,7 +36,7 @@ const std::string& PostgresGames::store(const GamePtr& game) {
   return stored_.of(game, [&] {
     const std::string source = encode(game->source);
     std::string digest = sha256(source);
-    database_.query(R"(
+    database_.query(Plan::kByIndex, R"(
       WITH mended AS (UPDATE ttt_games SET source = $2 WHERE digest = $1 AND source <> $2)
       INSERT INTO ttt_games VALUES ($1, $2) ON CONFLICT DO NOTHING)",
                     {Bytes{digest}, Bytes{source}});
@@ -46,8 +46,8 @@ const std::string& PostgresGames::store(const GamePtr& game) {
 
 GamePtr PostgresGames::with_digest(const std::string& digest, Detail detail) {
   if (GamePtr game = known_.find(digest, detail)) return game;
-  const postgres::Rows rows =
-      database_.query("SELECT source FROM ttt_games WHERE digest = $1", {Bytes{digest}});
+  const postgres::Rows rows = database_.query(
+      Plan::kByIndex, "SELECT source FROM ttt_games WHERE digest = $1", {Bytes{digest}});
   if (rows.size() == 0) throw Unreadable("its game is missing");
   return known_.add(digest, rows.bytes(0, 0));
 }
@@ -59,25 +59,6 @@ MatchRow PostgresGames::row_at(const postgres::Rows& rows, int row) {
           }};
 }
 
-void write_ruling(postgres::Connection& database, const Ruling& ruling, Serial now) {
-  if (format_of(database) < 2) {
-    throw StoreError(
-        "a node of version 0.1 still holds a lease, and would not obey; upgrade every node first");
-  }
-  database.query(R"(
-    WITH kept AS (
-      INSERT INTO ttt_rulings SELECT $1::integer, $2::bigint, $3::bigint, $4::bigint WHERE $4 > $5::bigint
-      ON CONFLICT (kind, first, last) DO UPDATE SET until = excluded.until
-    ), dropped AS (
-      DELETE FROM ttt_rulings WHERE CASE WHEN (kind, first, last) = ($1, $2, $3) THEN $4 <= $5 ELSE
-        until <= $5 OR (kind <> 3 AND NOT EXISTS (
-          SELECT FROM ttt_matches WHERE id = first AND (kind = 2 OR ended_at IS NULL))) END
-    ), unlisted AS (UPDATE ttt_matches SET listed = false WHERE id = $2 AND $1 = 2)
-    UPDATE ttt_rulings_version SET version = version + 1)",
-                 {static_cast<std::int64_t>(ruling.kind), static_cast<std::int64_t>(ruling.first),
-                  static_cast<std::int64_t>(ruling.last), ruling.until, now});
-}
-
 void Batch::add(const MatchRecord& record, Serial ended_at, PostgresGames& games) {
   const std::optional<std::string> queue = queue_of(record);
   matches_.add_row({record.serial, or_null(record.id),
@@ -85,36 +66,49 @@ void Batch::add(const MatchRecord& record, Serial ended_at, PostgresGames& games
                     record.outcome ? std::optional(ended_at) : std::nullopt, Bytes{encode(record)},
                     or_null(record.invite), token_of(record.players.x), token_of(record.players.o),
                     or_null(record.rematch_of), queue ? Value(Bytes{*queue}) : Value(std::nullopt),
-                    record.is_listed ? Value(Terms(record).to_text()) : Value(std::nullopt)});
+                    record.is_listed ? Value(SearchTerms(record).to_text()) : Value(std::nullopt)});
 }
 
 void Batch::add(Serial serial, std::uint32_t position, LoggedKey key) {
   keys_.add_row({serial, position, static_cast<unsigned char>(key.key), key.thinking_ms});
 }
 
-std::string Batch::statement(std::string_view rest) {
-  return R"(
-    WITH named AS (
+void Batch::add(const Item& item, MatchId saved_with) {
+  items_.add_row({item.kind, Bytes{item.key},
+                  item.value ? Value(Bytes{*item.value}) : Value(std::nullopt),
+                  static_cast<std::int64_t>(item.scope), to_column(item.parent),
+                  time_to_column(item.expires_at), time_to_column(item.ended_at),
+                  static_cast<std::int64_t>(saved_with)});
+}
+
+std::string Batch::statement(std::string_view rest, Items items) {
+  constexpr std::string_view kMatchesAndKeys = R"(
+    WITH m AS MATERIALIZED (
       SELECT serial, id, game, listed, ended_at, record, invite, x_token, o_token, rematch_of, queue,
-        $1::integer AS owner, 0 AS spectators, string_to_array(terms, ' ')::integer[] AS terms
+        $1::integer AS owner, string_to_array(terms, ' ')::integer[] AS terms,
+        (SELECT old.id FROM ttt_matches old WHERE old.serial = m.serial) AS stored_id
       FROM unnest(
         $2::bigint[], $3::bigint[], $4::bytea[], $5::boolean[], $6::bigint[], $7::bytea[],
         $8::integer[], $9::bytea[], $10::bytea[], $11::bigint[], $12::bytea[], $13::text[]
       ) m (serial, id, game, listed, ended_at, record, invite, x_token, o_token, rematch_of, queue, terms)
-    ), m AS (
-      SELECT serial, id, game, listed, ended_at, record, invite, x_token, o_token, rematch_of, queue,
-        owner FROM named
     ), k AS (
       SELECT * FROM unnest($14::bigint[], $15::integer[], $16::smallint[], $17::bigint[])
         k (serial, position, key, thinking_ms)
-    ), )" +
-         std::string(rest);
+    ), )";
+  constexpr std::string_view kItems = R"(i AS (
+      SELECT *, CASE WHEN scope = 2 THEN $1::integer END AS owner FROM unnest(
+        $18::text[], $19::bytea[], $20::bytea[], $21::smallint[], $22::bigint[], $23::bigint[],
+        $24::bigint[], $25::bigint[]
+      ) WITH ORDINALITY i (kind, key, value, scope, parent, expires_at, ended_at, saved_with, place)
+    ), )";
+  return std::string(kMatchesAndKeys).append(items == Items::kSome ? kItems : "").append(rest);
 }
 
-std::vector<Value> Batch::parameters(std::int64_t owner) const {
+std::vector<Value> Batch::parameters(std::int64_t owner, Items items) const {
   std::vector<Value> parameters{owner};
   matches_.append_to(parameters);
   keys_.append_to(parameters);
+  if (items == Items::kSome) items_.append_to(parameters);
   return parameters;
 }
 

@@ -1,4 +1,4 @@
-// Games, records, keys and rulings as PostgreSQL's rows. The store and the import both write them.
+// Games, records, keys and items as PostgreSQL's rows. The store and the import both write them.
 #pragma once
 
 #include "postgres/postgres.hpp"
@@ -25,23 +25,26 @@ class PostgresGames {
   GameKeys<std::string> stored_;
 };
 
-// Throws StoreError if the database is of format 1, which cannot hold one.
-void write_ruling(postgres::Connection& database, const Ruling& ruling, Serial now);
-
+// Rows for one statement, sent as an array for each column.
 class Batch {
  public:
+  // Most commits have no items, and a statement with no part for them is quicker.
+  enum class Items { kNone, kSome };
+
   void add(const MatchRecord& record, Serial ended_at, PostgresGames& games);
   void add(Serial serial, std::uint32_t position, LoggedKey key);
+  void add(const Item& item, MatchId saved_with);
 
-  // A statement that has the batch as the tables `m` and `k`, and its owner as $1. `rest` goes on
-  // with the WITH clause. `m` has the columns of format 1 in their order, and `named` adds the
-  // terms.
-  static std::string statement(std::string_view rest);
-  std::vector<postgres::Value> parameters(std::int64_t owner) const;
+  // Begins a WITH clause, which `rest` goes on with. It has the owner as $1, and the batch as the
+  // tables `m` of matches, `k` of keys and `i` of items. In `m`, `stored_id` is the ID of the match
+  // that already has that serial, if any does.
+  static std::string statement(std::string_view rest, Items items);
+  std::vector<postgres::Value> parameters(std::int64_t owner, Items items) const;
 
  private:
   postgres::Columns matches_{12};
   postgres::Columns keys_{4};
+  postgres::Columns items_{8};
 };
 
 }  // namespace ttt::server

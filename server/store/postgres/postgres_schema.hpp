@@ -1,27 +1,20 @@
+// The tables in PostgreSQL, as the migrations that make them.
 #pragma once
 
 #include <span>
 
-#include "postgres/postgres.hpp"
-
 namespace ttt::server {
 
-// The first half of the advisory locks of version 0.1, which every schema of a database shares. The
-// second is a node's ID, or 0 to migrate. Later nodes use the ID of their own table of nodes.
-inline constexpr std::int32_t kSharedLockSpace = 0x4C433254;  // "LC2T"
+// A migration has two halves, so that nodes of two releases can share the database between them.
+struct Migration {
+  // The first new node runs this before it joins. The older nodes must still work afterwards, and
+  // whatever they write must reach the new tables. A new node needs nothing more.
+  const char* prepare;
+  // This runs as the format rises, once the last older node has gone. It drops what only they used.
+  const char* finish = "";
+};
 
 // Entry n takes a database from format n to n + 1. A released entry is never edited.
-std::span<const char* const> postgres_migrations();
-
-// In one transaction, and once, however many nodes start together. Throws StoreError, and changes
-// nothing, if the database has a newer format. It leaves format 1 alone while a node of version 0.1
-// holds a lease, since that would go on without knowing of the new tables.
-void migrate(postgres::Connection& database,
-             std::span<const char* const> migrations = postgres_migrations());
-void migrate(const postgres::Url& url,
-             std::span<const char* const> migrations = postgres_migrations());
-
-// 0 if it has none of our tables.
-std::size_t format_of(postgres::Connection& database);
+std::span<const Migration> postgres_migrations();
 
 }  // namespace ttt::server

@@ -5,54 +5,77 @@
 
 #include <fmt/format.h>
 
+#include "postgres/migrate.hpp"
+#include "postgres/postgres_items.hpp"
 #include "postgres/postgres_lists.hpp"
-#include "postgres/postgres_schema.hpp"
 
 namespace ttt::server {
 namespace {
 
 using postgres::Bytes;
+using postgres::Plan;
 using postgres::Rows;
 using postgres::Value;
 
 constexpr Duration kReadPatience = std::chrono::seconds(5);
 constexpr std::int64_t kMostAdoptedAtOnce = 2'000;
 
-// One statement, so that a node which is cut off leaves no transaction open. It gives a row only
-// if the lease holds, and one more for each match that it could not write.
-// Here and below, `IS TRUE` keeps the planner from using an index for that condition.
-// The gaps are for the source of the rows and for their terms, which format 1 lacks.
+// One statement, so that a node which is cut off leaves no transaction open. It gives a row only if
+// the lease holds, and one more for each match that it left out. A match that exists is changed by
+// an INSERT too, because that always finds its row by the key, where an UPDATE would need a join.
 constexpr std::string_view kSave = R"(
   lease AS (SELECT FROM ttt_nodes WHERE id = $1 AND expires_at > clock_timestamp() FOR KEY SHARE),
   changed AS (
-    UPDATE ttt_matches old
-    SET ended_at = m.ended_at, record = m.record, x_token = m.x_token, o_token = m.o_token,
-        queue = m.queue {1}
-    FROM {0} m WHERE old.serial = m.serial AND old.id = m.id AND (old.owner = $1) IS TRUE
-      AND EXISTS (SELECT FROM lease)
-    RETURNING old.id
+    INSERT INTO ttt_matches AS old ({0}) SELECT {0} FROM m WHERE stored_id = id AND EXISTS (SELECT FROM lease)
+    ON CONFLICT (serial) DO UPDATE
+    SET ended_at = excluded.ended_at, record = excluded.record, x_token = excluded.x_token,
+        o_token = excluded.o_token, queue = excluded.queue, terms = excluded.terms,
+        listed = old.listed AND excluded.listed
+    WHERE old.owner = $1 AND old.ended_at IS NULL RETURNING id
   ), created AS (
-    INSERT INTO ttt_matches
-    SELECT * FROM {0} WHERE id NOT IN (SELECT id FROM changed) AND EXISTS (SELECT FROM lease)
+    INSERT INTO ttt_matches ({0}) SELECT {0} FROM m WHERE stored_id IS NULL AND EXISTS (SELECT FROM lease)
     ON CONFLICT DO NOTHING RETURNING id
+  ), left_out AS (
+    SELECT id FROM m WHERE id NOT IN (SELECT id FROM changed UNION ALL SELECT id FROM created)
   ), pressed AS (
     INSERT INTO ttt_keys SELECT * FROM k WHERE EXISTS (SELECT FROM lease)
     ON CONFLICT (serial, position)
     DO UPDATE SET key = excluded.key, thinking_ms = excluded.thinking_ms
-  )
-  SELECT 0 FROM lease UNION ALL
-  SELECT id FROM m WHERE id NOT IN (SELECT id FROM changed UNION ALL SELECT id FROM created))";
+  ) {1}
+  SELECT 0 FROM lease UNION ALL SELECT id FROM left_out)";
 
+constexpr std::string_view kMatchColumns =
+    "serial, id, game, listed, ended_at, record, invite, x_token, o_token, rematch_of, queue, "
+    "owner, terms";
+
+constexpr std::string_view kSaveItems = R"(, wanted AS (
+    SELECT * FROM i WHERE saved_with NOT IN (SELECT id FROM left_out) AND EXISTS (SELECT FROM lease)
+  ), written AS (
+    INSERT INTO ttt_items (kind, key, value, scope, parent, expires_at, ended_at, owner)
+    SELECT kind, key, value, scope, parent, expires_at, ended_at, owner FROM wanted
+    WHERE value IS NOT NULL ORDER BY place
+    ON CONFLICT (kind, key) DO UPDATE
+    SET value = excluded.value, scope = excluded.scope, parent = excluded.parent, owner = excluded.owner,
+        expires_at = excluded.expires_at, ended_at = excluded.ended_at, version = excluded.version
+  ), removed AS (
+    DELETE FROM ttt_items WHERE ctid = ANY (ARRAY (
+      SELECT (SELECT ctid FROM ttt_items old WHERE old.kind = wanted.kind AND old.key = wanted.key)
+      FROM wanted WHERE value IS NULL))
+  ))";
+
+// A node is forgotten once it owns nothing that is live.
 constexpr const char* kAdopt = R"(
   WITH lease AS (
     SELECT FROM ttt_nodes WHERE id = $1 AND expires_at > clock_timestamp() FOR KEY SHARE
   ), emptied AS (
     DELETE FROM ttt_departed WHERE id IN (
       SELECT id FROM ttt_departed gone
-      WHERE NOT EXISTS (SELECT FROM ttt_matches WHERE owner = gone.id AND ended_at IS NULL)
+      WHERE (SELECT true FROM ttt_matches WHERE owner = gone.id AND ended_at IS NULL LIMIT 1) IS NULL
+        AND (SELECT true FROM ttt_items WHERE owner = gone.id LIMIT 1) IS NULL
       FOR UPDATE SKIP LOCKED)
   ), adopted AS (
-    UPDATE ttt_matches SET owner = $1, spectators = 0 WHERE serial = ANY (ARRAY (
+    UPDATE ttt_matches SET owner = $1, watching = 0, abandoned = x_token IS NULL OR o_token IS NULL
+    WHERE serial = ANY (ARRAY (
       SELECT serial FROM ttt_matches
       WHERE owner = ANY (ARRAY (SELECT id FROM ttt_departed)) AND ended_at IS NULL
         AND abs(id % $3) = $2 AND EXISTS (SELECT FROM lease)
@@ -67,7 +90,7 @@ constexpr const char* kFindStrays = R"(
     SELECT min(owner) AS id FROM ttt_matches WHERE ended_at IS NULL UNION ALL
     SELECT (SELECT min(owner) FROM ttt_matches WHERE ended_at IS NULL AND owner > owners.id)
     FROM owners WHERE id IS NOT NULL)
-  INSERT INTO ttt_departed SELECT id FROM owners
+  INSERT INTO ttt_departed SELECT id FROM (SELECT id FROM owners UNION SELECT owner FROM ttt_items WHERE owner IS NOT NULL) found
   WHERE id IS NOT NULL AND id NOT IN (SELECT id FROM ttt_nodes UNION ALL SELECT id FROM ttt_departed)
   ON CONFLICT DO NOTHING)";
 
@@ -83,11 +106,12 @@ constexpr const char* kRemove = R"(
     DELETE FROM ttt_matches WHERE serial = ANY (ARRAY (
       SELECT serial FROM ttt_matches WHERE serial < $1 AND ended_at < $1
       LIMIT $2 FOR UPDATE SKIP LOCKED))
-    RETURNING serial
-  ), keys AS (DELETE FROM ttt_keys WHERE serial = ANY (ARRAY (SELECT serial FROM removed)))
+    RETURNING serial, id
+  ), keys AS (DELETE FROM ttt_keys WHERE serial = ANY (ARRAY (SELECT serial FROM removed))
+  ), items AS (DELETE FROM ttt_items WHERE parent = ANY (ARRAY (SELECT id FROM removed)))
   SELECT count(*) FROM removed)";
 
-// No match of these ended since, and all that ended before have gone.
+// These uploads have no live match, and their finished matches have gone.
 constexpr const char* kRemoveUploads = R"(
   WITH removed AS (
     DELETE FROM ttt_games WHERE digest = ANY (ARRAY (
@@ -102,7 +126,7 @@ std::string selecting(std::string_view rest) {
   return "SELECT serial, id, ended_at IS NULL, record, game FROM ttt_matches " + std::string(rest);
 }
 
-// The Whereabouts of the first match that `rest` picks.
+// The Location of the first match that `rest` picks.
 std::string finding(std::string_view rest) {
   return R"(SELECT id, (SELECT node.id FROM ttt_nodes node WHERE node.id = owner),
                    ended_at IS NULL, queue IS NOT NULL FROM )" +
@@ -118,44 +142,44 @@ class PostgresStore final : public SharedStore {
 
   bool is_spent() const override { return database_.is_closed(); }
 
+  void check() override { database_.check_open(); }
+  Format format() override { return static_cast<Format>(format_of(database_)); }
+
   Index read_index() override {
     static const std::string sql =
         selecting("WHERE owner = $1 AND ended_at IS NULL ORDER BY serial");
-    Index index{.last_serial =
-                    database_.query("SELECT max(serial) FROM ttt_matches").integer(0, 0)};
-    const Rows rows = database_.query(sql.c_str(), {node_});
+    Index index{
+        .last_serial =
+            database_.query(Plan::kByIndex, "SELECT max(serial) FROM ttt_matches").integer(0, 0)};
+    const Rows rows = database_.query(Plan::kByIndex, sql.c_str(), {node_});
     for (int row = 0; row < rows.size(); ++row)
       games_.row_at(rows, row).sort_into(index.live, index.damaged);
     return index;
   }
 
   std::vector<MatchId> save(std::span<const Save> saves, Serial now) override {
-    static const std::array statements{
-        Batch::statement(fmt::format(kSave, "m", "")),
-        Batch::statement(fmt::format(kSave, "named", ", terms = m.terms"))};
-    const std::string& sql = statements[format_ >= 2 ? 1 : 0];
-    // A statement may write a row only once, so the last word on each is found first.
-    std::map<Serial, const MatchRecord*> records;
-    std::map<std::pair<Serial, std::uint32_t>, LoggedKey> keys;
-    for (const Save& each : saves) {
-      if (each.writes_record) records[each.record->serial] = each.record.get();
-      if (each.key) keys[{each.record->serial, each.key_index}] = *each.key;
-    }
-    Batch batch;
-    for (const auto& [serial, record] : records) batch.add(*record, now, games_);
-    for (const auto& [place, key] : keys) batch.add(place.first, place.second, key);
-
-    std::vector<MatchId> clashes = ids_in(database_.query(sql.c_str(), batch.parameters(node_)));
-    if (std::erase(clashes, MatchId::kNone) == 0) database_.fail("this node's lease has ended");
-    return clashes;
+    using enum Batch::Items;
+    static const std::string without_items =
+        Batch::statement(fmt::format(kSave, kMatchColumns, ""), kNone);
+    static const std::string with_items =
+        Batch::statement(fmt::format(kSave, kMatchColumns, kSaveItems), kSome);
+    const bool has_items =
+        std::ranges::any_of(saves, [](const Save& each) { return !each.items.empty(); });
+    std::vector<MatchId> left_out =
+        ids_in(database_.query(Plan::kByIndex, (has_items ? with_items : without_items).c_str(),
+                               batch_of(saves, now).parameters(node_, has_items ? kSome : kNone)));
+    if (std::erase(left_out, MatchId::kNone) == 0) database_.fail("this node's lease has ended");
+    return left_out;
   }
 
   Loaded load(MatchId match) override {
     static const std::string sql = selecting("WHERE id = $1");
-    const Rows found = database_.query(sql.c_str(), {static_cast<std::int64_t>(match)});
+    const Rows found =
+        database_.query(Plan::kByIndex, sql.c_str(), {static_cast<std::int64_t>(match)});
     if (found.size() == 0) return {};
     Loaded loaded = decode_match(games_.row_at(found, 0), [&] {
       const Rows rows = database_.query(
+          Plan::kByIndex,
           "SELECT position, key, thinking_ms FROM ttt_keys WHERE serial = $1 ORDER BY position",
           {found.integer(0, 0)});
       std::vector<KeyRow> keys(rows.size());
@@ -167,80 +191,69 @@ class PostgresStore final : public SharedStore {
     // Retention may have removed it between the two statements.
     const bool is_gone =
         !loaded.damage.empty() &&
-        database_.query(sql.c_str(), {static_cast<std::int64_t>(match)}).size() == 0;
+        database_.query(Plan::kByIndex, sql.c_str(), {static_cast<std::int64_t>(match)}).size() ==
+            0;
     return is_gone ? Loaded{} : loaded;
   }
 
-  void list(PageMaker& page) override {
-    if (page.query().is_for_lobby && !has_format_2()) page.do_without_ranks();
-    lists_.fill(page);
-  }
+  std::vector<Item> read_items(const ItemQuery& query) override { return items_.read(query); }
+  void list(PageMaker& page) override { lists_.fill(page); }
+  std::size_t index_some(std::size_t most) override { return lists_.index_some(most); }
 
-  std::size_t index_some(std::size_t most) override {
-    return has_format_2() ? lists_.index_some(most) : 0;
-  }
-
-  void rule(const Ruling& ruling, Serial now) override { write_ruling(database_, ruling, now); }
-
-  std::optional<Rulings> read_new_rulings() override {
-    if (!has_format_2()) return std::nullopt;
-    const std::int64_t version =
-        database_.query("SELECT max(version) FROM ttt_rulings_version").integer(0, 0);
-    if (std::exchange(rulings_version_, version) == version) return std::nullopt;
-    const Rows rows = database_.query(
-        "SELECT kind, first, last, until FROM ttt_rulings WHERE kind BETWEEN 1 AND 3");
-    std::vector<Ruling> all(rows.size());
-    for (int row = 0; row < rows.size(); ++row) {
-      all[row] = {static_cast<Ruling::Kind>(rows.integer(row, 0)),
-                  static_cast<std::uint64_t>(rows.integer(row, 1)),
-                  static_cast<std::uint64_t>(rows.integer(row, 2)), rows.integer(row, 3)};
-    }
-    return Rulings(std::move(all));
+  std::size_t remove_expired_items(Serial now, std::size_t most) override {
+    return items_.remove_expired(now, most);
   }
 
   std::size_t remove_ended_before(Serial time, std::size_t most) override {
     const auto remove = [&](const char* sql, std::size_t limit) -> std::size_t {
-      return database_.query(sql, {time, static_cast<std::int64_t>(limit)}).integer(0, 0);
+      return database_.query(Plan::kByIndex, sql, {time, static_cast<std::int64_t>(limit)})
+          .integer(0, 0);
     };
     const std::size_t matches = remove(kRemove, most);
-    return matches +
-           (matches < most && has_format_2() ? remove(kRemoveUploads, most - matches) : 0);
+    if (matches == most) return matches;
+    const std::size_t uploads = remove(kRemoveUploads, most - matches);
+    return matches + uploads + items_.remove_ended_before(time, most - matches - uploads);
   }
 
-  std::optional<Whereabouts> find(MatchId match) override {
+  std::optional<Location> find(Id id) override {
+    constexpr const char* kOfActor = R"(
+      SELECT parent, (SELECT node.id FROM ttt_nodes node WHERE node.id = owner), owner IS NOT NULL, false
+      FROM ttt_items WHERE kind = $1 AND key = $2)";
+    if (is_actor(id)) return location(kOfActor, {kind_name<items::Actor>(), Bytes{key_of(id)}});
+    // `IS TRUE` keeps the planner from using an index for that condition.
     static const std::string sql = finding(R"((
         SELECT * FROM ttt_matches WHERE id = $1 UNION ALL
         SELECT * FROM ttt_matches WHERE rematch_of = $1 AND (ended_at IS NULL) IS TRUE
       ) found ORDER BY serial DESC)");
-    return whereabouts(sql, static_cast<std::int64_t>(match));
+    return location(sql.c_str(), {static_cast<std::int64_t>(id)});
   }
 
-  std::optional<Whereabouts> find(Invite invite) override {
+  std::optional<Location> find(Invite invite) override {
     static const std::string sql = finding("ttt_matches WHERE invite = $1 AND ended_at IS NULL");
-    return whereabouts(sql, static_cast<std::int64_t>(invite));
+    return location(sql.c_str(), {static_cast<std::int64_t>(invite)});
   }
 
-  std::optional<Whereabouts> find(const TokenDigest& token) override {
+  std::optional<Location> find(const TokenDigest& token) override {
     static const std::string sql = finding(R"((
         SELECT * FROM ttt_matches WHERE x_token = $1 UNION ALL
         SELECT * FROM ttt_matches WHERE o_token = $1
       ) found ORDER BY ended_at IS NOT NULL, queue IS NOT NULL, serial DESC)");
-    return whereabouts(sql, Bytes{bytes_of(token)});
+    return location(sql.c_str(), {Bytes{bytes_of(token)}});
   }
 
-  std::optional<Whereabouts> find_queued(const std::string& queue) override {
+  std::optional<Location> find_queued(const std::string& queue) override {
     static const std::string sql = finding("ttt_matches WHERE queue = $1 ORDER BY queue, serial");
-    return whereabouts(sql, Bytes{queue});
+    return location(sql.c_str(), {Bytes{queue}});
   }
 
   Swept sweep(const Sweep& sweep) override try {
-    if (!sweep.crowds.empty()) lists_.note(sweep.crowds, node_, has_format_2());
-    if (sweep.looks_for_strays) database_.query(kFindStrays);
-    const Rows adopted =
-        database_.query(kAdopt, {node_, sweep.share, sweep.share_count, kMostAdoptedAtOnce});
-    Swept swept{.misplaced = ids_in(database_.query(kFindMisplaced, {node_})),
-                .has_more = adopted.size() == kMostAdoptedAtOnce,
-                .has_format_2 = has_format_2()};
+    if (!sweep.attendance.empty()) lists_.note(sweep.attendance, node_);
+    if (sweep.looks_for_strays) database_.query(Plan::kByIndex, kFindStrays);
+    const Rows adopted = database_.query(
+        Plan::kByIndex, kAdopt, {node_, sweep.share, sweep.share_count, kMostAdoptedAtOnce});
+    Swept swept{.misplaced = ids_in(database_.query(Plan::kByIndex, kFindMisplaced, {node_})),
+                .has_more = adopted.size() == kMostAdoptedAtOnce};
+    items_.sweep(sweep, swept);
     for (int row = 0; row < adopted.size(); ++row)
       games_.row_at(adopted, row).sort_into(swept.adopted, swept.damaged);
     return swept;
@@ -249,16 +262,33 @@ class PostgresStore final : public SharedStore {
   }
 
  private:
-  std::optional<Whereabouts> whereabouts(const std::string& sql, const Value& key) {
-    const Rows rows = database_.query(sql.c_str(), {key});
-    if (rows.size() == 0) return std::nullopt;
-    return Whereabouts{static_cast<MatchId>(rows.integer(0, 0)),
-                       static_cast<NodeId>(rows.integer(0, 1)), rows.flag(0, 2), rows.flag(0, 3)};
+  // A statement may write a row only once, so only the last write of each is kept.
+  Batch batch_of(std::span<const Save> saves, Serial now) {
+    std::map<Serial, const MatchRecord*> records;
+    std::map<std::pair<Serial, std::uint32_t>, LoggedKey> keys;
+    std::map<std::pair<std::string_view, std::string_view>, const Item*> items;
+    for (const Save& each : saves) {
+      if (each.record && each.writes_record) records[each.record->serial] = each.record.get();
+      if (each.key) keys[{each.record->serial, each.key_index}] = *each.key;
+      for (const Item& item : each.items) items[{item.kind, item.key}] = &item;
+    }
+    Batch batch;
+    for (const auto& [serial, record] : records) batch.add(*record, now, games_);
+    for (const auto& [place, key] : keys) batch.add(place.first, place.second, key);
+    for (const Save& each : saves) {
+      for (const Item& item : each.items) {
+        if (items[{item.kind, item.key}] == &item)
+          batch.add(item, each.record ? each.record->id : MatchId::kNone);
+      }
+    }
+    return batch;
   }
 
-  bool has_format_2() {
-    if (format_ < 2) format_ = format_of(database_);
-    return format_ >= 2;
+  std::optional<Location> location(const char* sql, const std::vector<Value>& key) {
+    const Rows rows = database_.query(Plan::kByIndex, sql, key);
+    if (rows.size() == 0) return std::nullopt;
+    return Location{static_cast<MatchId>(rows.integer(0, 0)),
+                    static_cast<NodeId>(rows.integer(0, 1)), rows.flag(0, 2), rows.flag(0, 3)};
   }
 
   static std::vector<MatchId> ids_in(const Rows& rows) {
@@ -273,14 +303,13 @@ class PostgresStore final : public SharedStore {
   std::int64_t node_;
   PostgresGames games_;
   PostgresLists lists_{database_, games_};
-  std::size_t format_ = 0;
-  std::optional<std::int64_t> rulings_version_;
+  PostgresItems items_{database_, node_};
 };
 
 }  // namespace
 
 std::unique_ptr<SharedStore> open_postgres_store(Lease& lease, const Catalogue& games) {
-  return std::make_unique<PostgresStore>(lease.take_writer(), lease.term().node, games);
+  return std::make_unique<PostgresStore>(lease.take_writer(), lease.identity().node, games);
 }
 
 std::unique_ptr<SharedStore> open_postgres_reader(const postgres::Url& url,

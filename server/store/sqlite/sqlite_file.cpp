@@ -19,57 +19,6 @@ namespace {
 constexpr std::uint32_t kApplicationId = 0x4C433254;  // "LC2T"
 constexpr mode_t kPrivate = 0600;                     // It holds unused invites.
 
-constexpr std::array kSqliteMigrations{R"(
-  CREATE TABLE games (
-    id      INTEGER PRIMARY KEY,
-    digest  BLOB NOT NULL UNIQUE,  -- the SHA-256 of the source
-    source  BLOB NOT NULL          -- a ttt.stored.Game
-  ) STRICT;
-
-  CREATE TABLE matches (
-    serial   INTEGER PRIMARY KEY,  -- when it was created, in microseconds since 1970
-    id       INTEGER NOT NULL UNIQUE,
-    game     INTEGER NOT NULL REFERENCES games,
-    listed   INTEGER NOT NULL,
-    ended_at INTEGER,              -- null while it is live
-    record   BLOB NOT NULL         -- a ttt.stored.Match
-  ) STRICT;
-  CREATE INDEX live_matches ON matches (serial) WHERE ended_at IS NULL;
-  CREATE INDEX finished_matches ON matches (serial) WHERE ended_at IS NOT NULL AND listed;
-
-  CREATE TABLE keys (
-    serial      INTEGER NOT NULL REFERENCES matches,
-    position    INTEGER NOT NULL,
-    key         INTEGER NOT NULL,
-    thinking_ms INTEGER NOT NULL,
-    PRIMARY KEY (serial, position)
-  ) STRICT, WITHOUT ROWID;
-
-  -- Written to find out whether a failed disk has recovered.
-  CREATE TABLE probe (id INTEGER PRIMARY KEY, written_at INTEGER NOT NULL) STRICT;
-)",
-                                       R"(
-  -- What the operator has decided.
-  CREATE TABLE rulings (
-    kind  INTEGER NOT NULL,  -- 1 ends a match, 2 hides one, 3 bans a range of networks
-    first INTEGER NOT NULL,
-    last  INTEGER NOT NULL,
-    until INTEGER NOT NULL,  -- in microseconds since 1970
-    PRIMARY KEY (kind, first, last)
-  ) STRICT, WITHOUT ROWID;
-
-  -- Public matches, in the order that they ended.
-  CREATE TABLE endings (place INTEGER PRIMARY KEY, serial INTEGER NOT NULL UNIQUE) STRICT;
-  INSERT INTO endings (serial)
-    SELECT serial FROM matches WHERE ended_at IS NOT NULL AND listed ORDER BY ended_at, serial;
-  -- The terms of each of those, by its place. They are added in that order, a little later.
-  CREATE VIRTUAL TABLE search USING fts5 (terms, tokenize = ascii, detail = none, columnsize = 0);
-
-  -- The games that were uploaded, and when a match of each was last written.
-  CREATE TABLE uploads (game INTEGER PRIMARY KEY REFERENCES games, used_at INTEGER NOT NULL) STRICT;
-  CREATE INDEX unused_uploads ON uploads (used_at);
-)"};
-
 // Reads the header itself, since even opening a file in SQLite can change it.
 void check_header(int descriptor, std::size_t newest_format) {
   constexpr std::size_t kUserVersionAt = 60;
@@ -128,10 +77,6 @@ void copy_to(const std::filesystem::path& copy, sqlite::Database& database) {
 }
 
 }  // namespace
-
-std::span<const char* const> sqlite_migrations() {
-  return kSqliteMigrations;
-}
 
 SqliteFile::Claim::Claim(const std::filesystem::path& path, std::size_t newest_format,
                          bool is_to_write)

@@ -1,5 +1,4 @@
-// A SQLite store as a file: claiming it, recognising it, bringing its schema up to date, copying
-// it.
+// A SQLite store as a file: how it is claimed, recognised, migrated and copied.
 #pragma once
 
 #include <sys/types.h>
@@ -8,11 +7,9 @@
 #include <span>
 
 #include "sqlite/sqlite.hpp"
+#include "sqlite/sqlite_schema.hpp"
 
 namespace ttt::server {
-
-// Entry n takes a store from format n to n + 1. A released entry is never edited.
-std::span<const char* const> sqlite_migrations();
 
 class SqliteFile {
  public:
@@ -30,7 +27,7 @@ class SqliteFile {
 
   // Throws if the file or its log has been deleted or replaced, which SQLite does not notice.
   void check_in_place();
-  // A file of version 0.1 must be rewritten once before it can shrink.
+  // A file that version 0.1 created must be rewritten once before it can shrink.
   void allow_shrinking();
 
  private:

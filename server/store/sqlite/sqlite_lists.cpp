@@ -40,7 +40,7 @@ std::size_t SqliteLists::index_some(std::size_t most) {
       "?");
   for (auto rows = lacking.query(last_indexed(), most); rows.next();) {
     const RecordPtr record = read_row_(rows).for_list();
-    batch.emplace_back(rows.integer(5), record ? Terms(*record).to_text() : "");
+    batch.emplace_back(rows.integer(5), record ? SearchTerms(*record).to_text() : "");
   }
   if (batch.empty()) return 0;
   sqlite::Statement add(database_, "INSERT INTO search (rowid, terms) VALUES (?, CAST(? AS TEXT))");

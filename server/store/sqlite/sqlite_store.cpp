@@ -3,6 +3,7 @@
 #include <set>
 
 #include "sqlite/sqlite_file.hpp"
+#include "sqlite/sqlite_items.hpp"
 #include "sqlite/sqlite_lists.hpp"
 
 namespace ttt::server {
@@ -21,7 +22,9 @@ class SqliteStore final : public Store {
   SqliteStore(sqlite::Database reader, const Catalogue& games)
       : reader_(std::move(reader)), database_(*reader_), games_(games) {}
 
-  void check() override { file_->check_in_place(); }
+  void check() override {
+    if (file_) file_->check_in_place();
+  }
 
   Index read_index() override {
     Index index;
@@ -41,12 +44,16 @@ class SqliteStore final : public Store {
   }
 
   std::vector<MatchId> save(std::span<const Save> saves, Serial now) override {
-    std::vector<MatchId> clashes;
+    std::vector<MatchId> left_out;
     try {
       database_.transaction([&] {
         if (saves.empty()) write_probe_.run(now);
         for (const Save& each : saves) {
-          if (!write(each, now)) clashes.push_back(each.record->id);
+          if (each.record && !write(each, now)) {
+            left_out.push_back(each.record->id);
+          } else {
+            for (const Item& item : each.items) items_.write(item);
+          }
         }
       });
     } catch (const StoreError&) {
@@ -55,7 +62,7 @@ class SqliteStore final : public Store {
       throw;
     }
     check();
-    return clashes;
+    return left_out;
   }
 
   Loaded load(MatchId match) override {
@@ -63,31 +70,52 @@ class SqliteStore final : public Store {
     return rows.next() ? with_keys(row_at(rows)) : Loaded{};
   }
 
-  void for_each(const MatchVisitor& visit) {
+  std::vector<Item> read_items(const ItemQuery& query) override { return items_.read(query); }
+
+  void visit_all(const StoreVisitor& visitor) {
+    std::set<GamePtr> games;  // Kept, so that each is decoded once. Uploads are too many to keep.
     Statement all(database_, select_matches("ORDER BY serial").c_str());
     for (auto rows = all.query(); rows.next();) {
       const MatchRow row = row_at(rows);
-      visit(with_keys(row), row.id, rows.integer(5));
+      const Loaded match = with_keys(row);
+      if (match.record && !match.record->game->is_upload()) games.insert(match.record->game);
+      visitor.on_match(match, row.id, rows.integer(5));
     }
+    items_.for_each(visitor.on_item);
   }
 
   void list(PageMaker& page) override { lists().fill(page); }
   std::size_t index_some(std::size_t most) override { return lists().index_some(most); }
 
+  std::size_t remove_expired_items(Serial now, std::size_t most) override {
+    const std::vector<Item> expired = items_.expired(now, most);
+    if (expired.empty()) return 0;
+    database_.transaction([&] {
+      for (const Item& item : expired) items_.write(item.removal());
+    });
+    return expired.size();
+  }
+
   std::size_t remove_ended_before(Serial time, std::size_t most) override {
     // A match ends after it is created, so the first condition only narrows the search.
-    Statement expired(database_,
-                      "SELECT serial FROM matches WHERE serial < ?1 AND ended_at < ?1 LIMIT ?2");
+    Statement expired(
+        database_, "SELECT serial, id FROM matches WHERE serial < ?1 AND ended_at < ?1 LIMIT ?2");
     std::vector<Serial> serials;
-    for (auto rows = expired.query(time, most); rows.next();) serials.push_back(rows.integer(0));
-    // No match of these ended since, and all that ended before are going or gone.
+    std::vector<Id> parents;
+    for (auto rows = expired.query(time, most); rows.next();) {
+      serials.push_back(rows.integer(0));
+      parents.push_back(static_cast<Id>(rows.integer(1)));
+    }
+    // These uploads have no live match, and their finished matches are going or gone.
     Statement unused(database_, R"(
       SELECT game FROM uploads WHERE used_at < ?
         AND game NOT IN (SELECT game FROM matches INDEXED BY live_matches WHERE ended_at IS NULL) LIMIT ?)");
     std::vector<std::int64_t> games;
     for (auto rows = unused.query(time, most - serials.size()); rows.next();)
       games.push_back(rows.integer(0));
-    const std::size_t count = serials.size() + games.size();
+    const std::vector<Item> ended = items_.ended_before(time, most - serials.size() - games.size());
+    for (const Item& item : ended) parents.push_back(item.parent);
+    const std::size_t count = serials.size() + games.size() + ended.size();
     if (count == 0) return 0;
 
     const auto remove = [this](const char* sql, const std::vector<std::int64_t>& keys) {
@@ -101,43 +129,13 @@ class SqliteStore final : public Store {
       remove("DELETE FROM uploads WHERE game = ?", games);
       remove("DELETE FROM games WHERE id = ?", games);
       lists().remove(serials);
+      items_.remove_children_of(parents);
+      for (const Item& item : ended) items_.write(item.removal());
       database_.execute("PRAGMA incremental_vacuum");
     });
     // The file is cut only when the log is copied into it, which a quiet server might not do.
     if (count < most) database_.execute("PRAGMA wal_checkpoint(PASSIVE)");
     return count;
-  }
-
-  void rule(const Ruling& ruling, Serial now) override {
-    const auto first = static_cast<std::int64_t>(ruling.first);
-    database_.transaction([&] {
-      Statement(database_, "INSERT OR REPLACE INTO rulings VALUES (?, ?, ?, ?)")
-          .run(static_cast<int>(ruling.kind), first, static_cast<std::int64_t>(ruling.last),
-               ruling.until);
-      if (ruling.kind == Ruling::Kind::kHide) {
-        Statement(database_, "UPDATE matches SET listed = 0 WHERE id = ?").run(first);
-      }
-      Statement(database_, R"(
-        DELETE FROM rulings WHERE until <= ? OR (kind <> 3 AND NOT EXISTS (
-          SELECT 1 FROM matches WHERE id = first AND (kind = 2 OR ended_at IS NULL))))")
-          .run(now);
-    });
-    has_new_rulings_ = true;
-    check();
-  }
-
-  std::optional<Rulings> read_new_rulings() override {
-    if (!has_new_rulings_) return std::nullopt;
-    std::vector<Ruling> all;
-    Statement select(database_,
-                     "SELECT kind, first, last, until FROM rulings WHERE kind BETWEEN 1 AND 3");
-    for (auto rows = select.query(); rows.next();) {
-      all.push_back({static_cast<Ruling::Kind>(rows.integer(0)),
-                     static_cast<std::uint64_t>(rows.integer(1)),
-                     static_cast<std::uint64_t>(rows.integer(2)), rows.integer(3)});
-    }
-    has_new_rulings_ = false;
-    return Rulings(std::move(all));
   }
 
  private:
@@ -164,7 +162,8 @@ class SqliteStore final : public Store {
     });
   }
 
-  // Returns false if a damaged row is in the way, which must not fail the other matches' writes.
+  // Returns false if the match has ended, or a damaged row is in the way. Neither may fail the
+  // other matches' writes.
   bool write(const Save& save, Serial now) try {
     const MatchRecord& record = *save.record;
     if (save.writes_record) {
@@ -220,12 +219,14 @@ class SqliteStore final : public Store {
   sqlite::Database& database_;
   KnownGames games_;
   GameKeys<std::int64_t> game_ids_;
-  bool has_new_rulings_ = true;
+  SqliteItems items_{database_};
 
   Statement write_match_{
       database_,
       "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (serial) DO UPDATE "
-      "SET ended_at = excluded.ended_at, record = excluded.record WHERE id = excluded.id"};
+      "SET ended_at = excluded.ended_at, record = excluded.record, listed = listed AND "
+      "excluded.listed "
+      "WHERE id = excluded.id AND ended_at IS NULL"};
   Statement write_key_{database_, "INSERT OR REPLACE INTO keys VALUES (?, ?, ?, ?)"};
   Statement write_probe_{database_, "INSERT OR REPLACE INTO probe VALUES (1, ?)"};
   Statement find_game_{database_, "SELECT digest FROM games WHERE id = ?"};
@@ -255,17 +256,11 @@ std::unique_ptr<Store> open_sqlite_reader(const std::filesystem::path& path,
                                        games);
 }
 
-Rulings for_each_sqlite_match(const std::filesystem::path& path, const MatchVisitor& visit) {
+void read_whole_sqlite_store(const std::filesystem::path& path, const StoreVisitor& visitor) {
   auto file = std::make_unique<SqliteFile>(path, SqliteFile::ReadOnly());
   if (file->is_in_use()) throw StoreError("another server has it open; stop that one first");
-  const bool has_rulings = file->database().integer("PRAGMA user_version") >= 2;
-  SqliteStore store(std::move(file), {});
-  std::set<GamePtr> games;  // Kept, so that each is decoded once. Uploads are too many.
-  store.for_each([&](const Loaded& match, MatchId id, Serial ended_at) {
-    if (match.record && !match.record->game->is_upload()) games.insert(match.record->game);
-    visit(match, id, ended_at);
-  });
-  return has_rulings ? *store.read_new_rulings() : Rulings();
+  file->database().execute(sqlite_view_of_items(file->database().integer("PRAGMA user_version")));
+  SqliteStore(std::move(file), {}).visit_all(visitor);
 }
 
 }  // namespace ttt::server

@@ -3,12 +3,13 @@
 #include <filesystem>
 #include <memory>
 
-#include "store/store.hpp"
+#include "store/codec.hpp"
 
 namespace ttt::server {
 
 // A stored game that equals one in `games` is loaded as that very object, and so shares its image.
-// With a log to tell, a file that cannot shrink when matches are removed is first made able to.
+// Pass `log_of_shrinking` if matches will be removed. An old file that cannot give their space back
+// is then rewritten first, and any failure to do that is logged.
 std::unique_ptr<Store> open_sqlite_store(const std::filesystem::path& path, const Catalogue& games,
                                          const Log* log_of_shrinking = nullptr);
 
@@ -16,9 +17,7 @@ std::unique_ptr<Store> open_sqlite_store(const std::filesystem::path& path, cons
 std::unique_ptr<Store> open_sqlite_reader(const std::filesystem::path& path,
                                           const Catalogue& games);
 
-// Gives every match, oldest first, with its ID and the time at which it ended, and returns the
-// rulings. It writes nothing. No server may have the store open.
-using MatchVisitor = std::function<void(const Loaded&, MatchId, Serial)>;
-Rulings for_each_sqlite_match(const std::filesystem::path& path, const MatchVisitor& visit);
+// Writes nothing, so the store may be of an older format. No server may have it open.
+void read_whole_sqlite_store(const std::filesystem::path& path, const StoreVisitor& visitor);
 
 }  // namespace ttt::server

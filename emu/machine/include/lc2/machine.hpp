@@ -36,6 +36,8 @@ struct Budget {
   std::uint64_t instructions = std::numeric_limits<std::uint64_t>::max();
   // One write can print two bytes, so a run may pass this by one.
   std::size_t display_bytes = std::numeric_limits<std::size_t>::max();
+  // See `Machine::effort`. A run may pass this by a few thousand slow instructions.
+  std::uint64_t effort = std::numeric_limits<std::uint64_t>::max();
 };
 
 struct Registers {
@@ -113,6 +115,9 @@ class Machine {
   std::size_t bytes() const { return changes_.capacity() * sizeof(ChangedWord); }
   // Starting and ending a run takes about as long as this many instructions.
   std::uint64_t overhead() const { return 500 + 2 * changes_.size(); }
+  // How long all of its runs have taken, as a count of the quickest instructions. It includes their
+  // overhead and printing, and counts more for an instruction that leaves the fast path.
+  std::uint64_t effort() const { return effort_; }
 
   // Memory as a debugger sees it: device registers are not behind these.
   Word peek(Word address) const;
@@ -130,6 +135,7 @@ class Machine {
   std::shared_ptr<const Image> image_;
   std::vector<ChangedWord> changes_;  // In no order; each address at most once.
   Processor processor_;
+  std::uint64_t effort_ = 0;
 };
 
 }  // namespace lc2

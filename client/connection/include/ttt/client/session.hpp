@@ -13,6 +13,7 @@
 #include <system_error>
 #include <vector>
 
+#include <boost/container/flat_map.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "ttt/framing.hpp"
@@ -73,10 +74,10 @@ class Session {
   bool can_press(ChannelId id) const;
   void press(ChannelId id, char key);  // Does nothing unless `can_press`.
   void resign(ChannelId id);
-  void call_off(ChannelId id);  // The same, unless an opponent has come meanwhile.
+  void call_off(ChannelId id);  // Ends the match with no result, or is refused if it is too late.
   void offer_rematch(ChannelId id);
   void list_steps(ChannelId id, std::uint32_t first);
-  // Any other question about a match, such as ReadProgram. It replaces the channel's last.
+  // Any other question about a match, such as ReadProgram. It replaces the channel's last question.
   void ask(ChannelId id, v1::ClientFrame question);
   // One of these at a time.
   void list(v1::List request);
@@ -93,6 +94,10 @@ class Session {
   const v1::Welcome& welcome() const { return welcome_; }
 
  private:
+  // The requests that have not been answered, each with its number. A new request replaces the last
+  // of its kind.
+  using Unanswered = boost::container::flat_map<v1::ClientFrame::BodyCase, v1::ClientFrame>;
+
   struct Channel {
     std::unique_ptr<v1::ClientFrame> request;  // Until it is opened, or for Play until paired.
     std::string token;
@@ -105,19 +110,8 @@ class Session {
     bool is_current = false;  // It has had the state on this link, so requests can go out.
     bool holds_keyboard = false;
     bool is_astray = false;  // The server has it at another match, until it is opened again.
-    // What has been asked for and not yet answered.
-    std::unique_ptr<v1::ClientFrame> question;
-    std::optional<char> key;
-    std::optional<std::uint32_t> first_step;
-    bool is_resigning = false;
-    bool is_only_calling_off = false;
-    bool wants_rematch = false;
-    // The number that each of those was given.
     std::uint32_t opening_request = 0;
-    std::uint32_t key_request = 0;
-    std::uint32_t steps_request = 0;
-    std::uint32_t resign_request = 0;
-    std::uint32_t rematch_request = 0;
+    Unanswered unanswered;
   };
 
   Channel* find(ChannelId id);
@@ -125,11 +119,11 @@ class Session {
   void send_frame(const v1::ClientFrame& frame);
   void send(ChannelId id, std::uint32_t request, const auto& fill);
   void send_opening(ChannelId id, const Channel& channel);
-  void send_unanswered(ChannelId id, const Channel& channel);
-  void send_list();
+  void ask_until_answered(ChannelId id, v1::ClientFrame request);
+  void ask_once(ChannelId id, v1::ClientFrame request);
+  void send_unanswered(ChannelId id);
   void send_upload(ChannelId id);
   void take_answer(const v1::ServerFrame& frame);
-  void give_up(ChannelId id, bool only_if_waiting);
   void retry();
   std::optional<Hangup> take_frame(const v1::ServerFrame& frame);
   void take_welcome(const v1::Welcome& welcome);
@@ -138,14 +132,15 @@ class Session {
 
   void take_state(ChannelId id, Channel& channel, const v1::State& state);
   void take_refusal(const v1::ServerFrame& frame);
-  static void settle_refused(Channel& channel, const v1::ServerFrame& frame);
+  Unanswered* unanswered_on(ChannelId id);
+  bool settle(const v1::ServerFrame& answer);
 
   Observer& observer_;
   std::function<void()> on_output_;
   boost::unordered_flat_map<ChannelId, Channel> channels_;
   ChannelId last_channel_ = 0;
   std::uint32_t last_request_ = 0;
-  std::optional<v1::ClientFrame> list_;
+  Unanswered lists_;  // On channel 0.
   std::vector<UploadFile> upload_;
   v1::Hello hello_;
   v1::Welcome welcome_;

@@ -1,5 +1,5 @@
-// The pieces of an upload, as a connection gathers them. They get no answer, so a fault is kept for
-// the Host that follows.
+// Gathers the pieces of an upload as a connection sends them. A piece gets no answer, so if one is
+// wrong the reason is kept, and the Host that follows is refused with it.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,7 @@
 
 namespace ttt::server {
 
-class Parcel {
+class UploadBuffer {
  public:
   void add(const v1::Upload& upload, const Limits& limits);
 

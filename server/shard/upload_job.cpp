@@ -1,28 +1,26 @@
-#include "shard/workshop.hpp"
+#include "shard/upload_job.hpp"
 
 #include "games/upload.hpp"
 
 namespace ttt::server {
 
-void carry_out(Commission commission, const Settings& settings, Outbox& outbox) {
-  SeatRequest& request = commission.request;
+void carry_out(UploadJob job, const Settings& settings, Outbox& outbox) {
+  SeatRequest& request = job.request;
   Assembled assembled;
   try {
-    assembled = assemble_upload(request.game, commission.files, settings.limits.budgets);
+    assembled = assemble_upload(request.game, job.files, settings.limits.budgets);
   } catch (const std::runtime_error& error) {
     return outbox.refuse_channel(request.reply_to, {v1::ERROR_CODE_BAD_PROGRAM, error.what()});
   }
   outbox.charge(request.reply_to, price::of(assembled.game->upload_bytes, price::kByteAssembled));
   if (!assembled.warnings.empty()) {
-    ReplyTo aside = request.reply_to;  // The answer is yet to come.
-    aside.reserved_bytes = 0;
-    aside.request.reset();
     v1::ServerFrame frame;
     frame.mutable_warnings()->set_text(assembled.warnings);
-    outbox.answer(aside, frame);
+    outbox.answer(request.reply_to.unasked(), frame);  // The real answer is yet to come.
   }
   request.upload = std::move(assembled.game);
-  settings.is_cluster ? outbox.to_router(std::move(request)) : outbox.open_here(std::move(request));
+  if (settings.is_cluster) return outbox.to_router(std::move(request));
+  outbox.open_here(std::move(request));
 }
 
 }  // namespace ttt::server

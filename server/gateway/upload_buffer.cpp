@@ -1,4 +1,4 @@
-#include "gateway/parcel.hpp"
+#include "gateway/upload_buffer.hpp"
 
 #include <algorithm>
 
@@ -14,7 +14,7 @@ constexpr std::size_t kLongestFileName = 200;
 
 }  // namespace
 
-void Parcel::add(const v1::Upload& upload, const Limits& limits) {
+void UploadBuffer::add(const v1::Upload& upload, const Limits& limits) {
   if (!fault_.empty()) return;
   auto file = std::ranges::find(files_, upload.file(), &SourceFile::name);
   if (file == files_.end()) file = files_.insert(file, {upload.file()});
@@ -32,7 +32,7 @@ void Parcel::add(const v1::Upload& upload, const Limits& limits) {
   if (!fault_.empty()) files_.clear();
 }
 
-std::optional<Refusal> Parcel::objection() const {
+std::optional<Refusal> UploadBuffer::objection() const {
   return fault_.empty() ? std::nullopt : std::optional(Refusal{v1::ERROR_CODE_BAD_PROGRAM, fault_});
 }
 

@@ -1,0 +1,80 @@
+// The order in which things happen to an actor. It has one read or write under way at a time:
+//
+//   load ─> read results ─> save the changes, removing those results ─> show ─> read results ...
+//
+// A read or write that fails is simply repeated. Changes that are made meanwhile wait for the next
+// write, and so do the answers that depend on them.
+#pragma once
+
+#include <memory>
+
+#include "items/actor.hpp"
+#include "messages/viewers.hpp"
+
+namespace ttt::server {
+
+class ActorRunner : public std::enable_shared_from_this<ActorRunner> {
+ public:
+  // Without `is_owned` it can show an actor only if that has finished.
+  ActorRunner(Context& context, Id id, std::shared_ptr<Actor> empty, bool is_owned)
+      : context_(context), id_(id), actor_(std::move(empty)), is_owned_(is_owned) {}
+
+  // In place of loading. `then` is called once the new actor is stored.
+  void create(Actor::Changes first_items, std::function<void()> then);
+
+  void handle(const Request& request);
+  void handle(const Detach& detach) { viewers_.remove(context_, id_, detach); }
+  void handle(const Fetch& fetch) { context_.outbox.reply(Fetched{fetch.reply_to, shown_}); }
+  void handle(const Withdraw& /*withdraw*/) {}  // Loading is quick, so nobody is asked.
+  void handle(const Attach& attach);
+  void handle(const ResultWaiting& /*waiting*/) { may_have_results_ = true; }
+
+  // Starts the next read or write, if one is due. Call it after every message, and now and then.
+  void proceed();
+  void turn_arrivals_away(v1::ErrorCode code);
+
+  // It exists only because a viewer came, and has nothing to show yet.
+  bool is_only_looking() const { return !is_owned_ && !is_loaded_; }
+  // It may be dropped from memory.
+  bool is_unused() const { return !is_owned_ && viewers_.is_empty() && arrivals_.empty(); }
+
+ private:
+  // What one commit writes, and what may be shown once it has.
+  struct Batch {
+    Actor::Changes items;
+    std::vector<Answer> answers;
+    std::function<void()> then;
+    bool takes_results = false;
+    bool finishes = false;
+    FrameBody view;
+  };
+
+  using Items = std::optional<std::vector<Item>>;
+
+  // Wraps a `then`, so that it does nothing if this runner has been dropped.
+  template <typename Answered>
+  std::function<void(Answered)> await(void (ActorRunner::*handler)(Answered));
+  void on_loaded(const Items& items);
+  void on_results(const Items& results);
+  void on_saved(bool is_committed);
+
+  void add_changes(Actor::Changes changes);
+  Item head() const;
+  void admit_arrivals();
+
+  Context& context_;
+  Id id_;
+  std::shared_ptr<Actor> actor_;
+  Viewers viewers_;
+  std::vector<Attach> arrivals_;
+  Piece shown_;  // As of the last commit. Empty until the actor is loaded or first stored.
+  Batch unsaved_;
+  std::optional<Batch> saving_;
+  Time retry_at_;
+  bool is_owned_;
+  bool is_loaded_ = false;
+  bool is_awaiting_store_ = false;
+  bool may_have_results_ = true;
+};
+
+}  // namespace ttt::server
