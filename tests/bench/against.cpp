@@ -62,7 +62,7 @@ double take_ratio(const Comparison& comparison, const std::string& other_bin, bo
 
 Row compare(const Comparison& comparison, const std::string& other_bin) {
   fmt::print(stderr, "measuring {}\n", comparison.what);
-  std::vector<double> ratios(std::max<std::uint64_t>(1, test::from_environment("TTT_RUNS", 6)));
+  std::vector<double> ratios(std::max<std::uint64_t>(1, test::from_environment("TTT_RUNS", 4)));
   for (std::size_t run = 0; run < ratios.size(); ++run) {
     ratios[run] = take_ratio(comparison, other_bin, run % 2 == 0);
   }
@@ -78,7 +78,8 @@ Row compare(const Comparison& comparison, const std::string& other_bin) {
 std::vector<Row> against(const std::string& other_bin) {
   const Words flat_out{"--matches", "1000", "--duration", "4"};
   const Words human_pace{"--matches", "4000", "--think", "3s", "--duration", "20"};
-  const Words waiting{"--matches", "8000", "--hold", "0.5"};
+  // Beyond about 14,000 connections to one address, the kernel is slow to find a free port.
+  const Words waiting{"--matches", "6000", "--hold", "0.5"};
   const std::vector<Comparison> comparisons{
       {"CPU a move: TCP, no store", cpu_a_move, {}, flat_out},
       {"CPU a move: WebSocket, no store", cpu_a_move, {.is_web_socket = true}, flat_out},
