@@ -58,7 +58,7 @@ endfunction()
 # become its own, and an unoptimised copy can never replace an optimised one.
 function(ttt_link_optimised_code_first program)
   get_target_property(is_unoptimised ${program} TTT_UNOPTIMISED)
-  if(is_unoptimised)
+  if(is_unoptimised OR NOT CMAKE_BUILD_TYPE STREQUAL Release)
     return()
   endif()
   get_target_property(pending ${program} LINK_LIBRARIES)
