@@ -83,7 +83,7 @@ function(ttt_add_browser_tests prefix browser)
   endforeach()
 endfunction()
 set(scenarios deployed match solo ways workbench)
-ttt_add_browser_tests(browser chromium view ${scenarios})
+ttt_add_browser_tests(browser chromium channel view ${scenarios})
 
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   ttt_add_browser_tests(browser.firefox firefox ${scenarios})

@@ -200,7 +200,12 @@ export class Channel {
 
   /** @param {Update} update */
   #takeUpdate({ offset, display, state }) {
-    this.display += atob(display).slice(this.display.length - Number(offset));
+    // A request that was repeated is answered again, from where it asked.
+    const bytes = atob(display);
+    const known = this.display.length - Number(offset);
+    if (known < 0) return this.#link.hangUp('the server skipped part of the display');
+    if (known > bytes.length) return;
+    this.display += bytes.slice(known);
     if (!state) return;
     this.state = state;
     if (state.phase !== 'PHASE_WAITING') this.#opening = null;

@@ -105,12 +105,12 @@ export class Link {
       socket.send(JSON.stringify({ hello }));
     };
     socket.onmessage = (event) => this.#take(JSON.parse(event.data));
-    socket.onclose = () => this.#lose('the server cannot be reached');
+    socket.onclose = () => this.hangUp('the server cannot be reached');
   }
 
   /** @param {ServerFrame} frame */
   #take(frame) {
-    if (frame.error?.scope === 'SCOPE_CONNECTION') return this.#lose(frame.error.message);
+    if (frame.error?.scope === 'SCOPE_CONNECTION') return this.hangUp(frame.error.message);
     if (frame.welcome) {
       this.#heartbeatMs = frame.welcome.heartbeat_ms;
       this.#deadlineMs = frame.welcome.deadline_ms;
@@ -136,7 +136,7 @@ export class Link {
   /** @param {number} ms */
   #expectFrameWithin(ms) {
     clearTimeout(this.#watchdog);
-    this.#watchdog = setTimeout(() => this.#lose('the server does not answer'), ms);
+    this.#watchdog = setTimeout(() => this.hangUp('the server does not answer'), ms);
   }
 
   // After a sleep the socket may look open and be dead.
@@ -146,8 +146,11 @@ export class Link {
     this.#expectFrameWithin(Math.min(ANSWER_MS, this.#deadlineMs));
   }
 
-  /** @param {string} why */
-  #lose(why) {
+  /**
+   * Closes the socket, and starts to reconnect.
+   * @param {string} why
+   */
+  hangUp(why) {
     const socket = this.#socket;
     if (!socket) return;
     socket.onopen = socket.onmessage = socket.onclose = null;
