@@ -1,7 +1,9 @@
 // ttt-server: hosts tic-tac-toe matches, each on an emulated LC-2 computer.
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 
@@ -42,12 +44,14 @@ Serial unix_microseconds() {
       .count();
 }
 
-// It allocates nothing. Every move that was shown is in the store, so stopping here loses none.
-[[noreturn]] void stop_for_want_of_memory() {
-  std::fputs(
+// The allocator and the libraries all abort when memory runs out, some of them silently. Every move
+// that was shown is in the store, so stopping here loses none.
+void explain_abort(int /*signal*/) {
+  if (errno != ENOMEM) return;
+  constexpr std::string_view kWhy =
       "ttt-server: stopping, because it has run out of memory; give it more, or lower "
-      "--max-matches, --max-connections or --max-mib-per-address\n",
-      stderr);
+      "--max-matches, --max-connections or --max-mib-per-address\n";
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kWhy.data(), kWhy.size());
   std::_Exit(EXIT_FAILURE);
 }
 
@@ -96,7 +100,8 @@ void run(Options options) {
   // A closed log or a file at its size limit is an error to handle, not a reason to die.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  std::set_new_handler(stop_for_want_of_memory);
+  std::signal(SIGABRT, explain_abort);
+  std::set_new_handler(std::abort);
   silence_protobuf();
 
   options.store = store_path(options);

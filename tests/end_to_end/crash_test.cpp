@@ -132,6 +132,42 @@ TEST_F(Crashes, OnAFullDiskMovesAreRefusedAndPlayGoesOnAfterwards) {
   EXPECT_THAT(http_get(http_address, "/readyz"), StartsWith("HTTP/1.1 200"));
 }
 
+TEST_F(Crashes, ABanOnAFullDiskHoldsAtOnceAndIsStoredLater) {
+  const Words flags{"--admin", directory.path("admin")};
+  start_server(flags);
+  const auto is_banned = [&] {
+    return Socket(address, 0, 9).send(kHello).next_frame().error().code() == v1::ERROR_CODE_BANNED;
+  };
+  const std::string log = directory.path("state/ttt/server.db-wal");
+  rlimit limit{.rlim_cur = std::filesystem::file_size(log), .rlim_max = RLIM_INFINITY};
+  ASSERT_EQ(prlimit(server->pid(), RLIMIT_FSIZE, &limit, nullptr), 0);
+  EXPECT_THAT(output_of({"ttt", "admin", "--socket", flags[1], "ban", "127.0.0.9"}),
+              HasSubstr("is not yet stored"));
+  EXPECT_TRUE(is_banned());
+
+  limit.rlim_cur = RLIM_INFINITY;
+  ASSERT_EQ(prlimit(server->pid(), RLIMIT_FSIZE, &limit, nullptr), 0);
+  const std::string key_of_ban = "ffff7f000009";
+  await_true([&] { return lc2::read_file(log).find(key_of_ban) != std::string::npos; });
+  EXPECT_EQ(stop_server(SIGTERM), 0);
+  start_server(flags);
+  EXPECT_TRUE(is_banned());
+}
+
+TEST_F(Crashes, AServerThatRunsOutOfMemorySaysSo) {
+  start_server({"--store", "none"});
+  if (lc2::read_file(fmt::format("/proc/{}/maps", server->pid())).find("san.so") !=
+      std::string::npos) {
+    GTEST_SKIP() << "a sanitizer has an allocator of its own";
+  }
+  play_a_game();  // So that its threads have started.
+  const rlimit no_more{.rlim_cur = 1, .rlim_max = RLIM_INFINITY};
+  ASSERT_EQ(prlimit(server->pid(), RLIMIT_DATA, &no_more, nullptr), 0);
+  start({"ttt-load", "--matches", "2000", "--duration", "30"});
+  server->await_err_line("it has run out of memory");
+  EXPECT_EQ(std::exchange(server, nullptr)->await_exit(), 1);
+}
+
 TEST_F(Crashes, ADeletedStoreOrLogStopsPlayAndLosesNothingShown) {
   for (const std::string ending : {"", "-wal"}) {
     const std::string store = directory.path("deleted" + ending + ".db");

@@ -78,8 +78,12 @@ class MemoryStore final : public Store {
   }
 
   std::size_t remove_expired_items(Serial now, std::size_t most) override {
-    return items_.remove_if(
-        [&](const Item& item) { return item.expires_at <= now && most > 0 && most-- > 0; });
+    std::size_t expired = 0;
+    return items_.remove_if([&](const Item& item) {
+      if (item.expires_at > now) return false;
+      ++expired;
+      return expired <= most;
+    });
   }
 
   std::size_t remove_ended_before(Serial time, std::size_t most) override {

@@ -170,19 +170,24 @@ PGconn* Connection::handle() {
   return handle_.get();
 }
 
+// Sends what is left to send, and reads until a whole result has come.
+void Connection::await_result(Time deadline) {
+  for (int unsent = 0; (unsent = PQflush(handle())) != 0 || PQisBusy(handle()) != 0;) {
+    if (unsent < 0) fail(PQerrorMessage(handle()));
+    const auto left = std::chrono::ceil<Duration>(deadline - Time::clock::now());
+    if (left <= Duration()) fail("the database does not answer");
+    pollfd wait{PQsocket(handle()), static_cast<short>(unsent > 0 ? POLLIN | POLLOUT : POLLIN)};
+    poll(&wait, 1, static_cast<int>(std::min<Duration::rep>(left.count(), INT_MAX)));
+    if (PQconsumeInput(handle()) == 0) fail(PQerrorMessage(handle()));
+  }
+}
+
 // Returns only once the server is ready for more, which is after it has committed.
 Rows Connection::await(int was_sent) {
   if (was_sent == 0) fail(PQerrorMessage(handle()));
   const Time deadline = Time::clock::now() + patience_;
   for (Rows last(nullptr);;) {
-    for (int unsent = 0; (unsent = PQflush(handle())) != 0 || PQisBusy(handle()) != 0;) {
-      const auto left = std::chrono::ceil<Duration>(deadline - Time::clock::now());
-      if (left <= Duration()) fail("the database does not answer");
-      pollfd wait{PQsocket(handle()), static_cast<short>(unsent > 0 ? POLLIN | POLLOUT : POLLIN)};
-      if (unsent >= 0)
-        poll(&wait, 1, static_cast<int>(std::min<Duration::rep>(left.count(), INT_MAX)));
-      if (unsent < 0 || PQconsumeInput(handle()) == 0) fail(PQerrorMessage(handle()));
-    }
+    await_result(deadline);
     Rows next(PQgetResult(handle()));
     if (next.result_ == nullptr) return last;
     const ExecStatusType status = PQresultStatus(next.result_.get());

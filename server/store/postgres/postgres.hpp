@@ -123,6 +123,7 @@ class Connection {
 
  private:
   PGconn* handle();
+  void await_result(Time deadline);
   Rows await(int was_sent);
 
   Url url_;
