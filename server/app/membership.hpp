@@ -17,11 +17,13 @@ namespace ttt::server {
 
 class Membership {
  public:
-  // Joins, or throws StoreError. The workers need not be running yet.
+  // Migrates the database and joins the cluster, or throws StoreError. The workers need not be
+  // running yet.
   Membership(postgres::Url url, Address address, const Settings& settings,
              std::span<const std::unique_ptr<Worker>> workers, StoreThread& store);
 
-  // Call it once the workers run, and stop them only after `has_left`.
+  // Call this once the workers are running. Leaving the cluster needs the workers, so do not stop
+  // them until `has_left` returns true.
   void start();
   void leave(Refusal why);
   bool has_left() const { return has_left_; }

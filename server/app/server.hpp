@@ -1,5 +1,6 @@
 // The whole server, put together: listeners, workers and the store. The first worker runs on the
-// calling thread, which also accepts connections, decides what HTTP answers and takes signals.
+// calling thread, which also accepts connections, chooses the answers to HTTP requests, and handles
+// signals.
 #pragma once
 
 #include <atomic>
@@ -23,15 +24,15 @@ namespace ttt::server {
 
 class Server {
  public:
-  // Throws std::runtime_error if it cannot listen, or StoreError. `store` is null with no store,
-  // and in a cluster.
+  // Throws std::runtime_error if it cannot listen, or StoreError. `store` is null if the server
+  // runs without a store. It is also null in a cluster, where each lease opens its own.
   Server(const Options& options, Settings settings, std::unique_ptr<Store> store,
          ReadThread::Open open_reader);
 
   Address tcp_address() const { return tcp_.address(); }
   std::optional<Address> http_address() const;
 
-  // Returns once SIGINT or SIGTERM has drained it.
+  // Runs until SIGINT or SIGTERM arrives and the server has finished shutting down.
   void run();
 
  private:

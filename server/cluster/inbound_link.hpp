@@ -13,7 +13,7 @@ class InboundLink final : public PeerLink {
 
   void send_back(const Return& reply);
 
-  // What a match is told of a viewer who has gone with their link.
+  // The Detach to send a match when this viewer's link is lost. It excuses the viewer's absence.
   static Detach loss_of(const Attached& attached);
 
  private:

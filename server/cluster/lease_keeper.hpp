@@ -1,7 +1,8 @@
-// When to take a lease, renew it and give it up. It does no I/O: each call takes a result, and
-// returns what to do next. If a lease is lost for any reason, the server drops every match and
-// joins again as a new node. So a pause, a cut and an outage all look like a crash, and recovery
-// has one path.
+// A lease is a node's right to run matches, and it lasts only while the node keeps renewing it.
+// This class decides when to take a lease, renew it and give it up. It does no I/O: each call takes
+// a result, and returns what to do next. If a lease is lost for any reason, the server drops every
+// match and joins again as a new node. So a pause, a cut and an outage all look like a crash, and
+// recovery has one path.
 //
 //   on_wake ─> kTakeLease ─> kRenew ─> kJoinCluster      on_wake ─> kRenew ─> kPublishMembers
 #pragma once
@@ -15,7 +16,7 @@ namespace ttt::server {
 
 class LeaseKeeper {
  public:
-  // After any of the last three, wait for `pause` and call `on_wake`.
+  // After carrying out any of the last three actions, sleep for `pause` and then call `on_wake`.
   enum class Action { kTakeLease, kRenew, kJoinCluster, kPublishMembers, kLeaveCluster };
 
   explicit LeaseKeeper(const Settings& settings) : settings_(settings) {}

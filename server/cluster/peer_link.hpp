@@ -35,7 +35,8 @@ class PeerLink : public Endpoint {
   void closed() final;
 
   void tick();
-  // Closes it, and tells nobody: whatever used it has been forgotten.
+  // Closes the link without reporting its loss. This is for a node that has left the cluster, and
+  // so has already forgotten the matches and channels that used the link.
   void abandon();
 
   bool is_ready() const { return handshake_ == Handshake::kDone && !is_closing(); }

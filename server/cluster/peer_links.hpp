@@ -1,5 +1,5 @@
-// One shard's links with other nodes. It owns them. If a message is for a link that has gone,
-// this tells the sender.
+// Owns one shard's links with other nodes. If a message is for a link that has gone, this class
+// tells any sender that is waiting on it.
 #pragma once
 
 #include <map>
@@ -27,7 +27,7 @@ class PeerLinks {
 
   std::size_t size() const { return links_.size(); }
 
-  // For its links.
+  // The links call these.
   Context& context() const { return context_; }
   const NodeIdentity& identity() const { return identity_; }
   void forget(const PeerLink& link) { links_.erase(link.id()); }

@@ -1,5 +1,6 @@
-// Finds the node for each opening, and keeps a link dialled to every other node. Each node is a
-// whole server for its own matches and actors, and the store says which node has which.
+// Finds the node that should serve each opening, which is a request to open a channel. It also
+// keeps a link dialled to every other node. Each node is a whole server for its own matches and
+// actors, and the store says which node has which.
 #pragma once
 
 #include <deque>
@@ -15,7 +16,7 @@ class Router {
   Router(Context& context, const Lobby& lobby, NodeId own)
       : context_(context), lobby_(lobby), own_(own) {}
 
-  // Every node that holds a lease, this one too.
+  // `members` is every node that holds a lease, including this one.
   void set_members(const std::vector<Member>& members);
 
   void handle(Opening& opening);
@@ -24,7 +25,8 @@ class Router {
   void handle(const Dialled& dialled);
   void tick();
 
-  // Sends it to every other node, or to only one. Returns those that it was meant for.
+  // Sends the notice to every other node, or to only one. Returns the nodes that it was meant for,
+  // including any that had no link and so were not sent it.
   std::vector<NodeId> tell(const Notice& notice, std::optional<NodeId> only = std::nullopt);
 
   void count(Counters& counters) const;
@@ -35,7 +37,7 @@ class Router {
     Time down_since;  // While it has no link.
     LinkId link = LinkId::kNone;
     Time dial_at;                                 // kNever while a dial is under way, or linked.
-    std::deque<std::pair<Time, Routed>> waiting;  // For the link, until that time.
+    std::deque<std::pair<Time, Routed>> waiting;  // Each waits for a link until its time.
     bool is_reported = false;
   };
 

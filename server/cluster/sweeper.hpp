@@ -23,7 +23,8 @@ class Sweeper {
   Sweeper(Context& context, Parts parts, NodeId own)
       : context_(context), parts_(parts), own_(own) {}
 
-  // In the order of their IDs, which gives each its share of what is to be adopted.
+  // `members` must be in order of ID. A node's position there decides which share of the ownerless
+  // matches and actors it adopts.
   void set_members(const std::vector<Member>& members);
   const std::vector<Member>& members() const { return members_; }
 

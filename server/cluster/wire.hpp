@@ -1,5 +1,5 @@
-// Messages as the frames of cluster.proto, and back. Decoding gives nothing for a frame of a
-// kind that this node does not know. It marks each message with the link that it came on.
+// Converts messages to the frames of cluster.proto, and back. Decoding gives nothing for a frame of
+// a kind that this node does not know. It marks each message with the link that it came on.
 #pragma once
 
 #include <optional>
@@ -16,7 +16,7 @@ cluster::Frame encode(const Return& reply);
 std::optional<Return> decode(const cluster::Reply& reply, LinkId link);
 
 const ReplyTo& reply_to_of(const NodeRequest& request);
-// Null for a message that has none.
+// Returns null for a Broadcast, which is the only message that has no ReplyTo.
 const ReplyTo* reply_to_in(const GatewayMessage& message);
 
 }  // namespace ttt::server

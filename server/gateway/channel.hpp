@@ -27,7 +27,9 @@ class Channel : public ListHook<struct OfSession>,
   void show(const Piece& piece);
   void show_state_again();
   void mark_answered();
-  // Returns true if the refusal is one that a follower need not hear of.
+  // A follower is a spectator who asked to watch any match. Returns true if this channel is a
+  // follower and the refusal should be kept from it, as when the chosen match is damaged and
+  // another is tried.
   bool passes_over(const Refused& refused);
 
   bool is_open() const { return id_ != Id::kNone; }
@@ -54,7 +56,7 @@ class Channel : public ListHook<struct OfSession>,
   Session& session_;
   Id id_ = Id::kNone;  // Of its match or actor.
   ReplyTo reply_to_;
-  LinkId via_ = LinkId::kNone;  // Set if that is on another node.
+  LinkId via_ = LinkId::kNone;  // Set if the match or actor is on another node.
   std::uint32_t offset_ = 0;    // How much of the display it has been sent.
   std::uint32_t unanswered_key_ = 0;
   bool has_unanswered_resign_ = false;

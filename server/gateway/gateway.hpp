@@ -1,5 +1,6 @@
-// The clients of one shard. It owns their sessions and channels, and hands each message from a
-// match or the lobby to the right ones. An update arrives once, however many viewers are here.
+// The gateway serves the clients of one shard. It owns their sessions and channels, and hands each
+// message from a match or the lobby to the right ones. An update arrives once, however many viewers
+// are here.
 #pragma once
 
 #include <deque>
@@ -20,7 +21,8 @@ struct AddressUsage {
 
 class Gateway {
  public:
-  // Nodes come to the same port as clients. This takes over a connection that says it is one.
+  // Other nodes connect to the same port as clients. This function takes over a connection whose
+  // Hello says that it is from a node.
   using AdoptNode = std::function<Endpoint&(Transport&)>;
 
   Gateway(Context& context, AdoptNode adopt_node)
@@ -53,7 +55,7 @@ class Gateway {
 
   void enforce_bans();
 
-  // Closes every connection with this reason, and each new one too until it is reopened.
+  // Closes every connection with this reason. New connections are closed too, until `reopen`.
   void shut(const Refusal& why);
   void reopen() { why_shut_.reset(); }
   const std::optional<Refusal>& why_shut() const { return why_shut_; }
@@ -63,7 +65,7 @@ class Gateway {
   // Adds what each network is using.
   void count(std::map<std::uint64_t, AddressUsage>& by_network) const;
 
-  // For its sessions. `forget` and `hand_over` destroy what they are given.
+  // The sessions call these. `forget` and `hand_over` destroy what they are given.
   Context& context() const { return context_; }
   Channel* find_channel(std::uint32_t session, std::uint32_t number);
   Channel& add_channel(Session& session, std::uint32_t number, Attempt attempt);

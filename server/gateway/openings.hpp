@@ -1,5 +1,6 @@
-// The requests that open a channel: Play, Host, Join, Resume and Watch. Finding their match needs
-// what is in them. So unlike other requests, they are checked and read before they are routed.
+// The requests that open a channel: Play, Host, Join, Resume and Watch. These are called openings.
+// Their contents decide which match they go to, so the gateway checks and reads them before routing
+// them. It passes other requests on unread.
 #pragma once
 
 #include <optional>
@@ -8,7 +9,7 @@
 
 namespace ttt::server {
 
-// Whether it asks to watch any match that is in play.
+// Whether the frame asks to watch whichever match is in play, instead of a particular match.
 inline bool is_following(const v1::ClientFrame& frame) {
   return frame.has_watch() && frame.watch().match().empty();
 }

@@ -12,7 +12,7 @@
 
 namespace ttt::server {
 
-// These leave their lists by themselves when destroyed.
+// An object with this hook removes itself from its list when it is destroyed.
 template <typename Tag>
 using ListHook =
     boost::intrusive::list_base_hook<boost::intrusive::tag<Tag>,
@@ -42,9 +42,9 @@ class Quota : public ListHook<struct InLine> {
 
   // If this returns true, the waiter has been put in line, and will be served later.
   bool must_wait(Waiter& waiter);
-  // The same for a question, which is any request that reserves room for a whole answer. Its cost
-  // is not known until it is answered, so an address may have only a few unanswered. If this
-  // returns false, the question now counts as one of those.
+  // Like `must_wait`, but for a question, which is any request that reserves room for a whole
+  // answer. Its cost is not known until it is answered, so an address may have only a few
+  // unanswered. If this returns false, the question now counts as one of those.
   bool must_wait_to_ask(Waiter& waiter);
   void answered(std::uint32_t questions);
 
@@ -97,7 +97,7 @@ class Quotas {
 
   Context& context_;
   boost::unordered_flat_map<Payer, QuotaPtr> quotas_;
-  // Those that have connections in line.
+  // The quotas that have connections waiting in line.
   ListOf<Quota, InLine> ready_;
   ListOf<Quota, InLine> overdrawn_;
   Time tidy_at_;

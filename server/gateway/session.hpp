@@ -87,7 +87,8 @@ class Session final : public Endpoint, private Waiter {
   Bucket frames_;
   std::uint32_t channel_count_ = 0;
   std::uint32_t spectators_ = 0;
-  // Set if it came over a limit of connections, and so is let in only to resume a seat.
+  // Set if the connection arrived when a limit on connections had been reached. Such a connection
+  // may only resume a seat.
   std::optional<v1::ErrorCode> over_limit_;
 };
 

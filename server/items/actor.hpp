@@ -1,9 +1,9 @@
 // An actor is something besides a match that lives on one node, can be watched, and outlasts that
 // node: a tournament, say. This class is its logic, and does no I/O. An ActorRunner does the rest.
 //
-// An actor's state is some items. Whenever it changes itself, it adds the items that have changed
-// to `changes`. Its keys need only be unique within it. Nobody is shown a change until it is
-// stored.
+// An actor's state is stored as items (see model/item.hpp). Whenever it changes itself, it adds the
+// items that have changed to `changes`. The items' keys need only be unique within one actor.
+// Nobody is shown a change until it is stored.
 //
 // A match can name actors as its readers. Each reader is then given that match's result exactly
 // once, and results come in the order that they were stored. This holds through any crash, because

@@ -1,4 +1,4 @@
-// The order in which things happen to an actor. It has one read or write under way at a time:
+// Loads, saves and shows one actor. A runner has only one read or write under way at a time:
 //
 //   load ─> read results ─> save the changes, removing those results ─> show ─> read results ...
 //
@@ -15,17 +15,19 @@ namespace ttt::server {
 
 class ActorRunner : public std::enable_shared_from_this<ActorRunner> {
  public:
-  // Without `is_owned` it can show an actor only if that has finished.
+  // `is_owned` says that this node owns the actor. A runner that does not own its actor can show it
+  // only if the actor has finished.
   ActorRunner(Context& context, Id id, std::shared_ptr<Actor> empty, bool is_owned)
       : context_(context), id_(id), actor_(std::move(empty)), is_owned_(is_owned) {}
 
-  // In place of loading. `then` is called once the new actor is stored.
+  // Makes a new actor, instead of loading a stored one. `then` is called once the new actor is
+  // stored.
   void create(Actor::Changes first_items, std::function<void()> then);
 
   void handle(const Request& request);
   void handle(const Detach& detach) { viewers_.remove(context_, id_, detach); }
   void handle(const Fetch& fetch) { context_.outbox.reply(Fetched{fetch.reply_to, shown_}); }
-  void handle(const Withdraw& /*withdraw*/) {}  // Loading is quick, so nobody is asked.
+  void handle(const Withdraw& /*withdraw*/) {}  // An actor never sends StillLoading.
   void handle(const Attach& attach);
   void handle(const ResultWaiting& /*waiting*/) { may_have_results_ = true; }
 
@@ -33,9 +35,10 @@ class ActorRunner : public std::enable_shared_from_this<ActorRunner> {
   void proceed();
   void turn_arrivals_away(v1::ErrorCode code);
 
-  // It exists only because a viewer came, and has nothing to show yet.
+  // True if this runner was made for a viewer of an actor that this node does not own, and has not
+  // loaded that actor.
   bool is_only_looking() const { return !is_owned_ && !is_loaded_; }
-  // It may be dropped from memory.
+  // True if nobody needs this runner, so that it may be dropped from memory.
   bool is_unused() const { return !is_owned_ && viewers_.is_empty() && arrivals_.empty(); }
 
  private:
@@ -51,7 +54,8 @@ class ActorRunner : public std::enable_shared_from_this<ActorRunner> {
 
   using Items = std::optional<std::vector<Item>>;
 
-  // Wraps a `then`, so that it does nothing if this runner has been dropped.
+  // Makes the callback for a read or write. The callback does nothing if this runner has been
+  // dropped by the time that the store answers.
   template <typename Answered>
   std::function<void(Answered)> await(void (ActorRunner::*handler)(Answered));
   void on_loaded(const Items& items);

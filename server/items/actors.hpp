@@ -15,7 +15,8 @@ class Actors {
   // `then` is given the new actor's ID once it is stored.
   std::optional<Refusal> create(ActorKind kind, Actor::Changes first_items,
                                 std::function<void(Id)> then);
-  // The store says that this node owns the actor, and it may have results to take.
+  // Call this when the store says that this node owns the actor. The actor is loaded if need be,
+  // and is given any results that are waiting for it.
   void wake(Id actor);
 
   void handle(ActorMessage& message);

@@ -22,9 +22,9 @@ class SharedItems {
   // Writes items, or their `removal`s. `then` is told whether the first try to store them worked.
   // Returns false, and changes nothing, if there would be too many.
   bool write(std::vector<Item> items, std::function<void(bool is_stored)> then);
-  // Takes all of the shared items, as the store has them.
+  // Replaces the shared items with the store's copy. Changes that are not yet stored are kept.
   void refresh(std::span<const Item> stored);
-  // Asks the store for them, and refreshes.
+  // Reads the shared items from the store again, in case retention has removed some.
   void read_again();
   // The node has lost its lease, so a write that is under way will never be answered.
   void forget_write() { being_stored_ = 0; }
@@ -43,7 +43,7 @@ class SharedItems {
   Context& context_;
   SharedTable latest_ = context_.shared;
   std::deque<Change> unstored_;
-  std::size_t being_stored_ = 0;  // How many of those, from the first.
+  std::size_t being_stored_ = 0;  // How many changes at the front of `unstored_` are being saved.
   Time retry_at_;
 };
 

@@ -1,4 +1,4 @@
-// Pages of the lists of matches and games. The lobby and the store both answer with them.
+// Makes the pages that answer List and ListGames. The lobby and the stores share this code.
 #pragma once
 
 #include <optional>
@@ -29,13 +29,15 @@ class PageMaker {
   // The next match offered must come below the cursor, and have at least the lowest rank.
   ListPlace cursor() const { return cursor_; }
   std::int64_t lowest_rank() const { return query_.only_waiting ? kWaitingToBePaired : kUnranked; }
-  // How many more matches it wants. The last is not listed, and only shows that a next page exists.
+  // How many more matches the page wants. It asks for one more than it lists, to find out whether a
+  // next page exists.
   std::size_t room() const { return next_page_ ? 0 : query_.size + 1 - matches_.size(); }
 
   // A damaged match is offered with a null record.
   void offer(ListPlace place, const Report& match);
   void pass_over(ListPlace place);
-  // Enough work has been done. The asker can go on from the cursor.
+  // Ends the page early, to limit the work that one request causes. The client can ask for the next
+  // page, which starts at the cursor.
   void cut_short();
 
   void spend(Cost cost) { unpaid_ += cost; }

@@ -17,11 +17,12 @@ class Lobby {
  public:
   explicit Lobby(Context& context) : context_(context), games_(context.settings.games) {}
 
-  // The only way to make a match. `draft` says what it is to be, and gets its ID, serial, seed and
-  // format here. `first` is the player who asked for it, if one did.
+  // The only way to make a match. `draft` describes the match, and is given its ID, serial, seed
+  // and format here. `first` is the player who asked for it, if one did.
   //
-  // It is safe to call again after a crash. Nobody knows a match's ID until it is stored, and a
-  // match that nobody comes to ends with no result.
+  // The ID is returned before the match is stored, and storing it may still fail. Repeating the
+  // call after a crash is safe: no client is told of a match until it is stored, and a spare match
+  // that nobody comes to ends with no result.
   std::variant<MatchId, Refusal> create(MatchRecord draft, Payer payer,
                                         std::optional<Enter> first = std::nullopt);
 
@@ -87,7 +88,7 @@ class Lobby {
   Catalogue games_;
   MatchIndex index_;
   Serial last_serial_ = 0;
-  // Waiting for a match to start.
+  // Spectators who asked to watch any match, and are waiting for one to start.
   std::map<std::tuple<LinkId, ShardIndex, std::uint32_t>, ReplyTo> followers_;
   std::deque<PageMaker> searches_;
   std::map<MatchId, std::string> damaged_;

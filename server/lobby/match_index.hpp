@@ -1,4 +1,4 @@
-// The lobby's knowledge of the matches in memory, indexed every way that it is asked for.
+// What the lobby knows of the matches in memory, with an index for each way of looking one up.
 #pragma once
 
 #include <map>
@@ -15,7 +15,7 @@
 namespace ttt::server {
 
 class MatchIndex {
-  // The two orders of a list.
+  // A list can be in either of two orders: newest first, or by the lobby's ranks.
   struct Newest;
   struct ForLobby;
   template <typename Order>
@@ -39,13 +39,13 @@ class MatchIndex {
   const Entry* find(Invite invite) const;
   const Entry* find(const TokenDigest& token) const;
 
-  // The match that has waited longest for a player to be paired with. Games go by name, so that
-  // reloading one strands nobody.
+  // The match that has waited longest for a player to be paired with. Games are compared by name,
+  // so a player who began waiting before a game was reloaded can still be paired.
   const Entry* find_waiting(const Game& game, TimeControl clock) const;
   const Entry* one_in_play() const;
   // The address's oldest match that its only player has left, and that has no invite.
   const Entry* find_abandoned(Payer creator) const;
-  // Offers matches to the page. Returns false if it stopped early, because that had cost `most`.
+  // Offers matches to the page. Returns false if it stopped early because the work had cost `most`.
   bool fill(PageMaker& page, Cost most) const;
 
   std::size_t live_count() const { return live_count_; }

@@ -18,11 +18,12 @@ class Arrivals {
   const ReplyTo& first() const { return reply_to_of(waiting_.front()); }
   void add(Context& context, MatchId match, Arrival arrival);
 
-  // Lets them in. It stops at a player who is to have the free seat, and returns that player,
-  // since giving the seat must be saved first.
+  // Moves arrivals into the audience, in order. It stops at a player who is to take the free seat,
+  // and returns that player, because the new record must be saved first. Otherwise it returns null.
   const Player* admit(Context& context, MatchState& match, Audience& audience);
 
-  // Asks the gateways of the first few whether they are still there. Each that is not is withdrawn.
+  // Asks the gateways whether the first few arrivals are still waiting. A gateway answers with
+  // Withdraw for each that has gone, so that a match is not replayed for nobody.
   void check_still_waiting(Context& context, MatchId match) const;
   void withdraw(Context& context, MatchId match, const ReplyTo& asker);
 

@@ -34,7 +34,7 @@ class Audience {
   Asked note_request(v1::Seat seat, const ReplyTo& from, std::uint32_t key_number = 0) const {
     return {from.request, key_number, holder_numbers_[seat], seat};
   }
-  // Tells whoever holds the seat now, if anyone does.
+  // Refuses the request. The error goes to whoever holds the seat now, if anyone does.
   void refuse(Context& context, const Asked& asked, v1::ErrorCode code) const;
 
   // Offers are shown but never stored. After a restart, a player who still wants a rematch asks
@@ -44,11 +44,12 @@ class Audience {
 
   // Tells the lobby how the match stands.
   void report(Context& context, const MatchState& match) const;
-  // Spectators who come and go are shown together, when this is due.
+  // When viewers should next be told who is there. Spectators' comings and goings are batched, so
+  // that a crowd does not cost an update for each of its members.
   Time presence_due() const { return presence_due_; }
   void show_presence(Context& context, const MatchState& match);
 
-  // Sends every viewer what is new of the display, and the state.
+  // Sends every viewer the match's state, and whatever has been printed since the last broadcast.
   void broadcast(Context& context, const MatchState& match);
   Piece piece(Context& context, const MatchState& match, std::uint32_t offset,
               std::uint32_t most_bytes) const;
@@ -62,7 +63,7 @@ class Audience {
                                             const MatchState& match, const Context& context) const;
   void show_presence_soon(Time now);
 
-  bool will_ask_again_ = false;  // The last to sit down asked for a seat, and did not resume.
+  bool will_ask_again_ = false;  // The newest player asked for a seat, instead of resuming one.
   PerSeat<std::uint8_t> holder_numbers_;
   PerSeat<bool> wants_rematch_;
   Viewers viewers_;

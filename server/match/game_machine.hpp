@@ -19,7 +19,7 @@ struct Verdict {
 
 class GameMachine {
  public:
-  // Starts in its first step. The record's game must outlive it.
+  // The machine starts in its first step, which needs no key. The record's game must outlive it.
   explicit GameMachine(const MatchRecord& record);
 
   void press(char key);
@@ -27,11 +27,13 @@ class GameMachine {
   // Runs the step for at most `instructions`. Returns nothing if it is not over yet.
   std::optional<Verdict> run(std::uint64_t instructions);
 
-  // The same, far more slowly, telling of each instruction and where it ran.
+  // `trace` is like `run`, but far slower. It tells the watcher of each instruction, and of where
+  // that instruction ran.
   using Watcher = std::function<void(const lc2::Executed&, const lc2::CallStack::Place&)>;
   std::optional<Verdict> trace(std::uint64_t instructions, const Watcher& watcher);
 
-  // Only between steps. The copy behaves the same from here on, but lacks the display so far.
+  // Copies the machine. Call it only between steps. The copy behaves the same from here on, but
+  // does not hold what has been printed so far.
   GameMachine checkpoint();
   std::size_t bytes() const { return machine_.bytes() + display_.capacity(); }
   // How much `bytes` could grow by, if this much more were printed.

@@ -1,5 +1,6 @@
-// One request of the machine view. Matches keep no trace, so each plays its match again from a
-// checkpoint, a slice at a time.
+// An inquiry is one request from the machine view, which is the debugger for a match. Matches keep
+// no trace of their instructions, so an inquiry replays its match from a checkpoint. It does so in
+// short slices, so that other matches are not held up.
 #pragma once
 
 #include <memory>
@@ -13,16 +14,16 @@ namespace ttt::server {
 
 class Inquiry {
  public:
-  // About as long as a match's own.
+  // About as long as one slice of a running match.
   static constexpr Cost kSlice{100'000};
 
   virtual ~Inquiry() = default;
 
-  // Adds what the slice cost, and gives the answer once that is complete.
+  // Does one slice of work, and adds its price to `cost`. Returns the answer once it is complete.
   virtual std::optional<v1::ServerFrame> work(Cost& cost) = 0;
 };
 
-// The match must outlive it. It holds little until its first slice.
+// The match must outlive the inquiry. An inquiry holds little memory until its first slice.
 using InquiryOrRefusal = std::variant<std::unique_ptr<Inquiry>, Refusal>;
 InquiryOrRefusal inquire(const v1::Inspect& request, const MatchState& match);
 InquiryOrRefusal inquire(const v1::Seek& request, const MatchState& match);

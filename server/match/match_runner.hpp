@@ -1,5 +1,6 @@
-// The order in which things happen to a match. Every change is first saved, then applied, then
-// shown. So nobody sees what a crash could take back, and a failed write leaves nothing to undo.
+// Runs one match, and decides the order in which things happen to it. Every change is first saved,
+// then applied, then shown. So nobody sees what a crash could take back, and a failed write leaves
+// nothing to undo.
 //
 //   kDormant ─> kQueuedToLoad ─> kLoading ─> kRunning ─> kIdle ─> kSaving ─> kRunning ─> kIdle ...
 //
@@ -15,7 +16,8 @@ namespace ttt::server {
 
 class MatchRunner {
  public:
-  // It starts knowing nothing of the match. If someone arrives, it asks the store.
+  // A new runner knows only the match's ID. If someone arrives before a Create or Restore has, it
+  // loads the match from the store.
   MatchRunner(Context& context, MatchId id) : context_(context), id_(id) {}
   ~MatchRunner() { meter_.clear(context_.ledger); }
   MatchRunner(const MatchRunner&) = delete;
@@ -42,19 +44,20 @@ class MatchRunner {
   void proceed();
   Time wake_at() const;
 
-  // Work that waits for its payer's turn: running the machine, or starting to load it.
+  // True if the match is waiting for its payer's turn, either to run the machine or to start
+  // loading.
   bool has_work() const {
     return activity_ == Activity::kRunning || activity_ == Activity::kQueuedToLoad;
   }
   Payer payer() const { return meter_.payer(); }
   void run_slice();
 
-  // Nobody needs its machine just now, and the store could give it back.
+  // True if nobody needs the machine just now, and it could be rebuilt from the store later.
   bool can_unload() const;
   void unload();
-  // There is no such match, or it could not be created.
+  // True if there is no such match, or it could not be created.
   bool is_void() const { return !match_ && activity_ == Activity::kDormant; }
-  // It is finished, stored and unwatched, so it may be dropped from memory.
+  // True if the match is finished, stored and unwatched, so that it may be dropped from memory.
   bool is_done() const;
 
   MatchId id() const { return id_; }
@@ -110,11 +113,11 @@ class MatchRunner {
   Arrivals arrivals_;
   Meter meter_;
 
-  Change change_{};                     // The latest.
+  Change change_{};                     // The change that was last sent to the store.
   std::optional<Audience::Asked> key_;  // It is being played, or held while a write is under way.
   std::optional<Audience::Asked> resignation_;
   Time key_read_at_;
-  Time retry_at_;  // After the store has failed.
+  Time retry_at_;  // When to try again after a failed read or write.
   std::optional<End::Cause> ending_;
   Activity activity_ = Activity::kDormant;
   std::uint8_t slices_replayed_ = 0;

@@ -1,5 +1,6 @@
-// The matches of one shard. It hands each message to the right part of the right match, wakes
-// matches on time, shares the processor among their payers, and decides when each leaves memory.
+// The scheduler owns the matches of one shard. It hands each message to the right part of the right
+// match, wakes matches on time, shares the processor among their payers, and decides when each
+// leaves memory.
 #pragma once
 
 #include <map>
@@ -23,7 +24,7 @@ class MatchScheduler {
   // Applies the rulings that are in `Context::shared` now, and were not in `before`.
   void obey_new_rulings(const ItemTable& before);
 
-  // A great many may be due at once, as after a restart, so each call wakes only some.
+  // A great many matches may be due at once, as after a restart, so each call wakes only some.
   bool has_matches_due() const {
     return !timers_.empty() && timers_.begin()->timer <= context_.now;
   }
@@ -67,7 +68,8 @@ class MatchScheduler {
   boost::intrusive::multiset<Slot> timers_;
   std::map<Payer, boost::intrusive::list<Slot>> running_;
   Payer last_served_ = Payer::kExempt;
-  // The oldest first. An upload holds its whole program, so few are kept.
+  // Finished matches that nobody is at, the oldest first. Matches of uploaded games have a shorter
+  // list of their own, because each holds a whole program.
   boost::intrusive::list<Slot> done_;
   boost::intrusive::list<Slot> done_uploads_;
 };

@@ -1,6 +1,6 @@
 // One match: its record, its log of keys, and the machine that plays them. A change takes two
-// calls. The first only proposes it, as a Change. `apply` takes that back once it is committed. So
-// whatever this class reports is safe to show.
+// calls. The first call only proposes it, by returning a Change. Once the store has committed that
+// Change, the caller passes it to `apply`. So whatever this class reports is safe to show.
 #pragma once
 
 #include <optional>
@@ -16,7 +16,7 @@
 
 namespace ttt::server {
 
-// What happens to a match. It is what is saved, and then what is shown.
+// One change to a match, which is first saved and then shown.
 struct Change {
   enum class Kind : std::uint8_t {
     kCreated,
@@ -28,7 +28,7 @@ struct Change {
 
   Kind kind;
   LoggedKey key;
-  RecordPtr record;  // The new one. A key leaves it as it is.
+  RecordPtr record;  // The new record. Null for a key, which does not change the record.
 };
 
 class MatchState {
@@ -73,10 +73,10 @@ class MatchState {
     server::prefetch(display().end(), 1);
   }
 
-  // What it is told.
+  // These change the match.
   void apply(const Change& change, Time now);
   bool hide();  // Returns whether that changed anything.
-  // The log and the machine can be let go, and given back later from the store.
+  // Frees the log of keys and the machine. `load` restores them later from the stored keys.
   void unload();
   void load(std::span<const LoggedKey> keys);
   void arrive(v1::Seat seat, Time now) { time_.arrive(seat, machine_.turn(), now); }
@@ -87,7 +87,7 @@ class MatchState {
   // Plays the log for at most `instructions`. A damaged log may contradict the record or the game.
   Progress run(std::uint64_t instructions, Time now);
 
-  // What may happen next, for the caller to commit first.
+  // These check or propose a change. The caller must commit a Change before applying it.
   bool has_applied(v1::Seat seat, std::uint32_t key_number) const {
     return key_number <= keys_used_[seat];
   }

@@ -12,8 +12,9 @@ class Meter {
   Payer payer() const { return payer_; }
   void set_payer(Ledger& ledger, Payer payer);
 
-  // Before the machine runs. Returns false if the payer has no memory to spare. Otherwise it counts
-  // the most that the match could then grow to, so that many cannot pass this check at once.
+  // Call this before the machine runs. Returns false if the payer has no memory to spare.
+  // Otherwise, unless the match is ordinary (see Ledger), it counts the most that the match could
+  // grow to. That stops many matches from passing this check at once and then all growing.
   bool reserve_growth(Ledger& ledger, const MatchState& match);
   // Counts what the match holds now, in place of any reservation.
   void weigh(Ledger& ledger, const MatchState& match) { set_bytes(ledger, match.bytes()); }

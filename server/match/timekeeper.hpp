@@ -16,7 +16,7 @@ struct Deadline {
 
   Time at = kNever;
   Cause cause = Cause::kWaiting;
-  std::optional<v1::Seat> seat;  // The one at fault, if only one is.
+  std::optional<v1::Seat> seat;  // The seat at fault, unless both or neither is.
 };
 
 class Timekeeper {
@@ -26,28 +26,30 @@ class Timekeeper {
 
   void arrive(v1::Seat seat, v1::Seat turn, Time now);
   void leave(v1::Seat seat, Time now) { away_since_[seat] = now; }
-  // The seat is away because a node failed. Its clock stands as at the last key until it is back.
+  // Notes that the seat is away because a node failed. Until the player is back, the seat's clock
+  // stays where it was after the last key.
   void excuse(v1::Seat seat, v1::Seat turn);
   bool is_away(v1::Seat seat) const { return away_since_[seat] != kNever; }
   bool is_excused(v1::Seat seat) const { return is_excused_[seat]; }
   bool have_met() const { return have_met_; }  // Both have been there at once, since it was loaded.
 
-  // Counts every period afresh, since the time gone by was no player's doing: the match has only
-  // now begun, or the server could not take moves. The clock waits for a mover who is away.
+  // Restarts the turn's time and the grace periods from now. Call it when the time gone by was no
+  // player's fault: the match has only just begun, or the server could not take moves. If the
+  // player in turn is away, the clock does not run until they are back.
   void restart(v1::Seat turn, Time now);
 
   // How long the mover has taken over the next key.
   Duration thinking(Time now) const;
   void charge(v1::Seat seat, Duration thinking);
-  // Only this earns the increment, so a key that keeps the keyboard, such as an invalid one, buys
-  // no time.
+  // Passes the keyboard to the other seat. Only this earns the clock's increment, so a key that
+  // keeps the keyboard, such as an invalid one, gains no time.
   void hand_over(v1::Seat from, v1::Seat to, const TimeControl& clock);
   // Undoes all that the keys did, since they are to be played again.
   void rewind(const MatchRecord& record);
   void prompt(Time now) { prompted_at_ = now; }
 
   bool awaits_first_move() const { return owes_first_move_.x || owes_first_move_.o; }
-  // From then on, the player who waits for a first move may call the match off.
+  // The time from which the player who is waiting for a first move may call the match off.
   Time call_off_at(const Limits& limits) const {
     return prompted_at_ + limits.grace - held_keyboard_;
   }
@@ -62,7 +64,7 @@ class Timekeeper {
   PerSeat<Time> away_since_;  // kNever while the seat is there.
   PerSeat<Duration> clocks_;
   Time prompted_at_;
-  Duration held_keyboard_{};  // Over this turn's earlier keys.
+  Duration held_keyboard_{};  // The time spent on this turn's earlier keys.
   bool is_paused_ = true;
   bool have_met_ = false;
   PerSeat<bool> is_excused_{true, true};

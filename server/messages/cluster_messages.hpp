@@ -73,8 +73,8 @@ struct Location {
   bool is_queued = false;  // It waits to be paired.
 };
 
-// The store is slow to answer. A player who is coming back may be waiting for that answer, so no
-// grace period may end just now.
+// Sent while the store is slow to answer. A returning player may be waiting for the store to locate
+// their match, so no grace period may end just now.
 struct HoldGrace {};
 
 }  // namespace ttt::server

@@ -23,7 +23,7 @@ struct PageAddress {
 struct Settings {
   Limits limits;
   Catalogue games;  // At the start. The lobby keeps the current ones.
-  // For each kind of actor, what makes an empty one with a given ID.
+  // For each kind of actor, a function that makes an empty actor with a given ID.
   std::map<ActorKind, std::function<std::shared_ptr<Actor>(Id)>> actor_kinds;
   PageAddress page;
   ShardIndex shard_count = 1;
@@ -49,7 +49,8 @@ struct Context {
   ShardIndex shard;
   Time now;
   Time grace_held_until;  // No grace period ends before this.
-  // The store's. Only the first shard is told when it rises, since only that shard makes things.
+  // The store's format. Only the first shard is told when the format rises, because only that shard
+  // creates matches and actors.
   Format format = kNewestFormat;
   SharedTable shared = std::make_shared<ItemTable>();
   Counters counters;
@@ -57,7 +58,7 @@ struct Context {
   // How many spectators each address has at each match or actor.
   boost::unordered_flat_map<std::pair<Id, Payer>, std::uint32_t> spectators;
   Outbox outbox;
-  // Reused, which saves their allocations on every move.
+  // Scratch frames. They are reused so that a move need not allocate new ones.
   v1::ClientFrame request_frame;
   v1::ServerFrame update_frame;
 };

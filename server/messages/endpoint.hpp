@@ -12,10 +12,12 @@ namespace ttt::server {
 
 class Transport {
  public:
-  // The endpoint has output, wants input again, or is closing. Must not call back at once.
+  // Called when the endpoint has output, wants input again, or is closing. The transport must not
+  // call the endpoint from within this call.
   virtual void wake() = 0;
 
-  // The endpoint said `must_wait`, and now its turn has come. This may destroy it.
+  // Called when an endpoint whose `must_wait` returned true may go on. The endpoint may be
+  // destroyed during this call.
   virtual void resume() = 0;
 
   // A secret that only the two ends of this TLS connection share, or nothing without TLS.
@@ -38,19 +40,21 @@ class Endpoint {
       : transport_(transport), max_queued_bytes_(max_queued_bytes) {}
   virtual ~Endpoint() = default;
 
-  // Returns the endpoint to use from now on, which is another if a node has just said Hello.
+  // Returns the endpoint to use from now on. That is usually this one, but a session is replaced by
+  // a link when its Hello turns out to be from another node.
   virtual Endpoint& received(std::string_view bytes) = 0;
   virtual void sent(std::size_t bytes) = 0;
   virtual void close(const Refusal& why) = 0;
   // The connection has gone, and must not use the endpoint again.
   virtual void closed() = 0;
 
-  // The transport asks before any work of its own, and says what that cost.
+  // The transport's own work, such as a TLS handshake, is charged to the client's address. So the
+  // transport calls `must_wait` before such work, and reports the cost with `charge`.
   virtual bool is_charged() const { return false; }
   virtual bool must_wait() { return false; }
   virtual bool is_waiting() const { return false; }
   virtual void charge(Cost /*cost*/) {}
-  // Its output may be written after that of players.
+  // True if the connection has only spectators, so that players' output may be written first.
   virtual bool is_only_watching() const { return false; }
 
   Transport& transport() const { return transport_; }
@@ -62,7 +66,7 @@ class Endpoint {
   bool is_full() const { return output_.size() + reserved_bytes_ >= max_queued_bytes_; }
 
  protected:
-  // To append to.
+  // Returns the queue of output, for the caller to append to.
   std::string& queue() {
     if (output_.empty()) transport_.wake();
     return output_;

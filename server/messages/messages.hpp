@@ -26,8 +26,8 @@ namespace ttt::server {
 // A serialised ServerFrame with no channel.
 using FrameBody = std::string;
 
-// A serialised Update, with the part of the display that it holds. An actor has no display, so each
-// of its pieces is empty and the latest.
+// A serialised Update, with the part of the display that it holds. An actor has no display, so its
+// pieces have a size of 0 and are always marked as the latest.
 struct Piece {
   std::uint32_t offset = 0;
   std::uint32_t size = 0;
@@ -92,7 +92,8 @@ using Opening = std::variant<SeatRequest, FindSeat, Visit, Follow>;
 // An opening that has reached the node which is to serve it.
 struct Routed {
   Opening opening;
-  // The store says that this node has the match. If the lobby disagrees, it is still being adopted.
+  // Set if the store says that this node owns the match. If the lobby does not know the match yet,
+  // this node is still adopting it.
   MatchId live_match = MatchId::kNone;
 };
 
@@ -253,8 +254,8 @@ struct Charged {
   Cost cost;
 };
 
-// The match is taking long to load for this opening. If nobody waits for that any more, the gateway
-// answers with Withdraw.
+// The match that this opening asked for is taking a long time to load. If the client has gone, the
+// gateway answers with Withdraw.
 struct StillLoading {
   ReplyTo reply_to;
   MatchId match;

@@ -44,7 +44,7 @@ inline RequestKind kind_of(const v1::ClientFrame& frame) {
     case kJoin:
     case kResume: return {Route::kOpening, Room::kForOpened, price::kOpening};
     case kWatch:
-      // With no match named it may wait for ever, so it must not keep room all that while.
+      // A Watch that names no match may wait for ever, so it reserves no room in the queue.
       return {Route::kOpening, frame.watch().match().empty() ? Room::kNone : Room::kForOpened,
               price::kOpening};
     case kList:

@@ -1,8 +1,9 @@
 // What the shards ask of the store, and what it answers. A read waits for earlier commits, so it
-// sees them. Later commits do not wait for it.
+// sees them. Later commits do not wait for it. The exception is a Save with `can_wait`, which a
+// read may overtake.
 //
-// A message with a `then` is answered by calling that, on the first shard. If the node loses its
-// lease first, `then` is never called.
+// Some messages have a callback named `then`, which is called with the answer on the first shard.
+// If the node loses its lease first, `then` is never called.
 #pragma once
 
 #include <functional>
@@ -35,7 +36,7 @@ struct Saved {
     kCommitted,
     kUnknown,       // The commit failed, or else only its reply was lost.
     kClashed,       // Another match has the same ID, serial or invite.
-    kAlreadyEnded,  // An ending whose fate was unknown had been committed, and it stands.
+    kAlreadyEnded,  // An earlier write that seemed to fail had in fact ended the match.
   };
 
   Fate fate;
@@ -60,7 +61,8 @@ struct ReadItems {
   std::function<void(const std::optional<std::vector<Item>>&)> then;  // Nothing, if it failed.
 };
 
-// Lists go from the highest place down. In the order of the newest first, every rank is 0.
+// A position in a list of matches. Lists go from the highest rank down, and by serial within a
+// rank. When a list is simply newest first, every rank is 0.
 struct ListPlace {
   std::int64_t rank = INT64_MAX;
   Serial serial = INT64_MAX;
@@ -84,7 +86,7 @@ struct ListQuery {
 struct StartingState {
   Format format = kNewestFormat;
   std::vector<Item> shared;
-  // A node starts with none of the rest, and adopts its share later.
+  // The remaining fields are empty in a cluster, where a node adopts its share after it has joined.
   std::vector<RecordPtr> live_matches;  // The oldest first.
   std::vector<Damage> damaged;
   Serial last_serial = 0;

@@ -26,7 +26,7 @@ struct Timings {
 struct Counters {
   Counters& operator+=(const Counters& other);
 
-  // As things stand.
+  // Present values, which rise and fall.
   std::uint64_t connections = 0;
   std::uint64_t channels = 0;
   std::uint64_t spectators = 0;
@@ -39,7 +39,7 @@ struct Counters {
   std::uint64_t nodes = 0;
   std::uint64_t nodes_linked = 0;
 
-  // Since the start.
+  // Totals since the server started.
   std::uint64_t connections_accepted = 0;
   std::uint64_t matches_started = 0;
   std::uint64_t moves = 0;

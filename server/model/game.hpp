@@ -56,7 +56,8 @@ struct Game {
   std::size_t upload_bytes = 0;  // For an upload, about how much memory it holds besides its image.
 
   bool is_upload() const { return upload_bytes > 0; }
-  // The memory that a match holds by having this game. Other games are in memory anyway.
+  // The memory that a match is charged for its game. This is 0 unless the game was uploaded,
+  // because the server's own games are in memory anyway.
   std::size_t own_bytes() const {
     return is_upload() ? upload_bytes + image->words().size_bytes() : 0;
   }

@@ -49,7 +49,7 @@ struct Item {
     return message;
   }
 
-  // Writing what this returns removes the item.
+  // Returns a copy with no value. Writing such a copy removes the item from the store.
   Item removal() const { return {.kind = kind, .key = key, .scope = scope, .parent = parent}; }
 
   bool operator==(const Item&) const = default;
@@ -59,10 +59,11 @@ struct Item {
   std::optional<std::string> value;
   Scope scope = Scope::kStored;
 
-  // The three ways in which an item goes by itself.
+  // The store removes an item by itself in three cases. Retention is the housekeeping that removes
+  // what ended longer ago than the operator wants to keep.
   Id parent = Id::kNone;         // When retention removes this match or actor.
   Serial expires_at = kForEver;  // Within a minute or so of this time. Readers must check it.
-  Serial ended_at = kForEver;    // When retention passes this time, with all of the same parent.
+  Serial ended_at = kForEver;    // When retention reaches this time. Its siblings go with it.
 };
 
 // Sixteen hexadecimal digits, so that keys sort as the numbers do.
@@ -90,7 +91,7 @@ struct ItemsOfParent {
   std::string kind;  // Empty for every kind.
 };
 
-// All that are shared, or all that this node owns, in no order.
+// Every shared item, or every item that this node owns, in no particular order.
 struct ItemsInScope {
   Item::Scope scope;
 };

@@ -1,6 +1,8 @@
-// What each payer is using of one shard: processor time, memory, guesses at invites, and uploads.
-// Every part of the shard writes in the same ledger, so an address that overspends on machines is
-// also slowed at its connections, and the other way round. Exempt addresses are never written down.
+// A payer is whoever is charged for some work, which is usually a client's address. The ledger
+// records what each payer is using of one shard: processor time, memory, guesses at invites, and
+// uploads. Every part of the shard writes in the same ledger, so an address that overspends on
+// machines is also slowed at its connections, and the other way round. Nothing is recorded for
+// exempt addresses.
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -17,7 +19,7 @@ class Ledger {
   // A match that holds no more than this, and is not of an upload, is called ordinary.
   static constexpr std::size_t kOrdinaryMatchBytes = 16 << 10;
 
-  // The first three are the shard's own, and must outlive the ledger.
+  // `limits`, `now` and `counters` belong to the shard, and must outlive the ledger.
   Ledger(const Limits& limits, const Time& now, Counters& counters, ShardIndex shard_count);
 
   // Processor time. An address that is overdrawn must wait until its budget has caught up.
@@ -25,7 +27,8 @@ class Ledger {
   bool is_overdrawn(Payer payer) const;
   Cost spent(Payer payer) const;  // Since the address was last quiet for a minute or two.
 
-  // Machines. One commit may bring an address a thousand keys, which must not all run in one turn.
+  // Running matches' machines. One commit may hold a thousand keys from one address. They must not
+  // all run in one turn of the thread, or everyone else would wait.
   void begin_turn() { ++turn_; }
   std::uint64_t turn() const { return turn_; }
   void charge_for_machine(Payer payer, Cost cost);
@@ -35,7 +38,7 @@ class Ledger {
   bool can_work(Payer payer) const;
 
   // Memory. A match may grow if its payer's other matches have not used up the limit. Ordinary
-  // matches have a further allowance, so that they go on whatever else their address holds.
+  // matches have a further allowance, so that large matches do not crowd them out.
   void move_bytes(Payer payer, std::size_t before, std::size_t after);
   bool has_memory(Payer payer, std::size_t own_bytes, bool is_ordinary) const;
 
@@ -61,7 +64,8 @@ class Ledger {
   };
 
   const Usage& usage_of(Payer payer) const;
-  // A shard's part of an address's limit. It is never under an eighth, or a match might not fit.
+  // This shard's share of an address's limit. The share is never less than an eighth, because one
+  // match might not fit in less.
   auto share_of(auto limit) const { return limit / std::min<int>(shard_count_, 8); }
   Rate guess_rate() const;
   Rate upload_kib_rate() const;

@@ -23,7 +23,7 @@ inline constexpr Cost kFrame{2'000};
 inline constexpr Cost kMove{20'000};  // With its commit, and a short step.
 inline constexpr Cost kOpening{50'000};
 inline constexpr Cost kQuestion{60'000};
-inline constexpr Cost kByteOfAnswer{40};  // Which stands for the rows that were read for it.
+inline constexpr Cost kByteOfAnswer{40};  // Covers reading the rows that went into the answer.
 inline constexpr Cost kFetch{10'000};
 inline constexpr Cost kDelivery{200};  // One update to one viewer.
 
@@ -41,10 +41,11 @@ inline constexpr Cost kRowPassedOver{1'000};
 inline constexpr Cost kMatchChecked{1'500};
 inline constexpr Cost kStoreSearch{1'000'000};
 
-// What an address may spend before the thread looks at its sockets again.
+// The most that one address may spend in one turn of a thread. Its further work waits until the
+// thread has looked at every socket again.
 inline constexpr Cost kMostInATurn{200'000};
 
-// `count` of one thing.
+// The cost of `count` things at the price `each`.
 inline Cost of(std::uint64_t count, Cost each) {
   return each * static_cast<Cost::rep>(count);
 }

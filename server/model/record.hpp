@@ -30,7 +30,7 @@ struct PerSeat {
 struct Player {
   std::string name;
   TokenDigest token{};
-  std::uint32_t earlier_wins = 0;  // In the matches that this is a rematch of.
+  std::uint32_t earlier_wins = 0;  // Wins in the earlier matches of this series.
 
   bool operator==(const Player&) const = default;
 };
@@ -57,9 +57,9 @@ struct MatchRecord {
   TimeControl clock;
   Invite invite = Invite::kNone;  // With none, a free seat is filled by pairing.
   bool is_listed = true;
-  bool was_host_away = false;  // When the opponent came.
+  bool was_host_away = false;  // Whether the host was disconnected when the opponent came.
   lc2::Word seed = 0;
-  Format format = Format::kVersion01;  // When it was made. It keeps the rules of that time.
+  Format format = Format::kVersion01;  // The format at its creation, whose rules it keeps.
   PerSeat<std::optional<Player>> players;
   MatchId rematch_of = MatchId::kNone;
   std::vector<Id> readers;  // The actors that are to be given its result.

@@ -13,12 +13,13 @@ struct Refusal {
   std::string message;  // Empty for the code's usual sentence.
   std::uint32_t key_number = 0;
   MatchId match = MatchId::kNone;
-  bool is_passing = false;  // Trying again may work, although with this code it usually cannot.
+  bool is_passing = false;  // Tells the client to retry, even if this code usually does not.
 };
 
 std::string_view usual_sentence(v1::ErrorCode code);
 
-// For something that needs a newer format than the cluster has. `what` is its name, as "an event".
+// For something that needs a newer format than the cluster has. `what` names that thing in the
+// message, for example "an event".
 Refusal needs_upgrade(std::string_view what);
 
 Refusal unknown_request();

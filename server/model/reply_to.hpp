@@ -43,7 +43,8 @@ inline ShardIndex shard_of(LinkId link) {
 // The client's own number for a request, which the answer repeats.
 using RequestNumber = std::optional<std::uint32_t>;
 
-// Which of a client's connections this is, if the client says.
+// A client may number its connections. A request that arrives late on an old connection then cannot
+// take a seat back from a newer one.
 struct Attempt {
   std::uint32_t client = 0;
   std::uint32_t number = 0;

@@ -19,7 +19,7 @@ Item ruling_to_ban(const Ban& ban);
 Item ruling_to_end(MatchId match);
 Item ruling_to_hide(MatchId match);
 
-// Those that have not run out, in order of network.
+// The bans that have not expired, in order of network.
 std::vector<Ban> bans_in(const ItemTable& shared, Serial now);
 bool is_banned(const ItemTable& shared, std::uint64_t network, Serial now);
 bool is_to_be_ended(const ItemTable& shared, MatchId match);

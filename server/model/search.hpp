@@ -17,7 +17,7 @@ namespace ttt::server {
 // Whether a name would show as nothing at all.
 bool is_blank(std::string_view name);
 
-// Stores keep these, so changing how they are made needs a new format.
+// Terms are stored, so changing how they are made needs a new format.
 class SearchTerms {
  public:
   SearchTerms() = default;

@@ -1,5 +1,5 @@
 // Counts connections, in all and by address. Past either limit there is a small reserve, open only
-// to players resuming a seat, so that a full server does not end the games it has.
+// to players resuming a seat, so that a full server does not cost anyone a match in progress.
 #pragma once
 
 #include <optional>

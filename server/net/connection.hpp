@@ -27,7 +27,7 @@ class Connection final : public StreamUser, public Transport {
   // The same with a socket that is not yet connected, as a link to another node.
   void dial(Place place, const Member& other, bool needs_proxy_header);
 
-  // Brings the socket into line with the endpoint: writes, reads again, or closes.
+  // Does whatever the endpoint now needs: writes its output, starts reading again, or closes.
   void flush();
 
   bool can_wait() const { return endpoint_ != nullptr && endpoint_->is_only_watching(); }

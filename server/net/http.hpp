@@ -1,5 +1,5 @@
 // A small HTTP/1.1 server: a connection has one request, unless it asks to be kept alive, and may
-// become a WebSocket. Connections stay on the worker that they are dealt to.
+// become a WebSocket. A connection stays on the worker that it was first given to.
 #pragma once
 
 #include <functional>
@@ -19,7 +19,8 @@ struct HttpRequest {
   std::string host;
   std::string origin;
   Visitor visitor;
-  // Set if it asks for a WebSocket. Call it instead of responding, once that is admitted.
+  // Set if the request asks for a WebSocket. To accept the WebSocket, call this instead of
+  // responding.
   std::function<void(Peer, std::optional<v1::ErrorCode> over_limit)> upgrade;
 };
 

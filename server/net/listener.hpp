@@ -24,7 +24,8 @@ class Listener {
   void start(OnConnection on_connection);
   void close();
 
-  // With the port that was picked, if it was given as 0.
+  // The address that is being listened on. If port 0 was asked for, this has the port that was
+  // picked.
   Address address() const;
 
  private:

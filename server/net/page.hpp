@@ -19,9 +19,10 @@ std::string parse_public_url(std::string_view text);
 // `public_url` may be empty.
 PageAddress page_address(const std::string& public_url, const Address& bound, bool has_tls);
 
-// A browser says which site's script is asking, and only our own page may. Other programs say
-// nothing. A name that is not loopback's, on a server that only loopback can reach, is some other
-// site that has pointed its name at this machine.
+// Whether the request may open a WebSocket. A browser's Origin header names the site whose script
+// is asking, and only our own page is allowed. Other programs send no Origin, and are allowed too.
+// If the server listens only on loopback, an Origin other than `public_url` must be loopback as
+// well. Otherwise another site could get in by pointing its own name at this machine.
 bool is_from_own_page(const HttpRequest& request, std::string_view public_url,
                       const Address& bound);
 

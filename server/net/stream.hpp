@@ -1,4 +1,4 @@
-// Bytes to and from one peer, over TCP or TLS. All that lies above is written once for both.
+// Bytes to and from one peer, over TCP or TLS. The code that uses a Stream is the same for both.
 #pragma once
 
 #include <memory>
@@ -9,7 +9,8 @@
 
 namespace ttt::server {
 
-// Each of a stream's operations is answered here, perhaps at once, and keeps this alive until then.
+// Is told the outcome of each operation on a stream, perhaps before the operation's call has
+// returned. An operation keeps its user alive until then.
 class StreamUser : public std::enable_shared_from_this<StreamUser> {
  public:
   virtual ~StreamUser() = default;
@@ -27,11 +28,11 @@ class Stream {
   Stream(Stream&&) noexcept;  // Only with no operation under way.
   ~Stream();
 
-  // Has nothing to do the second time.
+  // Succeeds at once without TLS, or if the handshake has already been done.
   void handshake(Role role, StreamUser& user);
   bool needs_handshake() const;
   void read(asio::mutable_buffer buffer, StreamUser& user);
-  // May take only some of the bytes, or none. They need not outlast the call.
+  // May write only some of the bytes, or none. The caller may free `bytes` once this returns.
   void write(std::string_view bytes, StreamUser& user);
 
   // A secret that only the two ends of this TLS connection share, or nothing without TLS.
@@ -42,7 +43,7 @@ class Stream {
   struct Tls;
 
   Socket plain_;
-  std::unique_ptr<Tls> tls_;  // If there is one, it has the socket.
+  std::unique_ptr<Tls> tls_;  // Under TLS, this holds the socket instead of `plain_`.
 };
 
 }  // namespace ttt::server

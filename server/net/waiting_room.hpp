@@ -15,13 +15,14 @@ namespace ttt::server {
 // It is used from any thread.
 class WaitingRoom : public std::enable_shared_from_this<WaitingRoom> {
  public:
-  // Destroying it leaves the room.
+  // A socket's place in the room. Destroying the Place gives it up.
   using Place = std::shared_ptr<void>;
 
   WaitingRoom(std::size_t most, std::size_t most_per_network)
       : most_(most), most_per_network_(most_per_network) {}
 
-  // `evict` must only post the closing. With no network, only the limit on all of them applies.
+  // `evict` is called with the room's lock held, so it must post the closing of the socket and not
+  // do it directly. With no `network`, only the overall limit applies.
   Place enter(std::optional<std::uint64_t> network, std::function<void()> evict);
 
  private:

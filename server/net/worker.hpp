@@ -19,7 +19,7 @@ class Connection;
 
 class Worker {
  public:
-  // How it reaches the rest of the server. Called on this worker's thread.
+  // How the worker reaches the rest of the server. It calls these on its own thread.
   struct Routes {
     std::function<void(ShardIndex, std::vector<ShardMessage>)> to_shard;
     std::function<void(std::vector<StoreMessage>&)> to_store;
@@ -33,15 +33,15 @@ class Worker {
   Worker(const Settings& settings, ShardIndex index, Routes routes);
   ~Worker();
 
-  // From any thread.
+  // These may be called from any thread.
   asio::io_context& io() { return io_; }
   void post(std::function<void(Shard&)> work);
   void post(std::vector<ShardMessage> messages);
   // Calls `use` on this worker's thread, with the socket moved to it.
   void adopt(Socket socket, std::function<void(Socket)> use);
 
-  // On its own thread. `begin_turn` brings the time up to date, and sees that the turn is ended.
-  // `shard` calls it.
+  // The rest must be called on the worker's own thread. `begin_turn` brings the shard's time up to
+  // date, and schedules `end_turn`. `shard` calls `begin_turn` before it returns the shard.
   void run();
   void begin_turn();
   Shard& shard();

@@ -20,7 +20,7 @@ class Shard {
   // `settings` must outlive it.
   Shard(const Settings& settings, ShardIndex index);
 
-  // Give every shard the same, before any takes a turn.
+  // Give every shard the same state, before any of them takes a turn.
   void start(const StartingState& state);
 
   // Call this before anything else, each time that the thread wakes. If the thread was paused, its
@@ -32,11 +32,11 @@ class Shard {
   // Whether another turn would do anything, leaving aside the scheduler's slices.
   bool has_chores() const;
   bool wants_another_turn() const { return has_chores() || scheduler_->has_slices_to_run(); }
-  // Looks at every deadline. Deadlines are as exact as this is frequent.
+  // Checks every deadline. A deadline can be late by as much as the time between two calls.
   void tick();
 
   // A node with no lease forgets every match and actor, as a crash would, and drops every message.
-  // A node starts that way.
+  // Every node of a cluster starts out suspended.
   void suspend(const Refusal& why);
   bool is_suspended() const { return is_suspended_; }
   // `on_every_shard` must have each shard run the function, in the order of the calls.

@@ -1,5 +1,5 @@
 // Assembling an upload takes too long for a shard's thread. Another thread does it, and then sends
-// the Host on to the lobby with its game.
+// the Host request on to the lobby, along with the assembled game.
 #pragma once
 
 #include "messages/context.hpp"

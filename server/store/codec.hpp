@@ -28,10 +28,10 @@ struct MatchRow {
   std::function<GamePtr(Detail)> game;
 
   RecordPtr decode(Detail detail = Detail::kWhole) const;
-  // Decodes it, and adds it to one list or the other.
+  // Decodes the row, and adds it to `whole`, or to `damaged` if it cannot be read.
   void sort_into(std::vector<RecordPtr>& whole, std::vector<Damage>& damaged) const;
-  // Null if it is damaged or private, whatever the column that listed it says. Its game may be an
-  // outline.
+  // The record to show in a list. Returns null if the record is damaged or private, even if the
+  // row's `listed` column says otherwise. The record's game may be only an outline.
   RecordPtr for_list() const;
 };
 
@@ -55,7 +55,8 @@ inline Serial time_from_column(std::int64_t column) {
   return column == 0 ? kForEver : column;
 }
 
-// Is given all that a store holds, to copy it: every match, oldest first, and then every item.
+// For copying a store. The visitor is given all that the store holds: every match, oldest first,
+// and then every item.
 struct StoreVisitor {
   std::function<void(const Loaded& match, MatchId id, Serial ended_at)> on_match;
   std::function<void(const Item& item)> on_item;
@@ -68,7 +69,7 @@ class KnownGames {
  public:
   explicit KnownGames(const Catalogue& hosted);
 
-  // Null if it has yet to be added.
+  // Returns null if the game is not in memory. The caller then reads it, and calls `add`.
   GamePtr find(std::string_view digest, Detail detail) const;
   GamePtr add(std::string_view digest, std::string_view blob);
 

@@ -28,7 +28,7 @@ class CommitQueue {
   bool is_empty() const { return saves_.empty() && patient_saves_.empty() && reads_.empty(); }
   void begin_round();
 
-  // These touch nothing that `post` does, so it may be called meanwhile on another thread.
+  // These use none of the members that `post` uses, so another thread may call `post` meanwhile.
   Round finish_round(Store& store, Outbox& answers);
   bool has_failed() const { return has_failed_; }
   void forget_failure() { has_failed_ = false; }

@@ -57,7 +57,8 @@ class Store {
   // Each of these does a batch of housekeeping, and returns how much it found to do.
   virtual std::size_t index_some(std::size_t /*most*/) { return 0; }  // For searches.
   virtual std::size_t remove_expired_items(Serial now, std::size_t most) = 0;
-  // Removes matches and items that ended before then, their items, and uploads left with no match.
+  // Removes the matches and items that ended before `time`, the items that belong to those, and any
+  // uploaded games that no match uses any more.
   virtual std::size_t remove_ended_before(Serial time, std::size_t most) = 0;
 };
 
@@ -66,10 +67,11 @@ class SharedStore : public Store {
  public:
   virtual Format format() = 0;
 
-  // Of a match or an actor. A finished match is said to be with its live rematch, if it has one.
+  // Finds a match or an actor. For a finished match that has a live rematch, this gives the
+  // location of the rematch.
   virtual std::optional<Location> find(Id id) = 0;
   virtual std::optional<Location> find(Invite invite) = 0;  // Among live matches.
-  // A token may be in several matches. It prefers one in play, then one that waits, then the
+  // A token may be in several matches. This prefers a match in play, then one that waits, then the
   // newest.
   virtual std::optional<Location> find(const TokenDigest& token) = 0;
   // The oldest match that waits to be paired.
@@ -80,7 +82,7 @@ class SharedStore : public Store {
 
 StartingState read_starting_state(Store& store);
 
-// Names the players who may be paired with one another.
+// The name of a queue for pairing. Players share a queue if they want the same game and clock.
 std::string queue_of(std::string_view game, TimeControl clock);
 std::optional<std::string> queue_of(const MatchRecord& record);  // If it is waiting to be paired.
 

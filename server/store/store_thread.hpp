@@ -26,17 +26,17 @@ class StoreThread {
     ReadThread::Open open_reader;
   };
 
-  // With no retention period, finished matches are kept for ever. It starts with no store, and
-  // while there is none, nothing may be posted.
+  // With no retention period, finished matches are kept for ever. The thread starts with no store.
+  // Nothing may be posted until `replace` has given it one.
   StoreThread(const Settings& settings, std::optional<Duration> retention, Routes routes);
 
-  // Commits what has been posted first.
+  // Commits whatever has been posted, and then stops the thread.
   ~StoreThread();
 
   // Leaves `messages` empty.
   void post(std::vector<StoreMessage>& messages);
 
-  // Waits until all that was posted has been written.
+  // Waits until all that was posted has been written, and then switches to this store.
   void replace(std::unique_ptr<Store> store);
 
   StoreStatus status() const;

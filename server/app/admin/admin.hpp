@@ -1,4 +1,5 @@
-// The commands of `ttt admin`. They run on a thread of their own, which waits for the shards.
+// The commands of `ttt admin`. They run on a thread of their own, so they can wait for the shards'
+// answers without holding up play.
 #pragma once
 
 #include <future>

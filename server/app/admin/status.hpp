@@ -4,7 +4,7 @@
 
 namespace ttt::server {
 
-// This server as it stands, for a person or as the JSON of status.proto.
+// Describes the server's present state, either as text for a person or as the JSON of status.proto.
 std::string describe_status(const Admin::Reach& reach, bool as_json);
 
 }  // namespace ttt::server

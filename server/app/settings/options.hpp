@@ -38,7 +38,8 @@ struct Options {
   bool is_cluster() const;
 };
 
-// Gives an exit code instead if there is nothing to run. Throws if the file is wrong.
+// Returns an exit code instead of options if there is no server to run, as after --help. Throws if
+// the TOML file has an error.
 std::variant<Options, int> read_options(int argc, char** argv);
 
 }  // namespace ttt::server

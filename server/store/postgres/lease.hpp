@@ -22,9 +22,10 @@ class Lease {
   // The connection for commits under this lease. It can be taken only once.
   postgres::Connection take_writer() { return std::move(*writer_); }
 
-  // Also ends the leases that have run out. Returns the nodes that are left, in order.
+  // Renews this lease, and ends other nodes' leases that have run out. Returns the nodes that are
+  // left, in order of ID.
   std::vector<Member> renew();
-  // As of the last renewal, every node knows a newer format than the cluster has.
+  // True if, at the last renewal, every node with a lease knew a newer format than the cluster has.
   bool can_raise_format() const { return can_raise_format_; }
 
  private:

@@ -1,4 +1,5 @@
-// The gate for formats in a cluster. See model/format.hpp for what a format is.
+// Raises a cluster's format, but only as far as all of its running nodes know. See model/format.hpp
+// for what a format is.
 //
 // A migration runs on a connection of its own, with no time limit, so it finishes however long it
 // takes and costs no node its lease. It is one transaction, and runs once however many nodes start
@@ -19,7 +20,7 @@ namespace ttt::server {
 void try_to_migrate(const postgres::Url& url,
                     std::span<const Migration> migrations = postgres_migrations());
 
-// The same, but after giving way it tries again.
+// Like `try_to_migrate`, but after giving way it waits a second and tries again.
 void migrate(const postgres::Url& url, const Log& log = {},
              std::span<const Migration> migrations = postgres_migrations());
 

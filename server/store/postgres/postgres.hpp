@@ -1,4 +1,5 @@
-// The little of libpq that the store needs, with ownership, deadlines and StoreError.
+// Wraps the small part of libpq that the store needs. The wrappers own their handles, give every
+// statement a deadline, and report failures by throwing StoreError.
 #pragma once
 
 #include <libpq-fe.h>
@@ -102,14 +103,14 @@ class Rows {
   std::unique_ptr<PGresult, decltype(&PQclear)> result_;
 };
 
-// It never reconnects. Once anything has failed it is closed, and everything after that fails too,
-// so a write whose fate is unknown is never followed by another.
+// A connection never reconnects. Once anything has failed the connection is closed, and everything
+// after that fails too, so a write whose fate is unknown is never followed by another.
 class Connection {
  public:
   Connection(Url url, Duration patience);
 
-  // `sql` is never freed or changed. It is prepared on first use, and known by its address from
-  // then on.
+  // `sql` must never be freed or changed, because the statement is prepared on first use and is
+  // looked up by its address from then on.
   Rows query(Plan plan, const char* sql, const std::vector<Value>& parameters = {});
   void execute(const std::string& statements);
 

@@ -14,7 +14,8 @@ class PostgresGames {
   // Stores the game first, if need be.
   std::string digest_of(const GamePtr& game, Serial now);
   GamePtr with_digest(const std::string& digest, Detail detail = Detail::kWhole);
-  // From the first five columns: serial, id, whether it is live, record and game.
+  // Reads a match from the row's first five columns: serial, id, whether it is live, record and
+  // game.
   MatchRow row_at(const postgres::Rows& rows, int row);
 
  private:
@@ -35,9 +36,9 @@ class Batch {
   void add(Serial serial, std::uint32_t position, LoggedKey key);
   void add(const Item& item, MatchId saved_with);
 
-  // Begins a WITH clause, which `rest` goes on with. It has the owner as $1, and the batch as the
-  // tables `m` of matches, `k` of keys and `i` of items. In `m`, `stored_id` is the ID of the match
-  // that already has that serial, if any does.
+  // Returns a statement that begins with a WITH clause, which `rest` continues. `rest` can use the
+  // owner as $1, and the batch as the tables `m` of matches, `k` of keys and `i` of items. In `m`,
+  // `stored_id` is the ID of the match that already has that serial, if any does.
   static std::string statement(std::string_view rest, Items items);
   std::vector<postgres::Value> parameters(std::int64_t owner, Items items) const;
 

@@ -7,10 +7,10 @@
 
 namespace ttt::server {
 
-// The store as the lease's node uses it.
+// Opens the store for the node that holds this lease. It takes the lease's connection for commits.
 std::unique_ptr<SharedStore> open_postgres_store(Lease& lease, const Catalogue& games);
 
-// A connection that is no node's, and so can only read.
+// Opens the store on a connection that has no lease, and so can only read.
 std::unique_ptr<SharedStore> open_postgres_reader(const postgres::Url& url, const Catalogue& games);
 
 }  // namespace ttt::server

@@ -1,4 +1,5 @@
-// The little of SQLite's C interface that the store needs, with ownership and StoreError.
+// Wraps the small part of SQLite's C interface that the store needs. The wrappers own their
+// handles, and report failures by throwing StoreError.
 #pragma once
 
 #include <cstdint>

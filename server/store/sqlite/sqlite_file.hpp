@@ -15,11 +15,12 @@ class SqliteFile {
  public:
   struct ReadOnly {};
 
-  // Creates it if it is missing. Throws StoreError, leaving the file untouched, if it is foreign,
-  // newer than `migrations` know, or open in another server.
+  // Creates the file if it is missing. Throws StoreError, leaving the file untouched, if it is not
+  // one of our stores, is newer than `migrations` know, or is open in another server.
   explicit SqliteFile(const std::filesystem::path& path,
                       std::span<const char* const> migrations = sqlite_migrations());
-  // For a tool. It writes nothing, so the format may be older, and a server may be running on it.
+  // Opens the file for a backup or an import. Nothing is written, so the file may have an older
+  // format, and a server may be running on it.
   SqliteFile(const std::filesystem::path& path, ReadOnly read_only);
 
   sqlite::Database& database() { return database_; }
