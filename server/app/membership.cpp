@@ -6,6 +6,13 @@
 #include "postgres/postgres_store.hpp"
 
 namespace ttt::server {
+namespace {
+
+// A stall of the database ends every lease. An older node has this long to come back before it is
+// taken to have left, because raising the format shuts it out for good.
+constexpr int kLeasesToReturn = 5;
+
+}  // namespace
 
 Membership::Membership(postgres::Url url, Address address, const Settings& settings,
                        std::span<const std::unique_ptr<Worker>> workers, StoreThread& store)
@@ -48,7 +55,7 @@ void Membership::carry_out(LeaseKeeper::Action action) {
     case kRenew: members_ = lease_->renew(); return carry_out(keeper_.on_renewed());
     case kJoinCluster: return join_cluster();
     case kPublishMembers:
-      if (lease_->can_raise_format()) raise_format();
+      raise_format_if_allowed();
       return workers_[kLobbyShard]->post(
           [members = members_](Shard& shard) { shard.set_members(members); });
     case kLeaveCluster: return leave_cluster({v1::ERROR_CODE_STORE_UNAVAILABLE});
@@ -57,15 +64,24 @@ void Membership::carry_out(LeaseKeeper::Action action) {
 
 void Membership::take_lease() {
   lease_.emplace(url_, address_, settings_.limits.lease);
+  raise_allowed_from_ = Time::clock::now() + kLeasesToReturn * settings_.limits.lease;
   std::unique_ptr<SharedStore> store = open_postgres_store(*lease_, settings_.games);
   starting_state_ = read_starting_state(*store);
   store_.replace(std::move(store));
 }
 
 // On another thread and connection, so that the lease is renewed however long this takes.
-void Membership::raise_format() {
-  constexpr std::chrono::seconds kRest{1};
-  if (Time::clock::now() < next_raise_.load()) return;
+void Membership::raise_format_if_allowed() {
+  // Each try holds up every node's commits for a moment, so one node tries, and not often.
+  constexpr std::chrono::seconds kRest{5};
+  const Time now = Time::clock::now();
+  if (!lease_->can_raise_format()) {
+    raise_allowed_from_ = now + kLeasesToReturn * settings_.limits.lease;
+  }
+  if (now < std::max(raise_allowed_from_, next_raise_.load()) ||
+      members_.front().node != lease_->identity().node) {
+    return;
+  }
   next_raise_ = kNever;
   raiser_ = std::jthread([this, kRest] {
     try {

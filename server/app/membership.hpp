@@ -34,7 +34,7 @@ class Membership {
   void run();
   void carry_out(LeaseKeeper::Action action);
   void take_lease();
-  void raise_format();
+  void raise_format_if_allowed();
   void join_cluster();
   void leave_cluster(const Refusal& why);
   std::optional<Refusal> pause(Duration time);
@@ -50,6 +50,7 @@ class Membership {
   StartingState starting_state_;
   std::atomic<bool> has_left_ = false;
 
+  Time raise_allowed_from_;
   std::atomic<Time> next_raise_;
   std::string raiser_trouble_;
   std::jthread raiser_;

@@ -9,13 +9,8 @@
 namespace ttt::server {
 namespace {
 
-constexpr std::size_t kMostFollowersWaiting = 10'000;
 constexpr std::size_t kMostSearchesWaiting = 1'000;
 constexpr Cost kSliceOfSearch{100'000};
-
-auto follower_key(const ReplyTo& reply_to) {
-  return std::tuple(reply_to.link, reply_to.shard, reply_to.opening);
-}
 
 }  // namespace
 
@@ -255,26 +250,23 @@ void Lobby::open(const FindSeat& request) {
 void Lobby::open(const Follow& follow) {
   if (const auto* entry = index_.one_in_play()) {
     context_.outbox.to_match(entry->record().id, Attach{follow.reply_to});
-  } else if (followers_.size() < kMostFollowersWaiting) {
-    followers_.emplace(follower_key(follow.reply_to), follow.reply_to);
-  } else {
+  } else if (!followers_.add(follow.reply_to)) {
     context_.outbox.refuse_channel(follow.reply_to, {v1::ERROR_CODE_BUSY});
   }
 }
 
 void Lobby::handle(const Unfollow& unfollow) {
-  followers_.erase(follower_key(unfollow.reply_to));
+  followers_.remove(unfollow.reply_to);
 }
 
 void Lobby::handle(const LinkLost& lost) {
-  std::erase_if(followers_, [&](const auto& each) { return each.second.link == lost.link; });
+  followers_.remove_all_on(lost.link);
 }
 
 void Lobby::seat_some_followers() {
   constexpr int kMostAtOnce = 64;
   for (int count = 0; count < kMostAtOnce && has_followers_to_seat(); ++count) {
-    context_.outbox.to_match(index_.one_in_play()->record().id,
-                             Attach{followers_.extract(followers_.begin()).mapped()});
+    context_.outbox.to_match(index_.one_in_play()->record().id, Attach{followers_.take_one()});
   }
 }
 

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "lobby/followers.hpp"
 #include "lobby/match_index.hpp"
 #include "messages/context.hpp"
 
@@ -61,7 +62,7 @@ class Lobby {
   AttendanceNews take_attendance_news();
 
   std::size_t live_count() const { return index_.live_count(); }
-  bool is_empty() const { return index_.is_empty() && followers_.empty(); }
+  bool is_empty() const { return index_.is_empty() && followers_.is_empty(); }
 
  private:
   void list(const v1::List& request, const ReplyTo& reply_to);
@@ -69,7 +70,7 @@ class Lobby {
   void store_link_to(const MatchRecord& rematch);
   void update(Report report);
   bool has_followers_to_seat() const {
-    return !followers_.empty() && index_.one_in_play() != nullptr;
+    return !followers_.is_empty() && index_.one_in_play() != nullptr;
   }
   void seat_some_followers();
   void open(SeatRequest& request);
@@ -89,7 +90,7 @@ class Lobby {
   MatchIndex index_;
   Serial last_serial_ = 0;
   // Spectators who asked to watch any match, and are waiting for one to start.
-  std::map<std::tuple<LinkId, ShardIndex, std::uint32_t>, ReplyTo> followers_;
+  Followers followers_;
   std::deque<PageMaker> searches_;
   std::map<MatchId, std::string> damaged_;
   AttendanceNews attendance_news_;

@@ -9,7 +9,8 @@ void MatchRunner::handle(Create& create) {
   if (create.first) arrivals_.add(context_, id_, std::move(*create.first));
   meter_.set_payer(context_.ledger, create.payer);
   if (create.payer != Payer::kExempt &&
-      !meter_.reserve_growth(context_.ledger, MatchState(create.record, context_.now))) {
+      !meter_.reserve_growth(context_.ledger, create.payer,
+                             MatchState(create.record, context_.now))) {
     return give_up(v1::ERROR_CODE_OVER_BUDGET);
   }
   save({.kind = Change::Kind::kCreated, .record = std::move(create.record)});
@@ -64,9 +65,16 @@ void MatchRunner::handle(Loaded& loaded) {
 
 // Before each slice of a replay.
 bool MatchRunner::may_replay_further() {
-  if (!meter_.reserve_growth(context_.ledger, *match_)) {
-    give_up(v1::ERROR_CODE_OVER_BUDGET);
-    return false;
+  // If the payer has no room for the match, it falls to the first who waits for it and has.
+  if (!meter_.reserve_growth(context_.ledger, payer(), *match_)) {
+    while (!arrivals_.is_empty() &&
+           !meter_.reserve_growth(context_.ledger, arrivals_.first().payer, *match_)) {
+      arrivals_.turn_first_away(context_, id_, v1::ERROR_CODE_OVER_BUDGET);
+    }
+    if (arrivals_.is_empty()) {
+      give_up(v1::ERROR_CODE_OVER_BUDGET);
+      return false;
+    }
   }
   constexpr int kSlicesBetweenChecks = 64;
   if (++slices_replayed_ % kSlicesBetweenChecks == 0) arrivals_.check_still_waiting(context_, id_);

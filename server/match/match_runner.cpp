@@ -56,8 +56,7 @@ void MatchRunner::press(const v1::Key& key, const Request& request) {
     return refuse_key(*objection);
   if (key_) return;  // It is the same key again, and its answer is on the way.
 
-  meter_.set_payer(context_.ledger, from.payer);
-  if (!meter_.reserve_growth(context_.ledger, *match_))
+  if (!meter_.reserve_growth(context_.ledger, from.payer, *match_))
     return refuse_key(v1::ERROR_CODE_OVER_BUDGET);
   key_ = audience_.note_request(*seat, from, number);
   held_key_ = byte;
@@ -142,8 +141,10 @@ Deadline MatchRunner::next_deadline() const {
 }
 
 void MatchRunner::expire(const Deadline& deadline) {
-  if (deadline.cause == Deadline::Cause::kGrace) ++context_.counters.grace_forfeits;
-  if (deadline.cause == Deadline::Cause::kIdle) ++context_.counters.idle_forfeits;
+  if (!match_->awaits_first_move()) {
+    if (deadline.cause == Deadline::Cause::kGrace) ++context_.counters.grace_forfeits;
+    if (deadline.cause == Deadline::Cause::kIdle) ++context_.counters.idle_forfeits;
+  }
   save(match_->end_at(deadline));
 }
 
@@ -254,8 +255,7 @@ void MatchRunner::run_machine() {
   const MatchState::Progress progress = match_->run(MatchState::kSliceInstructions, context_.now);
   counters.guest_instructions += match_->instructions() - instructions_before;
   context_.ledger.charge_for_machine(
-      payer(), price::of(match_->effort() - effort_before, price::kInstruction) +
-                   price::of(audience_.spectators(), price::kDelivery));
+      payer(), price::of(match_->effort() - effort_before, price::kInstruction));
   if (progress == kRunning) return;
   activity_ = Activity::kIdle;
   if (progress == kContradicted) return set_aside("its keys do not fit its record");

@@ -54,6 +54,7 @@ class MatchState {
   std::uint64_t instructions() const { return machine_.instructions(); }
   std::uint64_t instructions_shown() const { return machine_.instructions_shown(); }
   std::uint64_t overhead() const { return machine_.machine().overhead(); }
+  bool awaits_first_move() const { return time_.awaits_first_move(); }
   std::uint64_t effort() const { return machine_.machine().effort(); }
   std::uint32_t steps_shown() const { return steps_done_; }
   char key_of_step(std::uint32_t step) const { return steps_[step].key.key; }

@@ -12,23 +12,24 @@ class Meter {
   Payer payer() const { return payer_; }
   void set_payer(Ledger& ledger, Payer payer);
 
-  // Call this before the machine runs. Returns false if the payer has no memory to spare.
-  // Otherwise, unless the match is ordinary (see Ledger), it counts the most that the match could
-  // grow to. That stops many matches from passing this check at once and then all growing.
-  bool reserve_growth(Ledger& ledger, const MatchState& match);
+  // Call this before the machine runs for `payer`. Returns false, and changes nothing, if that
+  // payer has no memory to spare. Otherwise the match becomes theirs. Unless the match is ordinary
+  // (see Ledger), the most that it could grow to is counted. That stops many matches from passing
+  // this check at once and then all growing.
+  bool reserve_growth(Ledger& ledger, Payer payer, const MatchState& match);
   // Counts what the match holds now, in place of any reservation.
-  void weigh(Ledger& ledger, const MatchState& match) { set_bytes(ledger, match.bytes()); }
+  void weigh(Ledger& ledger, const MatchState& match);
   void weigh_unloaded(Ledger& ledger, const MatchRecord& record);
   void set_loading(Ledger& ledger, bool is_loading);
   void clear(Ledger& ledger);
 
-  bool is_small() const { return bytes_ <= Ledger::kOrdinaryMatchBytes; }
+  bool is_small() const { return holding_.bytes <= Ledger::kOrdinaryMatchBytes; }
 
  private:
-  void set_bytes(Ledger& ledger, std::size_t bytes);
+  void hold(Ledger& ledger, Ledger::Holding holding);
 
   Payer payer_ = Payer::kServer;
-  std::uint32_t bytes_ = 0;
+  Ledger::Holding holding_;
   bool is_loading_ = false;
 };
 

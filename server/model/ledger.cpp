@@ -10,6 +10,9 @@ constexpr std::chrono::seconds kLongestDebt{10};
 
 constexpr int kMostLoadsUnderWay = 8;
 constexpr std::int64_t kLeastKibOfUpload = 16;  // Even the smallest upload holds memory.
+// Matches do not fall evenly among shards, so a low limit of matches must not be shared out
+// exactly.
+constexpr std::size_t kLeastOrdinaryBytes = 4 << 20;
 constexpr std::chrono::minutes kQuietTime{1};
 
 }  // namespace
@@ -63,20 +66,25 @@ bool Ledger::can_work(Payer payer) const {
   return !is_overdrawn(payer) && usage_of(payer).loads < kMostLoadsUnderWay;
 }
 
-void Ledger::move_bytes(Payer payer, std::size_t before, std::size_t after) {
-  counters_.match_bytes += after - before;
-  if (payer != Payer::kExempt) usage_[payer].bytes += after - before;
+void Ledger::change_holding(Payer payer, Holding before, Holding after) {
+  counters_.match_bytes += std::size_t{after.bytes} - before.bytes;
+  if (payer == Payer::kExempt) return;
+  Usage& usage = usage_[payer];
+  (before.is_ordinary ? usage.ordinary_bytes : usage.large_bytes) -= before.bytes;
+  (after.is_ordinary ? usage.ordinary_bytes : usage.large_bytes) += after.bytes;
 }
 
-bool Ledger::has_memory(Payer payer, std::size_t own_bytes, bool is_ordinary) const {
+bool Ledger::has_memory(Payer payer, Holding own, bool is_ordinary) const {
   if (payer == Payer::kExempt) return true;
-  std::size_t limit = std::size_t{limits_.mib_per_address} << 20;
-  if (is_ordinary) {
-    // Enough for all of the address's live matches, their rematches, and all recent matches.
-    limit += (2 * std::size_t{limits_.matches_per_address} + limits_.recent_matches) *
-             kOrdinaryMatchBytes;
+  const Usage& usage = usage_of(payer);
+  const std::size_t own_bytes = own.is_ordinary == is_ordinary ? own.bytes : 0;
+  if (!is_ordinary) {
+    return usage.large_bytes - own_bytes < share_of(std::size_t{limits_.mib_per_address} << 20);
   }
-  return usage_of(payer).bytes - own_bytes < share_of(limit);
+  // Enough for all of the address's live matches, their rematches, and all recent matches.
+  const std::size_t matches = 2 * std::size_t{limits_.matches_per_address} + limits_.recent_matches;
+  return usage.ordinary_bytes - own_bytes <
+         std::max(share_of(matches * kOrdinaryMatchBytes), kLeastOrdinaryBytes);
 }
 
 Rate Ledger::guess_rate() const {
@@ -109,7 +117,8 @@ void Ledger::tick() {
   tidy_at_ = now_ + kQuietTime;
   erase_if(usage_, [this](const auto& entry) {
     const Usage& usage = entry.second;
-    return usage.bytes == 0 && usage.loads == 0 && usage.work.empty_at() + kQuietTime <= now_ &&
+    return usage.ordinary_bytes + usage.large_bytes == 0 && usage.loads == 0 &&
+           usage.work.empty_at() + kQuietTime <= now_ &&
            std::max(usage.guesses.empty_at(), usage.uploads.empty_at()) <= now_;
   });
 }

@@ -38,9 +38,16 @@ class Ledger {
   bool can_work(Payer payer) const;
 
   // Memory. A match may grow if its payer's other matches have not used up the limit. Ordinary
-  // matches have a further allowance, so that large matches do not crowd them out.
-  void move_bytes(Payer payer, std::size_t before, std::size_t after);
-  bool has_memory(Payer payer, std::size_t own_bytes, bool is_ordinary) const;
+  // matches are counted apart, with a limit of their own, so that large ones cannot crowd them out.
+  struct Holding {
+    std::uint32_t bytes = 0;
+    bool is_ordinary = true;
+
+    bool operator==(const Holding&) const = default;
+  };
+  void change_holding(Payer payer, Holding before, Holding after);
+  // `own` is what the match in question already counts towards this payer.
+  bool has_memory(Payer payer, Holding own, bool is_ordinary) const;
 
   bool may_guess(Payer payer) const;
   void count_wrong_guess(Payer payer);
@@ -59,7 +66,8 @@ class Ledger {
     Cost spent{};
     Cost on_machines_in_turn{};
     std::uint64_t turn = 0;
-    std::size_t bytes = 0;
+    std::size_t ordinary_bytes = 0;
+    std::size_t large_bytes = 0;
     int loads = 0;
   };
 

@@ -1,6 +1,7 @@
 // One address cannot pass its bounds of memory and work, whatever it does.
 #include <random>
 
+#include "lobby/followers.hpp"
 #include "server/rig.hpp"
 
 namespace ttt::server {
@@ -49,11 +50,11 @@ class Budget : public Rig {
     limits.idle_time = 24h;
   }
 
-  Client& host_upload(const char* program, const std::string& name) {
+  Client& host_upload(const char* program, const std::string& name, Peer peer = kVisitor) {
     v1::ClientFrame piece;
     piece.mutable_upload()->set_file("a.asm");
     piece.mutable_upload()->set_piece(fmt::format(".ORIG x3000\n{}\n.END\n", program));
-    return connect(kVisitor)
+    return connect(peer)
         .send(test::text_of(piece))
         .ask(fmt::format("host {{ {} game: 'upload/a' }}", as(name)));
   }
@@ -156,6 +157,57 @@ TEST_P(RandomVisitor, NeverPassesItsBoundsOfMemoryAndInstructions) {
   }
   EXPECT_GT(most_bytes, limits.mib_per_address << 20) << "it must have come up against the limit";
   EXPECT_GT(rematches, 0);
+}
+
+TEST_F(Budget, ARefusedKeyLeavesTheMatchWithItsPayer) {
+  limits.mib_per_address = 1;
+  constexpr Peer kFriend{.network = 2};
+  int names = 0;
+  // Returns how many more matches there was room for.
+  const auto fill_up = [&](Peer peer) {
+    for (int count = 0;; ++count) {
+      Client& client = host_upload(kAwkwardPrograms[0], std::to_string(++names), peer);
+      finish_slices();
+      if (!client.take_errors().empty()) return count;
+    }
+  };
+  const int hosts = fill_up(kVisitor);
+  ASSERT_GT(hosts, 0);
+  fill_up(kFriend);
+  for (int host = 0; host < hosts; ++host) {
+    const std::string name = std::to_string(host + 1);
+    Client& moved = connect(kFriend).ask(fmt::format("resume {{ token: '{:~<16}' }}", name));
+    connect(kFriend).ask(
+        fmt::format("join {{ {} invite: '{}' }}", as(name + "-o"), moved.view().opened.invite()));
+    moved.press('k');
+    EXPECT_THAT(moved.take_errors(), ElementsAre(v1::ERROR_CODE_OVER_BUDGET));
+  }
+  EXPECT_EQ(fill_up(kVisitor), 0);
+}
+
+TEST_F(Budget, LargeMatchesLeaveRoomForOrdinaryOnes) {
+  Time now;
+  Counters counters;
+  Ledger ledger(limits, now, counters, 8);
+  const auto payer = payer_of(kVisitor);
+  ledger.change_holding(payer, {}, {.bytes = 500 << 20, .is_ordinary = false});
+  EXPECT_FALSE(ledger.has_memory(payer, {}, false));
+  EXPECT_TRUE(ledger.has_memory(payer, {}, true));
+  ledger.change_holding(payer, {}, {.bytes = 24 << 20, .is_ordinary = true});
+  EXPECT_FALSE(ledger.has_memory(payer, {}, true));
+}
+
+TEST_F(Budget, OneAddressHasOnlyAShareOfThePlacesToWaitForAMatch) {
+  Followers followers;
+  ReplyTo follower{.payer = payer_of(kVisitor)};
+  while (followers.add(follower)) ++follower.opening;
+  EXPECT_EQ(follower.opening, Followers::kMost / 4);
+  ReplyTo other = follower;
+  other.payer = payer_of({.network = 2});
+  EXPECT_TRUE(followers.add(other));
+  followers.take_one();
+  ++follower.opening;
+  EXPECT_TRUE(followers.add(follower));
 }
 
 TEST_F(Budget, ARematchIsChargedForItsStart) {

@@ -28,7 +28,7 @@ std::string describe_ban(const Ban& ban) {
 // Has the first shard call `start`, with a function to give the answer to. Returns nothing if no
 // answer comes in time, as when the store hangs or the node loses its lease.
 template <typename Answered>
-std::optional<Answered> await_store(const Admin::Reach& reach, auto start) {
+std::optional<Answered> await_store(const Admin::Reach& reach, const auto& start) {
   const auto answer = std::make_shared<std::promise<Answered>>();
   reach.ask(kLobbyShard, [answer, start](Shard& shard) {
     if (shard.is_suspended()) throw std::runtime_error("this node has no lease in the database");
