@@ -38,11 +38,12 @@ Diagnostic locate(Place place) {
   after = after.substr(0, after.find('\n'));
 
   const bool is_long = before.size() > 2 * kShownEachSide;
+  const bool is_shown = !is_long && !why_not_plain_text(text);
   const std::string lead = is_long ? "" : printable_with_tabs(before);
   return {.file = printable(place.file->path.native()),
           .line = place.line,
           .column = count_characters(is_long ? before : lead) + 1,
-          .source_line = is_long ? "" : lead + printable_with_tabs(after)};
+          .source_line = is_shown ? lead + printable_with_tabs(after) : ""};
 }
 
 // Keeps the line's tabs, so that the caret lands in place at any tab width.

@@ -1,6 +1,7 @@
 #include "lexer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <optional>
 
@@ -97,6 +98,12 @@ char take_escape(std::string_view& text) {
   return known == std::string_view::npos ? letter : "\a\b\f\n\r\t\v"[known];
 }
 
+bool has_curly_double_quote(std::string_view text) {
+  constexpr auto kClosing = std::to_array<std::string_view>({"\u201D", "\u201C", "\x94"});
+  return std::ranges::any_of(
+      kClosing, [&](auto quote) { return text.find(quote) != std::string_view::npos; });
+}
+
 std::size_t scan_stray(std::string_view text, Token& token) {
   std::size_t size = 1;
   while (size < text.size() && (text[size] & 0xC0) == 0x80) ++size;
@@ -104,7 +111,9 @@ std::size_t scan_stray(std::string_view text, Token& token) {
   if (text.size() > 2 && text[0] == '\'' && text[2] == '\'' && text[1] >= ' ' && text[1] <= '~') {
     token.value =
         fmt::format("a character is written as its code; '{}' is x{:02X}", text[1], int{text[1]});
-  } else if (text.starts_with("\u201C") || text.starts_with('\x93') || text.starts_with('\'')) {
+  } else if (starts_with_curly_quote(text)) {
+    token.value = "this is a curly quote; a string needs straight double quotes (\")";
+  } else if (text.starts_with('\'')) {
     token.value = "a string needs straight double quotes (\")";
   } else if (const std::string shown = printable(text.substr(0, size));
              shown == text.substr(0, size)) {
@@ -211,7 +220,9 @@ std::size_t Lexer::scan_string(Token& token) {
   }
   if (!text.starts_with('"')) {
     token.kind = kInvalid;
-    token.value = "this string has no closing quote on its line";
+    token.value = has_curly_double_quote(token.value)
+                      ? "this string ends in a curly quote; it needs straight double quotes (\")"
+                      : "this string has no closing quote on its line";
     return rest_.size() - text.size();
   }
   token.kind = kString;

@@ -7,6 +7,7 @@
 
 #include "advice.hpp"
 #include "draft.hpp"
+#include "lc2/text.hpp"
 #include "tokens.hpp"
 #include "vocabulary.hpp"
 
@@ -35,6 +36,14 @@ class Parser {
         is_included_(file.included_at.file != nullptr) {}
 
   void parse_file() {
+    const Place start{.file = tokens_.peek().place.file};
+    if (const auto why = why_not_plain_text(start.file->text))
+      return report_.error(start, std::string(*why));
+    if (!is_included_ && tokens_.next_is(kEnd)) {
+      return report_.error(start, start.file->text.find_first_not_of(" \t\n") == std::string::npos
+                                      ? "the file is empty; was it saved?"
+                                      : "the file has only comments; a program starts with .ORIG");
+    }
     while (!has_ended_ && !tokens_.next_is(kEnd) && !report_.is_full()) parse_or_report();
     if (has_ended_) warn_of_second_block();
     if (is_included_ || (has_origin_ && has_ended_) || report_.has_errors()) return;

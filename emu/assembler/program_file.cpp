@@ -38,6 +38,7 @@ std::string digits_of(std::string_view line) {
 }
 
 std::vector<Word> read_lines(const SourceFile& file, bool is_hex) {
+  if (const auto why = why_not_plain_text(file.text)) reject(file.path, *why);
   const std::size_t width = is_hex ? 4 : 16;
   std::vector<Word> words;
   Report report;
@@ -74,6 +75,11 @@ Assembly assembled(std::string_view bytes, const std::filesystem::path& file,
   return assembly;
 }
 
+bool is_program_ending(const std::filesystem::path& ending) {
+  const std::string lower = to_lower(ending.native());
+  return lower == ".asm" || lower == ".obj" || lower == ".hex" || lower == ".bin";
+}
+
 // A wrong ending is a better complaint than a missing file, so that is read last.
 Assembly load_by_ending(const auto& read, const std::filesystem::path& file, const Library& library,
                         Reach reach) {
@@ -85,6 +91,10 @@ Assembly load_by_ending(const auto& read, const std::filesystem::path& file, con
   if (ending == ".obj") return load(WordFormat::kObject);
   if (ending == ".hex") return load(WordFormat::kHex);
   if (ending == ".bin") return load(WordFormat::kBinary);
+  if (const std::filesystem::path shorter = file.stem(); is_program_ending(shorter.extension())) {
+    reject(file, fmt::format("its name ends in {}; rename it to {}",
+                             printable(file.extension().native()), printable(shorter.native())));
+  }
   reject(file,
          "a program is an .asm, .obj, .hex or .bin file, or the name of a bundled one, such as "
          "classic");

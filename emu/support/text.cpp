@@ -1,6 +1,7 @@
 #include "lc2/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <vector>
 
@@ -72,6 +73,27 @@ std::string decode_text(std::string_view bytes) {
 std::size_t leading_blank(std::string_view text) {
   if (text.starts_with("\xC2\xA0")) return 2;
   return !text.empty() && (is_space(text.front()) || text.front() == '\xA0') ? 1 : 0;
+}
+
+bool starts_with_curly_quote(std::string_view text) {
+  constexpr auto kQuotes = std::to_array<std::string_view>(
+      {"\u2018", "\u2019", "\u201C", "\u201D", "\u201E", "\u00AB", "\u00BB"});
+  if (!text.empty() && text.front() >= '\x91' && text.front() <= '\x94') return true;
+  return std::ranges::any_of(kQuotes, [&](auto quote) { return text.starts_with(quote); });
+}
+
+std::optional<std::string_view> why_not_plain_text(std::string_view text) {
+  constexpr std::size_t kBytesLookedAt = 64;
+  const auto starts_with_any = [&](std::initializer_list<std::string_view> marks) {
+    return std::ranges::any_of(marks, [&](auto mark) { return text.starts_with(mark); });
+  };
+  if (starts_with_any({"\xFF\xD8\xFF", "\x89PNG", "GIF87a", "GIF89a"}))
+    return "it is a picture, not a text file";
+  if (starts_with_any({"{\\rtf", "%PDF-", "PK\x03\x04", "\xD0\xCF\x11\xE0"}))
+    return "it is a formatted document or an archive; save the text itself, as plain text";
+  if (text.substr(0, kBytesLookedAt).find('\0') != std::string_view::npos)
+    return "it is not a text file, or is UTF-16 with no byte order mark; save it as UTF-8";
+  return std::nullopt;
 }
 
 std::string printable(std::string_view text) {

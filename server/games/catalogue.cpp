@@ -1,6 +1,7 @@
 #include "games/catalogue.hpp"
 
 #include <algorithm>
+#include <sstream>
 #include <stdexcept>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -21,6 +22,8 @@ constexpr std::size_t kLongestLabel = 32;
 constexpr std::size_t kLongestCueOfUpload = 200;  // Each is looked for in all that a step prints.
 constexpr std::size_t kBytesALabelHolds = 160;
 constexpr std::size_t kMostManifestBytes = 64 << 10;
+constexpr std::string_view kCurlyQuote =
+    "this is a curly quote; a text needs straight double quotes (\")";
 
 template <typename Meaning>
 void add_cue(std::vector<Cue<Meaning>>& cues, const std::string& text, Meaning meaning) {
@@ -46,6 +49,56 @@ std::size_t size_of(const GameSource& source) {
     for (const auto& [name, address] : program.symbols) bytes += name.size() + kBytesALabelHolds;
   }
   return bytes;
+}
+
+// What is wrong with the start of `rest`, which is outside any string.
+std::optional<std::string_view> slip_at(std::string_view rest, bool starts_line, bool is_parsed) {
+  // Protobuf allows ';' between fields, so it would read a line that was meant as a comment.
+  if (rest.starts_with("//") || (rest.starts_with(';') && (starts_line || !is_parsed)))
+    return "in a manifest, a comment starts with '#'";
+  if (lc2::starts_with_curly_quote(rest)) return kCurlyQuote;
+  if ((rest.front() & 0x80) != 0) return "only ASCII may stand outside quotes";
+  return std::nullopt;
+}
+
+// Just past the string that opens at `at`, or npos if the line ends first.
+std::size_t end_of_string(std::string_view line, std::size_t at) {
+  const char quote = line[at];
+  while (++at < line.size()) {
+    if (line[at] == quote) return at + 1;
+    if (line[at] == '\\') ++at;
+  }
+  return std::string_view::npos;
+}
+
+void check_line(std::string_view line, std::size_t number, bool is_parsed) {
+  const auto refuse = [&](std::size_t at, std::string_view why) {
+    throw ManifestError(fmt::format("{}:{}: {}", number, at + 1, why));
+  };
+  const std::size_t first = line.find_first_not_of(" \t");
+  // One that was meant to close a string puts every later quote out of step.
+  for (const char* curly : {"\u201C", "\u201D"}) {
+    if (const std::size_t at = line.find(curly); !is_parsed && at != std::string_view::npos)
+      refuse(at, kCurlyQuote);
+  }
+  for (std::size_t at = first; at < line.size();) {
+    if (const auto slip = slip_at(line.substr(at), at == first, is_parsed)) refuse(at, *slip);
+    at = line[at] == '"' || line[at] == '\'' ? end_of_string(line, at) : at + 1;
+  }
+}
+
+// Names the slips that Protobuf's parser would explain badly, or not notice.
+void check_punctuation(const std::string& text) {
+  v1::Manifest unwanted;
+  const std::optional<std::string> error = parse_text(text, unwanted, UnknownFields::kRefuse);
+  const std::size_t wrong_line = error ? std::strtoul(error->c_str(), nullptr, 10) : 0;
+  std::istringstream lines(text);
+  std::string line;
+  for (std::size_t number = 1; std::getline(lines, line); ++number) {
+    // The parser may notice a word that is out of place only on the next line.
+    check_line(line, number, number != wrong_line && number + 1 != wrong_line);
+    if (number == wrong_line) return;
+  }
 }
 
 Game read_game(GameSource source) {
@@ -117,8 +170,14 @@ GamePtr make_game(std::string name, const lc2::Program& program, const Budgets& 
 
 std::string tidy_manifest(std::string_view bytes) {
   const std::string text = lc2::decode_text(bytes);
-  if (text.size() <= kMostManifestBytes) return lc2::tidy_settings(text);
-  throw ManifestError(fmt::format("a manifest may have at most {} KiB", kMostManifestBytes >> 10));
+  if (const auto why = lc2::why_not_plain_text(text)) throw ManifestError(std::string(*why));
+  if (text.size() > kMostManifestBytes) {
+    throw ManifestError(
+        fmt::format("a manifest may have at most {} KiB", kMostManifestBytes >> 10));
+  }
+  std::string tidy = lc2::tidy_settings(text);
+  check_punctuation(tidy);
+  return tidy;
 }
 
 std::string ManifestError::in_file(std::string_view name) const {

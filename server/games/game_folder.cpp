@@ -5,6 +5,7 @@
 #include <map>
 
 #include "games/catalogue.hpp"
+#include "games/prompt_check.hpp"
 #include "lc2/files.hpp"
 #include "lc2/program_file.hpp"
 #include "lc2/programs.hpp"
@@ -97,6 +98,8 @@ Catalogue load_games(const fs::path& folder, const Budgets& budgets, const Catal
       if (!is_same) {
         log.info("hosting {} from {}{}", name, files.program.native(),
                  games.contains(name) ? ", in place of the bundled one" : "");
+        if (const auto doubt = doubt_about_prompts(*game, files.manifest.filename().native()))
+          log.warn("in {}, {}", name, *doubt);
       }
       games[name] = is_same ? earlier->second : game;
     } catch (const std::runtime_error& error) {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "games/catalogue.hpp"
+#include "games/prompt_check.hpp"
 #include "lc2/program_file.hpp"
 #include "lc2/programs.hpp"
 #include "lc2/text.hpp"
@@ -48,13 +49,35 @@ std::vector<SourceFile> files_used(const lc2::Assembly& assembly) {
   return files;
 }
 
+// A manifest under the wrong name would otherwise be passed over in silence.
+std::string warnings_of_unused(const std::vector<SourceFile>& files, const Game& game,
+                               const std::string& program, const std::string& manifest) {
+  std::string warnings;
+  for (const SourceFile& file : files) {
+    if (file.name == program || file.name == manifest ||
+        std::ranges::count(game.source.files, file.name, &SourceFile::name) > 0)
+      continue;
+    warnings += fmt::format(
+        "{}: warning: not used, as the program does not include it; the manifest is {}\n",
+        lc2::printable(file.name),
+        manifest.empty() ? "classic's, since no file's name ends in .game"
+                         : lc2::printable(manifest));
+  }
+  return warnings;
+}
+
 }  // namespace
 
 Assembled assemble_upload(std::string_view name, const std::vector<SourceFile>& files,
                           const Budgets& budgets) {
   const auto outermost = std::ranges::find_if_not(files, is_manifest);
   const auto manifest = std::ranges::find_if(files, is_manifest);
-  if (outermost == files.end()) throw std::runtime_error("no program was sent");
+  if (outermost == files.end()) {
+    throw std::runtime_error(manifest == files.end()
+                                 ? "no program was sent"
+                                 : lc2::printable(manifest->name) +
+                                       " is a manifest; send its program with it");
+  }
   if (name.size() > kLongestUploadName) {
     throw std::runtime_error(fmt::format("a game's name may have at most {} bytes; rename the file",
                                          kLongestUploadName));
@@ -63,15 +86,21 @@ Assembled assemble_upload(std::string_view name, const std::vector<SourceFile>& 
   if (assembly.program.symbols.size() > kMostLabels) {
     throw std::runtime_error(fmt::format("an upload may have at most {} labels", kMostLabels));
   }
+  const std::string manifest_name = manifest == files.end() ? "" : manifest->name;
   try {
-    return {make_game(lc2::printable(name), assembly.program, budgets,
-                      manifest == files.end() ? std::nullopt
-                                              : std::optional(tidy_manifest(manifest->text)),
-                      files_used(assembly)),
-            shortened(lc2::render(assembly.diagnostics))};
+    const GamePtr game = make_game(
+        lc2::printable(name), assembly.program, budgets,
+        manifest == files.end() ? std::nullopt : std::optional(tidy_manifest(manifest->text)),
+        files_used(assembly));
+    std::string warnings = lc2::render(assembly.diagnostics) +
+                           warnings_of_unused(files, *game, outermost->name, manifest_name);
+    if (const auto doubt = doubt_about_prompts(*game, manifest_name)) {
+      warnings.insert(0, fmt::format("{}: warning: {}\n", lc2::printable(outermost->name), *doubt));
+    }
+    return {game, shortened(warnings)};
   } catch (const ManifestError& error) {
     throw std::runtime_error(
-        lc2::printable(error.in_file(manifest->name).substr(0, kMostBytesOfMessages)));
+        lc2::printable(error.in_file(manifest_name).substr(0, kMostBytesOfMessages)));
   }
 }
 

@@ -22,8 +22,9 @@ void UploadBuffer::add(const v1::Upload& upload, const Limits& limits) {
   bytes_ += upload.piece().size();
   if (bytes_ > limits.upload_bytes) {
     fault_ = fmt::format(
-        "an upload may have at most {} bytes; the server's operator can raise --max-upload-bytes",
-        limits.upload_bytes);
+        "{:.200} takes the upload past its limit of {} bytes; the server's operator can raise "
+        "--max-upload-bytes",
+        lc2::printable(file->name), limits.upload_bytes);
   } else if (files_.size() > kMostFilesUploaded) {
     fault_ = fmt::format("an upload may have at most {} files", kMostFilesUploaded);
   } else if (file->name.size() > kLongestFileName || file->name != lc2::printable(file->name)) {

@@ -34,6 +34,28 @@ std::optional<Meaning> last_cue(const std::vector<Cue<Meaning>>& cues, std::stri
   return meaning;
 }
 
+bool holds(const lc2::Program& program, lc2::Word address) {
+  return address >= program.origin && address < program.origin + program.words.size();
+}
+
+// The trap routines are every layer but the last, which may overwrite them.
+bool is_in_trap_routine(const Game& game, lc2::Word address) {
+  const std::vector<lc2::Program>& layers = game.source.programs;
+  return !holds(layers.back(), address) &&
+         std::ranges::any_of(layers, [&](const auto& layer) { return holds(layer, address); });
+}
+
+// The PC, or within a trap routine the program's own TRAP. Nothing if it called none, but ran into
+// one through empty memory.
+std::optional<lc2::Word> own_address(const Game& game, lc2::Word pc, const lc2::CallStack& calls) {
+  const auto& frames = calls.frames();
+  for (std::size_t depth = calls.depth(); is_in_trap_routine(game, pc); --depth) {
+    if (depth == 0 || !is_in_trap_routine(game, frames[depth].routine)) return std::nullopt;
+    pc = static_cast<lc2::Word>(frames[depth].return_address - 1);
+  }
+  return pc;
+}
+
 }  // namespace
 
 GameMachine::GameMachine(const MatchRecord& record)
@@ -126,7 +148,9 @@ Outcome GameMachine::read_halt() const {
 }
 
 Outcome GameMachine::fault(std::string_view what) const {
-  return {.detail = fmt::format("the program {}, at PC x{:04X}", what, machine_.registers().pc)};
+  if (const auto address = own_address(*game_, machine_.registers().pc, calls_))
+    return {.detail = fmt::format("the program {}, at PC x{:04X}", what, *address)};
+  return {.detail = fmt::format("the program left its own code and {}; is a HALT missing?", what)};
 }
 
 }  // namespace ttt::server

@@ -135,7 +135,7 @@ TEST(Assembler, BlamesTheWordThatWasMeantAsAnInstruction) {
 
 TEST(Assembler, RefusesADuplicateLabelAndAMissingStartOrEnd) {
   EXPECT_THAT(messages("A NOP\nA NOP"), HasSubstr("already defined, at t.asm:2"));
-  EXPECT_THAT(render(assemble("").diagnostics),
+  EXPECT_THAT(render(assemble("HALT\n.END").diagnostics),
               StartsWith("source:1:1: error: a program must start with .ORIG"));
   EXPECT_THAT(render(assemble(".ORIG x3000\nHALT\n").diagnostics),
               StartsWith("source:2:5: error: expected .END"));
@@ -227,6 +227,27 @@ TEST(Assembler, WritesListingsAndSymbolsAsTheOriginalDid) {
             "(3002) 0201  0000001000000001 (   4)                 BRp   AGAIN\n");
   EXPECT_THAT(format_symbols(assembly.program.symbols),
               testing::EndsWith("\n//\tAGAIN                   3001\n"));
+}
+
+TEST(Assembler, NamesTheCauseWhenAFileIsNoSource) {
+  using namespace std::string_literals;
+  for (const auto& [bytes, cause] : {std::pair{""s, "the file is empty"},
+                                     {"\xEF\xBB\xBF\r\n"s, "the file is empty"},
+                                     {"; to do\n"s, "the file has only comments"},
+                                     {"\xFF\xD8\xFF\xE0\0\x10JFIF"s, "it is a picture"},
+                                     {"{\\rtf1\\ansi .ORIG x3000}"s, "it is a formatted document"},
+                                     {".\0O\0R\0I\0G\0"s, "it is not a text file, or is UTF-16"}}) {
+    const Assembly assembly = assemble(bytes, "mine.asm");
+    EXPECT_EQ(assembly.diagnostics.size(), 1) << cause;
+    EXPECT_THAT(render(assembly.diagnostics), StartsWith("mine.asm:1:1: error: "s + cause));
+  }
+}
+
+TEST(Assembler, NamesACurlyQuoteAtEitherEnd) {
+  for (const std::string text : {"\u201Chi\u201D", "\u201Dhi\u201D", "\u201Ehi\u201C", "\"hi\u201D",
+                                 "\u2018hi\u2019", "\x93hi\x94", "\"hi\x94"}) {
+    EXPECT_THAT(messages(".STRINGZ " + text), HasSubstr("curly quote")) << text;
+  }
 }
 
 }  // namespace

@@ -65,5 +65,11 @@ TEST(Disassembler, NamesTargets) {
   EXPECT_EQ(disassemble(0x127F, 0x3000, {}), "ADD   R1, R1, #-1");
 }
 
+TEST(ProgramFile, SaysHowToRenameOneThatAnEditorGaveASecondEnding) {
+  EXPECT_THAT([] { load_program("work/prog.ASM.txt"); },
+              ThrowsMessage<std::runtime_error>(
+                  HasSubstr("work/prog.ASM.txt: its name ends in .txt; rename it to prog.ASM")));
+}
+
 }  // namespace
 }  // namespace lc2

@@ -37,6 +37,12 @@ class Uploads : public Rig {
     return client.last_error.message();
   }
 
+  std::string warnings_of(const std::vector<SourceFile>& files) {
+    return upload(files).frames.at(1).warnings().text();
+  }
+
+  const SourceFile nim{"nim.asm", lc2::read_file(TTT_SOURCE_DIR "/docs/examples/nim.asm")};
+  const std::string nim_manifest = lc2::read_file(TTT_SOURCE_DIR "/docs/examples/nim.game");
   const std::vector<SourceFile> greeter{{"greeter.asm", mistake("greeter.asm")},
                                         {"greeter.game", mistake("greeter.game")}};
 
@@ -90,15 +96,55 @@ TEST_F(Uploads, GetTheAssemblersMessagesAsText) {
           {greeter[0], {"b.game", "seats { name: 'X' prompt: '" + std::string(201, 'a') + "' }"}}),
       HasSubstr("at most 200 bytes"));
   EXPECT_THAT(refusal_of({}), HasSubstr("no program"));
-  EXPECT_THAT(upload({{"a.asm", mistake("two_blocks.asm")}}).frames.at(1).warnings().text(),
+  EXPECT_THAT(warnings_of({{"a.asm", mistake("two_blocks.asm")}}),
               HasSubstr("this block is dropped"));
+}
+
+TEST_F(Uploads, AreWarnedOfAFileThatIsNotUsedAndAPromptThatIsNotPrinted) {
+  EXPECT_EQ(warnings_of({nim, {"nim.game", nim_manifest}}), "");
+  EXPECT_EQ(
+      warnings_of({{"a.asm", lc2::read_file(TTT_SOURCE_DIR "/tests/data/solutions/stack.asm")}}),
+      "");
+  EXPECT_THAT(warnings_of({nim, {"nim.game.txt", nim_manifest}}),
+              AllOf(HasSubstr("nim.game.txt: warning: not used"),
+                    HasSubstr("O may never get a turn: classic's manifest")));
+  std::string misspelt = nim_manifest;
+  misspelt.replace(misspelt.find("O, take"), 7, "O: take");
+  EXPECT_THAT(warnings_of({nim, {"nim.game", misspelt}}),
+              HasSubstr("O may never get a turn: nim.game waits for \"o: take how many?\""));
+}
+
+TEST_F(Uploads, AreToldTheRealFaultOfAManifest) {
+  for (const auto& [text, message] :
+       {std::pair{"seats { name: \u201CX\u201D }", "a.game:1:15: this is a curly quote"},
+        {"seats { name: \"X\u201D prompt: \"go\" }", "a.game:1:17: this is a curly quote"},
+        {"seats { name: \x93X\x94 }", "a.game:1:15: this is a curly quote"},
+        {"seats { name: 'X' }\n; draw: 'tie'", "a.game:2:1: in a manifest, a comment starts"},
+        {"seats { name: 'X' } ; mine\ndraw: 'a'", "a.game:1:21: in a manifest, a comment starts"},
+        {"// mine\nseats { name: 'X' }", "a.game:1:1: in a manifest, a comment starts"},
+        {"{\\rtf1 seats}", "a.game: it is a formatted document"}}) {
+    EXPECT_THAT(refusal_of({greeter[0], {"a.game", text}}), HasSubstr(message));
+  }
+  const std::string fine = "seats { name: 'X'; prompt: 'a;b' } description: '\u201Cc\u201D' # d; e";
+  EXPECT_THAT(upload({greeter[0], {"a.game", fine}}).take_errors(), IsEmpty());
+}
+
+TEST_F(Uploads, AFaultGivesTheProgramsOwnAddress) {
+  for (const auto& [code, detail] :
+       {std::pair{"NOP\nTRAP x26", "halted at an illegal trap, at PC x3001"},
+        {"JSR SUB\nNOP\nSUB TRAP x26", "halted at an illegal trap, at PC x3002"},
+        {"NOP\nNOP\nHALT", "halted without a result, at PC x3002"},
+        {"JSR SUB\nSUB NOP", "is a HALT missing?"}}) {
+    Client& ann = upload({{"a.asm", fmt::format(".ORIG x3000\n{}\n.END", code)}});
+    EXPECT_THAT(ann.view().state.outcome().detail(), HasSubstr(detail));
+  }
 }
 
 TEST_F(Uploads, HaveLimitsThatAreNamed) {
   limits.upload_mib_per_address = 1;
   limits.work_per_address = 1h;
   EXPECT_THAT(refusal_of({{"a.asm", std::string(limits.upload_bytes + 1, ';')}}),
-              HasSubstr("--max-upload-bytes"));
+              AllOf(HasSubstr("a.asm"), HasSubstr("--max-upload-bytes")));
   std::vector<SourceFile> many(33, {"", ";"});
   for (SourceFile& file : many) file.name = std::to_string(&file - many.data());
   EXPECT_THAT(refusal_of(many), HasSubstr("at most 32 files"));

@@ -16,6 +16,13 @@ std::string decode_text(std::string_view bytes);
 // The length in bytes of the blank (no-break space included) that starts `text`, or 0.
 std::size_t leading_blank(std::string_view text);
 
+// Whether `text` starts with a typographic quote, in UTF-8 or Windows-1252.
+bool starts_with_curly_quote(std::string_view text);
+
+// If decoded `text` is not plain text at all, says what it is and what to do, as in "it is a
+// picture, not a text file; ...".
+std::optional<std::string_view> why_not_plain_text(std::string_view text);
+
 // Drops `#` comments and makes no-break spaces plain, outside quotes. The parsers of TOML and
 // Protobuf text insist on UTF-8 and plain spaces, even in comments; editors do not.
 std::string tidy_settings(std::string_view text);
