@@ -30,7 +30,7 @@ std::string report_as_csv(std::span<const GradedFile> files);
 std::vector<std::string> failed_checks(const grader::Grade& grade);
 // To paste into a shell. Empty if there is nowhere to go.
 std::string debug_command(const std::string& file, const grader::Failure& failure);
-// That of the failure to look at first.
-std::string debug_command(const GradedFile& file);
+// The one that the others are likeliest to follow from. The grade must have a failure.
+const grader::Failure& first_to_fix(const grader::Grade& grade);
 
 }  // namespace lc2::cli

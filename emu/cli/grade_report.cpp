@@ -85,7 +85,14 @@ std::string describe(const GradedFile& file) {
   }
   for (const std::string& remark : grade.remarks) text += fmt::format("  remark: {}\n", remark);
   for (const Failure& failure : grade.failures) text += describe(failure);
-  if (const std::string command = debug_command(file); !command.empty()) {
+  if (grade.has_passed()) return text;
+  const Failure& first = first_to_fix(grade);
+  if (grade.failures.size() > 1) {
+    text += fmt::format(
+        "\n  Fix this first and grade again, since one mistake can fail many checks:\n    {}: {}\n",
+        first.check, printable(first.problem));
+  }
+  if (const std::string command = debug_command(file.name, first); !command.empty()) {
     text += fmt::format("\n  To stop where it shows:\n    {}\n", command);
   }
   return text;
@@ -139,13 +146,12 @@ std::string debug_command(const std::string& file, const Failure& failure) {
   return command;
 }
 
-std::string debug_command(const GradedFile& file) {
-  // One that cites a line shows the cause, and not only an effect of it.
-  const Failure* best = nullptr;
-  for (const Failure& each : file.grade.failures) {
-    if (!each.commands.empty() && (best == nullptr || (each.source && !best->source))) best = &each;
-  }
-  return best == nullptr ? "" : debug_command(file.name, *best);
+const Failure& first_to_fix(const grader::Grade& grade) {
+  // One that cites a line shows a cause, and not only an effect. Among equals the first has the
+  // fewest keys, and a game goes wrong from its first wrong move on.
+  return *std::ranges::min_element(grade.failures, {}, [](const Failure& each) {
+    return std::pair(each.commands.empty(), !each.source);
+  });
 }
 
 }  // namespace lc2::cli

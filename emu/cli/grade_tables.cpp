@@ -81,12 +81,14 @@ std::string report_as_csv(std::span<const GradedFile> files) {
     const grader::Grade& grade = file.grade;
     std::vector<std::string> skipped(grade.skipped.size());
     std::ranges::transform(grade.skipped, skipped.begin(), &grader::Skipped::check);
-    std::string problem =
-        grade.has_passed() ? ""
-                           : grade.failures.front().check + ": " + grade.failures.front().problem;
-    if (!grade.has_passed() && grade.failures.front().check == "assembly") {
-      const std::string& messages = grade.failures.front().actual;
-      if (!messages.empty()) problem += ": " + messages.substr(0, messages.find('\n'));
+    std::string problem;
+    std::string command;
+    if (!grade.has_passed()) {
+      const Failure& first = first_to_fix(grade);
+      problem = first.check + ": " + first.problem;
+      if (first.check == "assembly" && !first.actual.empty())
+        problem += ": " + first.actual.substr(0, first.actual.find('\n'));
+      command = debug_command(file.name, first);
     }
     std::array<std::string, 7> cells{file.name,
                                      grade.has_passed() ? "passed" : "FAILED",
@@ -94,7 +96,7 @@ std::string report_as_csv(std::span<const GradedFile> files) {
                                      fmt::to_string(fmt::join(skipped, ", ")),
                                      fmt::to_string(fmt::join(grade.remarks, ". ")),
                                      problem,
-                                     debug_command(file)};
+                                     command};
     std::ranges::transform(cells, cells.begin(), as_cell);
     text += fmt::format("{}\r\n", fmt::join(cells, ","));
   }

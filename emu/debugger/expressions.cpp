@@ -20,16 +20,93 @@ Word read(Cell cell, const Registers& registers, const auto& peek) {
   return cell.kind == kPc ? registers.pc : registers.condition;
 }
 
-std::function<std::int16_t(const Sight&)> parse_operand(std::string_view text,
-                                                        const SourceMap& source) {
-  std::optional<Word> number = parse_word(text);
-  if (!number && !source.symbols().contains(text)) number = parse_condition_code(text);
-  if (number) {
-    return [value = static_cast<std::int16_t>(*number)](const Sight& /*sight*/) { return value; };
+// One side of a comparison: a cell, or else a constant.
+struct Operand {
+  std::string_view text;
+  std::optional<Cell> cell;
+  Word constant = 0;
+  bool is_unsigned = false;  // It is an address, or is written like one.
+};
+
+Operand parse_number_operand(std::string_view text, const SourceMap& source) {
+  const std::int64_t value = *parse_number(text);
+  const bool is_decimal = text.find_first_not_of("#+-0123456789") == std::string_view::npos;
+  return {.text = text,
+          .constant = parse_value(text, source),
+          .is_unsigned = value > INT16_MAX || (value >= 0 && !is_decimal)};
+}
+
+bool names(Cell::Kind kind, std::string_view text, const SourceMap& source) {
+  if (source.symbols().contains(text)) return false;
+  return to_lower(text.substr(text.starts_with('$') ? 1 : 0)) == (kind == kPc ? "pc" : "cc");
+}
+
+// What a name means can depend on the `other` side.
+Operand parse_operand(std::string_view text, std::string_view other, const SourceMap& source) {
+  if (names(kCondition, other, source)) {
+    std::optional<Word> code = parse_condition_code(text);
+    if (!code) code = parse_word(text);
+    if (!code || (*code != kNegative && *code != kZero && *code != kPositive))
+      throw std::invalid_argument("CC is N, Z or P, as in 'if CC == Z'");
+    return {.text = text, .constant = *code};
   }
-  return [cell = parse_cell(text, source)](const Sight& sight) {
-    return static_cast<std::int16_t>(
-        read(cell, sight.processor.registers, [&](Word at) { return sight.memory[at]; }));
+  if (parse_number(text)) return parse_number_operand(text, source);
+  if (text.starts_with('&'))
+    return {.text = text, .constant = source.address_of(text.substr(1)), .is_unsigned = true};
+  const Cell cell = parse_cell(text, source);
+  if (cell.kind == kMemory && !text.starts_with('*') && names(kPc, other, source))
+    return {.text = text, .constant = cell.index, .is_unsigned = true};
+  if (cell.kind == kMemory && is_device(cell.index))
+    throw std::invalid_argument("a condition cannot read a device's register");
+  return {.text = text, .cell = cell, .is_unsigned = cell.kind == kPc};
+}
+
+struct Comparison {
+  std::string_view sign;
+  std::array<bool, 3> holds_if;  // The left is less, equal, greater.
+
+  bool holds(Word left, Word right, bool is_unsigned) const {
+    const int difference = is_unsigned
+                               ? left - right
+                               : static_cast<std::int16_t>(left) - static_cast<std::int16_t>(right);
+    return holds_if[std::clamp(difference, -1, 1) + 1];
+  }
+};
+
+constexpr auto kComparisons = std::to_array<Comparison>({{"==", {false, true, false}},
+                                                         {"!=", {true, false, true}},
+                                                         {"<=", {true, true, false}},
+                                                         {">=", {false, true, true}},
+                                                         {"<", {true, false, false}},
+                                                         {">", {false, false, true}}});
+
+// A condition that no value could change is a mistake, and would silently never stop.
+void check_can_vary(const Operand& left, const Comparison& comparison, const Operand& right) {
+  if (!left.cell && !right.cell) {
+    throw std::invalid_argument(fmt::format(
+        "both sides are numbers; for the word at an address, write *{:.60}", left.text));
+  }
+  if (left.cell && right.cell) return;
+  const bool is_unsigned = left.is_unsigned || right.is_unsigned;
+  const Word constant = left.cell ? right.constant : left.constant;
+  const auto holds_for = [&](Word value) {
+    return left.cell ? comparison.holds(value, constant, is_unsigned)
+                     : comparison.holds(constant, value, is_unsigned);
+  };
+  // The constant itself, and the least and greatest words with a sign and without.
+  if (std::ranges::any_of(std::to_array<Word>({constant, 0, 0x7FFF, 0x8000, 0xFFFF}), holds_for))
+    return;
+  throw std::invalid_argument(
+      is_unsigned ? "that never holds: beside a number in hex, a word runs from x0000 to xFFFF; "
+                    "to compare with a sign, write it in decimal"
+                  : "that never holds: beside a decimal number, a word runs from -32768 to 32767; "
+                    "to compare with no sign, write it in hex");
+}
+
+auto reader_of(const Operand& operand) {
+  return [cell = operand.cell, constant = operand.constant](const Sight& sight) {
+    if (!cell) return constant;
+    return read(*cell, sight.processor.registers, [&](Word at) { return sight.memory[at]; });
   };
 }
 
@@ -90,24 +167,22 @@ Word parse_value(std::string_view text, const SourceMap& source) {
   return source.address_of(text);
 }
 
-std::function<bool(const Sight&)> parse_condition(std::string_view text, const SourceMap& source) {
-  struct Comparison {
-    std::string_view sign;
-    std::array<bool, 3> holds_if;  // The left is less, equal, greater.
-  };
-  constexpr auto kComparisons = std::to_array<Comparison>({{"==", {false, true, false}},
-                                                           {"!=", {true, false, true}},
-                                                           {"<=", {true, true, false}},
-                                                           {">=", {false, true, true}},
-                                                           {"<", {true, false, false}},
-                                                           {">", {false, false, true}}});
+std::function<bool(const Sight&)> parse_condition(std::string_view text, const SourceMap& source,
+                                                  std::optional<Word> watched) {
+  if (text.find("&&") != std::string_view::npos || text.find("||") != std::string_view::npos)
+    throw std::invalid_argument("a condition is one comparison, with no && or ||");
   for (const Comparison& each : kComparisons) {
     const std::size_t at = text.find(each.sign);
     if (at == std::string_view::npos) continue;
-    return [left = parse_operand(trimmed(text.substr(0, at)), source),
-            right = parse_operand(trimmed(text.substr(at + each.sign.size())), source),
-            holds_if = each.holds_if](const Sight& sight) {
-      return holds_if[std::clamp(left(sight) - right(sight), -1, 1) + 1];
+    const std::string_view left_text = trimmed(text.substr(0, at));
+    const std::string_view right_text = trimmed(text.substr(at + each.sign.size()));
+    Operand left = parse_operand(left_text, right_text, source);
+    const Operand right = parse_operand(right_text, left_text, source);
+    if (watched && parse_word(left_text) == watched) left = {left_text, Cell{kMemory, *watched}};
+    check_can_vary(left, each, right);
+    return [each, read_left = reader_of(left), read_right = reader_of(right),
+            is_unsigned = left.is_unsigned || right.is_unsigned](const Sight& sight) {
+      return each.holds(read_left(sight), read_right(sight), is_unsigned);
     };
   }
   throw std::invalid_argument(

@@ -23,9 +23,11 @@ std::optional<std::uint8_t> parse_condition_code(std::string_view text);
 // A number, or the address that a label names.
 Word parse_value(std::string_view text, const SourceMap& source);
 
-// Such as "R1 == 3" or "COUNT < 0". A label stands for its word, as does *ADDRESS. It compares with
-// signs.
-std::function<bool(const Sight&)> parse_condition(std::string_view text, const SourceMap& source);
+// Such as "R1 == 3" or "COUNT < 0". A label stands for its word, as do *ADDRESS and, on the left,
+// the `watched` address. &LABEL is an address, as is a label beside PC. Words are compared with
+// their signs, unless one side is an address, a number in hex or binary, or above 32767.
+std::function<bool(const Sight&)> parse_condition(std::string_view text, const SourceMap& source,
+                                                  std::optional<Word> watched);
 
 // With the escapes of C, and in quotes or not.
 std::string parse_keys(std::string_view text);

@@ -291,7 +291,8 @@ void Shell::add_breakpoint(std::string_view where) {
   if (!where.empty()) {
     if (to_lower(take_word(where)) != "if")
       throw std::invalid_argument("only a condition may follow, as in 'if R1 == 3'");
-    breakpoint.condition = parse_condition(where, source_);
+    breakpoint.condition = parse_condition(
+        where, source_, kIsWatch ? std::optional(breakpoint.address) : std::nullopt);
     text += " if " + printable(where);
   }
   debugger_.breakpoints[++last_breakpoint_] = std::move(breakpoint);

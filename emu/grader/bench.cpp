@@ -13,6 +13,10 @@ namespace {
 
 constexpr int kMostHangs = 20;
 constexpr std::uint64_t kMostInstructions = 20'000'000'000;
+// A file that has failed cannot pass by running longer, so it goes on only while it is quick: a
+// head start, and then five times what a move usually takes.
+constexpr std::uint64_t kHeadStartOnceFailed = 100'000'000;
+constexpr std::uint64_t kInstructionsARunOnceFailed = 10'000;
 
 const Program& return_pad() {
   static const Program pad = assemble(fmt::format(R"(
@@ -44,6 +48,9 @@ Run Bench::run(Machine& machine, std::optional<Detour> detour) {
   run.stop = machine.run(kBudget, run.printed);
   instructions_ += machine.instructions() - run.start.instructions();
   if (run.stop == Stop::kBudgetSpent) ++hangs_;
+  ++runs_;
+  is_slow_and_failed_ |= !failures_.empty() &&
+                         instructions_ > kHeadStartOnceFailed + runs_ * kInstructionsARunOnceFailed;
   return run;
 }
 
@@ -56,7 +63,7 @@ std::optional<Registers> Bench::registers_returned(const Machine& machine) {
 }
 
 bool Bench::is_exhausted() const {
-  return hangs_ >= kMostHangs || instructions_ >= kMostInstructions;
+  return hangs_ >= kMostHangs || instructions_ >= kMostInstructions || is_slow_and_failed_;
 }
 
 std::optional<Word> Bench::find_label(std::string_view name) const {
@@ -149,7 +156,7 @@ void Bench::skip(std::string_view check, std::string reason) {
 }
 
 Grade Bench::finish() {
-  if (is_exhausted() && hangs_ == 0) {
+  if (instructions_ >= kMostInstructions && hangs_ == 0) {
     fail("speed", fmt::format("it ran {} instructions in all, and was stopped", instructions_), "",
          [](Failure& /*failure*/) {});
   }

@@ -105,7 +105,9 @@ class Bench {
   std::map<std::string, std::string> remarks_;
   std::vector<Skipped> skipped_;
   std::uint64_t instructions_ = 0;
+  std::uint64_t runs_ = 0;
   int hangs_ = 0;
+  bool is_slow_and_failed_ = false;
 };
 
 }  // namespace lc2::grader

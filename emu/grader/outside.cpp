@@ -82,6 +82,7 @@ char patient_move(const rules::Board& board) {
 }
 
 void check_refusal(Bench& bench, const Position& at, char key, bool plays_on) {
+  if (bench.is_exhausted()) return;
   Step step = check_key(bench, at, key);
   while (plays_on && step.can_go_on) {
     step = check_key(bench, step.position, patient_move(step.position.board));

@@ -42,6 +42,23 @@ bool try_command(Shell& shell, std::string_view line) try {
   return false;
 }
 
+// Nothing at the end of the input, or after Ctrl-C.
+std::optional<std::string> read_line() {
+  constexpr const char* kPrompt = "(lc2) ";
+  if (isatty(STDOUT_FILENO) != 0) {
+    const std::unique_ptr<char, decltype(&std::free)> typed(readline(kPrompt), std::free);
+    if (!typed) return std::nullopt;
+    if (*typed != '\0') add_history(typed.get());
+    return typed.get();
+  }
+  // The line editor would show no prompt. It follows the output down the pipe, to stay in order.
+  write_all(STDOUT_FILENO, kPrompt, "the output");
+  std::cin.clear();
+  std::clearerr(stdin);
+  std::string line;
+  return std::getline(std::cin, line) ? std::optional(line) : std::nullopt;
+}
+
 void converse(Shell& shell) {
   completing = &shell;
   rl_attempted_completion_function = complete;
@@ -49,14 +66,13 @@ void converse(Shell& shell) {
   stifle_history(kLinesRemembered);
   for (std::string repetition; !shell.has_quit();) {
     is_interrupted = 0;
-    const std::unique_ptr<char, decltype(&std::free)> typed(readline("(lc2) "), std::free);
+    const std::optional<std::string> typed = read_line();
     if (!typed) {
-      std::puts("");
+      write_all(STDOUT_FILENO, "\n", "the output");
       if (is_interrupted == 0) return;
       continue;
     }
-    const std::string line = *typed == '\0' ? repetition : typed.get();
-    if (*typed != '\0') add_history(typed.get());
+    const std::string line = typed->empty() ? repetition : *typed;
     repetition = try_command(shell, line) ? shell.repetition_of(line) : "";
   }
 }

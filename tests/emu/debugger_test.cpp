@@ -227,5 +227,62 @@ TEST_F(Commands, NameWhatIsWrong) {
   EXPECT_THAT(said, Not(HasSubstr("keys")));
 }
 
+// Stores 5, 4, 3, 2, 1 from x7FFE on, so R1 crosses x8000. Returns what `print R1` says at the
+// stop.
+std::string r1_at_first_stop(const std::string& command) {
+  const Assembly assembly = assemble(R"(.ORIG x3000
+        LD  R1, FROM
+        LD  R2, COUNT
+LOOP    STR R2, R1, #0
+        ADD R1, R1, #1
+        ADD R2, R2, #-1
+        BRp LOOP
+        HALT
+FROM    .FILL x7FFE
+COUNT   .FILL 5
+        .END)");
+  SourceMap source;
+  source.add(assembly);
+  Recording recording{Machine(boot_image(assembly.program))};
+  std::string said;
+  Shell shell(recording, source, Shell::Subject::kProgram,
+              {[&](std::string_view text) { said = text; }, [] { return false; }});
+  for (const std::string& line : {command, std::string("continue"), std::string("print R1")})
+    shell.execute(line);
+  return said.substr(5, 5);
+}
+
+TEST(Conditions, MeanWhatTheyLookLike) {
+  for (const auto& [command, r1] : {std::pair{"break LOOP if R1 > x7FFF", "x8000"},
+                                    {"break LOOP if x8000 < R1", "x8001"},
+                                    {"break LOOP if R1 >= 32769", "x8001"},
+                                    {"break LOOP if R1 < 0", "x8000"},
+                                    {"break LOOP if R1 == -32767", "x8001"},
+                                    {"break LOOP if R1 == FROM", "x7FFE"},
+                                    {"break LOOP if R1 > &FROM", "x7FFE"},
+                                    {"break LOOP if PC == LOOP", "x7FFE"},
+                                    {"break LOOP if *x7FFF == 4", "x8000"},
+                                    {"watch x7FFE if x7FFE == 5", "x7FFE"},
+                                    {"watch x8000 if x8000 == R2", "x8000"},
+                                    {"watch x8000 if R1 == x8000", "x8000"}}) {
+    EXPECT_EQ(r1_at_first_stop(command), r1) << command;
+  }
+}
+
+TEST(Conditions, ThatCouldNeverStopAreRefusedWithTheReason) {
+  for (const auto& [condition, reason] : {std::pair{"x7FFE == 5", "write *x7FFE"},
+                                          {"R1 > 32767", "write it in hex"},
+                                          {"R1 < x0000", "write it in decimal"},
+                                          {"R1 == 70000", "does not fit"},
+                                          {"CC == 0", "CC is N, Z or P"},
+                                          {"R1 == Z", "neither a label"},
+                                          {"*xF400 < 0", "a device's register"},
+                                          {"R1 > 0 && R2 > 0", "one comparison"}}) {
+    const std::string command = std::string("break LOOP if ") + condition;
+    EXPECT_THAT([&] { r1_at_first_stop(command); },
+                ThrowsMessage<std::invalid_argument>(HasSubstr(reason)));
+  }
+}
+
 }  // namespace
 }  // namespace lc2::debugger

@@ -137,6 +137,21 @@ TEST(Grader, GivesUpOnAProgramThatHangs) {
   EXPECT_EQ(result.skipped.size(), 1);
 }
 
+TEST(Grader, StopsEarlyOnASlowProgramThatHasAlreadyFailed) {
+  const Grade result = grade(assemble(R"(.ORIG x3000
+NEXT    GETC
+        OUT
+        LD  R1, DELAY
+PAUSE   ADD R1, R1, #-1
+        BRp PAUSE
+        BR  NEXT
+DELAY   .FILL 30000
+        .END)"));
+  EXPECT_THAT(failures_of(result), Contains("prompt:"));
+  EXPECT_EQ(result.skipped.back().check, "the remaining positions");
+  EXPECT_THAT(failures_of(result), testing::Not(Contains("speed:")));
+}
+
 TEST(Starter, IsClassicUpToItsJumpTable) {
   const Program starter = assemble(starter_source()).program;
   const Program& classic = find_bundled_game("classic")->program;

@@ -1,5 +1,8 @@
 // Running, grading, debugging and sharing a program of one's own.
 #include <filesystem>
+#include <sstream>
+
+#include <boost/algorithm/string/replace.hpp>
 
 #include "end_to_end/cluster_fixture.hpp"
 #include "lc2/files.hpp"
@@ -63,6 +66,64 @@ TEST_F(Workbench, AFailedGradeGivesTheCommandThatStopsAtTheFault) {
   const std::string rest = start({"lc2", "grade", file}).await_out_line("lc2 debug ");
   const std::string shown = run({"sh", "-c", bin + "/lc2 debug " + rest + " </dev/null"});
   EXPECT_THAT(shown, EndsWith("LD    R2, BOARD_POINTER\n"));
+}
+
+// The fenced blocks of a page of the docs, without their fences.
+std::vector<std::string> blocks_in(const std::string& page) {
+  std::vector<std::string> blocks;
+  for (std::size_t at = 0; (at = page.find("\n```", at)) != std::string::npos;) {
+    const std::size_t start = page.find('\n', at + 1) + 1;
+    at = page.find("\n```", start) + 1;
+    blocks.push_back(page.substr(start, at - start));
+  }
+  return blocks;
+}
+
+TEST_F(Workbench, TheCoursePageWorksAsWritten) {
+  patience = std::chrono::minutes(4);
+  const std::vector<std::string> blocks =
+      blocks_in(lc2::read_file(TTT_SOURCE_DIR "/docs/course.md"));
+  const auto grade = [&](const char* name, const std::string& source) {
+    directory.write(name, source);
+    Process& grader = pipe("", {"lc2", "grade", name});
+    EXPECT_EQ(grader.await_exit(), 1);
+    return grader.out;
+  };
+  std::filesystem::current_path(directory.path(""));
+  const std::string starter =
+      boost::replace_first_copy(output_of({"lc2", "starter"}), "TO_PRINTOUTCOME         .FILL #0",
+                                "TO_PRINTOUTCOME .FILL PRINTOUTCOME");
+  const auto with = [&](const std::string& code) {
+    return boost::replace_first_copy(starter, "1, 2 or 3\n", "1, 2 or 3\n" + code);
+  };
+  EXPECT_THAT(grade("mine.asm", with(blocks.at(1))), HasSubstr(blocks.at(2)));
+  EXPECT_THAT(grade("mine.asm", with(blocks.at(3))), Not(HasSubstr("PRINTOUTCOME")));
+
+  const std::string classic = lc2::read_file(TTT_SOURCE_DIR "/emu/programs/classic.asm");
+  const std::string report = grade(
+      "practice.asm", boost::replace_first_copy(classic, "STR   R0, R2, #0", "STR   R0, R2, #1"));
+  EXPECT_THAT(report, EndsWith(blocks.at(4)));
+  std::string command = bin + '/' + report.substr(report.rfind("lc2 debug"));
+  command.pop_back();
+  std::string answers;
+  std::istringstream session(blocks.at(5));
+  for (std::string line; std::getline(session, line);) {
+    if (line.starts_with("(lc2) ")) {
+      command += " -x '" + line.substr(6) + "'";
+    } else {
+      answers += line + '\n';
+    }
+  }
+  EXPECT_THAT(run({"sh", "-c", command}), EndsWith(answers));
+  std::filesystem::current_path(bin);
+}
+
+TEST_F(Workbench, TheDebuggerPromptsWhenOnlyItsOutputIsAPipe) {
+  Process debugger({.words = {"sh", "-c", bin + "/lc2 debug classic | cat"}, .on_terminal = true});
+  debugger.await_out("(lc2) ");
+  debugger.type("print PC\n").await_out("PC = x3000");
+  debugger.await_out("(lc2) ");
+  EXPECT_EQ(debugger.type("quit\n").await_exit(), 0);
 }
 
 TEST_F(Workbench, GradesAsCsvKeepEveryNameAsText) {
