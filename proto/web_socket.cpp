@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include <boost/locale/utf.hpp>
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 
@@ -40,6 +41,36 @@ void toggle_mask(std::span<char> payload, const Mask& mask) {
 Mask next_mask() {
   thread_local std::mt19937 bits{std::random_device()()};
   return std::bit_cast<Mask>(static_cast<std::uint32_t>(bits()));
+}
+
+bool is_utf8(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  // Nearly every message is ASCII, and this loop is vectorised.
+  unsigned char all_bits = 0;
+  for (const char byte : text) all_bits |= static_cast<unsigned char>(byte);
+  if (all_bits < 0x80) return true;
+  for (const char* at = text.begin(); at != text.end();) {
+    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(at, text.end()))) return false;
+  }
+  return true;
+}
+
+// The others are unassigned, or are only for an application to report with (section 7.4).
+bool may_be_sent(unsigned code) {
+  return (code >= 1000 && code <= 1003) || (code >= 1007 && code <= 1014) ||
+         (code >= 3000 && code <= 4999);
+}
+
+std::optional<CloseCode> fault_in(Message message) {
+  std::string_view text = message.payload;
+  if (message.opcode == Opcode::kClose && !text.empty()) {
+    const auto byte = [&](std::size_t at) { return static_cast<std::uint8_t>(text[at]); };
+    if (text.size() < 2 || !may_be_sent(byte(0) << 8 | byte(1))) return CloseCode::kProtocolError;
+    text.remove_prefix(2);
+  } else if (message.opcode != Opcode::kText) {
+    return std::nullopt;
+  }
+  return is_utf8(text) ? std::nullopt : std::optional(CloseCode::kNotUtf8);
 }
 
 }  // namespace
@@ -89,6 +120,12 @@ void Reader::feed(std::string_view bytes) {
 }
 
 std::optional<Message> Reader::next() {
+  const std::optional<Message> message = next_unchecked();
+  if (message) failure_ = fault_in(*message);
+  return failure_ ? std::nullopt : message;
+}
+
+std::optional<Message> Reader::next_unchecked() {
   if (!fragmented_) std::string().swap(fragments_);
   while (const std::optional<Frame> frame = next_frame()) {
     if (frame->is_last && frame->part.opcode != Opcode::kMore) return frame->part;

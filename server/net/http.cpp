@@ -1,14 +1,13 @@
 #include "net/http.hpp"
 
 #include <array>
-#include <ctime>
 
 #include <boost/asio/post.hpp>
-#include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include "net/connection.hpp"
+#include "net/http_message.hpp"
 #include "net/waiting_room.hpp"
 #include "net/worker.hpp"
 
@@ -29,63 +28,6 @@ constexpr auto kExchangeTime = std::chrono::seconds(10);
 constexpr std::size_t kMostConnectionsPerAddress = 4096;  // Each browser of a school opens six.
 constexpr std::uint32_t kMostHeaderBytes = 8 << 10;
 
-// Nothing inline, and nothing from another origin. No text can become markup, even by mistake.
-// Safari 15 does not take 'self' to cover the page's own WebSocket, so that is named too.
-std::string content_security_policy(std::string_view host) {
-  const bool is_plain = !host.empty() && std::ranges::all_of(host, [](unsigned char each) {
-    return std::isalnum(each) != 0 || each == '.' || each == '-' || each == ':';
-  });
-  return fmt::format(
-      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src "
-      "'self'{}; "
-      "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for "
-      "'script'",
-      is_plain ? fmt::format(" ws://{0} wss://{0}", host) : "");
-}
-
-using Request = http::request<http::empty_body>;
-
-bool asks_for_web_socket(const Request& request) {
-  constexpr std::size_t kKeyBytes = 24;
-  return request.method() == http::verb::get && request.version() == 11 &&
-         http::token_list(request[http::field::connection]).exists("upgrade") &&
-         http::token_list(request[http::field::upgrade]).exists("websocket") &&
-         request[http::field::sec_websocket_version] == "13" &&
-         request[http::field::sec_websocket_key].size() == kKeyBytes;
-}
-
-// Only a browser's own request counts: a simple client may read until the connection closes.
-bool asks_to_be_kept_alive(const Request& request) {
-  return http::token_list(request[http::field::connection]).exists("keep-alive");
-}
-
-// The other two headers say nothing that is believed, but do show that there was a proxy.
-std::optional<std::string> forwarded_for(const Request& request) {
-  std::optional<std::string> entries;
-  if (request.count(http::field::forwarded) + request.count("X-Real-IP") > 0) entries.emplace();
-  for (auto [line, end] = request.equal_range("X-Forwarded-For"); line != end; ++line) {
-    entries = entries.value_or("") + ',' + std::string(line->value());
-  }
-  return entries;
-}
-
-std::string head_of(const HttpResponse& response, std::string_view host, bool is_kept_alive) {
-  const auto status = static_cast<http::status>(response.status);
-  const char* more = status == http::status::method_not_allowed ? "Allow: GET, HEAD\r\n"
-                     : status == http::status::upgrade_required
-                         ? "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
-                         : "";
-  return fmt::format(
-      "HTTP/1.1 {} {}\r\nDate: {:%a, %d %b %Y %T} GMT\r\n{}Content-Type: {}\r\nCache-Control: "
-      "no-store\r\n"
-      "X-Content-Type-Options: nosniff\r\nContent-Security-Policy: {}\r\n"
-      "Referrer-Policy: no-referrer\r\nConnection: {}{}\r\nContent-Length: {}\r\n\r\n",
-      response.status, std::string_view(http::obsolete_reason(status)),
-      fmt::gmtime(std::time(nullptr)), more, response.content_type, content_security_policy(host),
-      is_kept_alive ? "keep-alive" : "close",
-      status == http::status::upgrade_required ? ", Upgrade" : "", response.body.size());
-}
-
 // One connection's requests and responses, each within a deadline.
 class Exchange final : public StreamUser, private Waiter {
  public:
@@ -101,7 +43,7 @@ class Exchange final : public StreamUser, private Waiter {
   }
 
   void start() {
-    await_request();
+    await_request(kExchangeTime);
     if (!stream_.needs_handshake()) return shake_hands();
     pay_then(peer_, price::kTlsHandshake, &Exchange::shake_hands);
   }
@@ -112,7 +54,7 @@ class Exchange final : public StreamUser, private Waiter {
   std::weak_ptr<Exchange> weak() { return std::static_pointer_cast<Exchange>(shared_from_this()); }
 
   // The deadline keeps it alive. Other threads hold it only weakly, so it ends on its own.
-  void await_request() {
+  void await_request(std::chrono::seconds time) {
     place_.reset();
     place_ = server_->room->enter(peer_.is_exempt ? std::nullopt : std::optional(peer_.network),
                                   [weak = weak(), &worker = worker_] {
@@ -120,7 +62,11 @@ class Exchange final : public StreamUser, private Waiter {
                                       if (const auto self = weak.lock()) self->finish();
                                     });
                                   });
-    deadline_.expires_after(kExchangeTime);
+    set_deadline(time);
+  }
+
+  void set_deadline(std::chrono::seconds time) {
+    deadline_.expires_after(time);
     deadline_.async_wait([this, self = shared_from_this()](ErrorCode error) {
       if (!error) finish();
     });
@@ -150,6 +96,9 @@ class Exchange final : public StreamUser, private Waiter {
     if (error && bytes_.empty()) return finish();
     ErrorCode verdict = error;
     bytes_.append(chunk_.data(), size);
+    if (std::exchange(is_idle_, false)) set_deadline(kExchangeTime);
+    // Some clients send an empty line after a request, which must not spoil the next.
+    if (parsed_ == 0 && bytes_.starts_with("\r\n")) parsed_ = 2;
     if (!error) parsed_ += parser_->put(asio::buffer(bytes_) + parsed_, verdict);
     if (parser_->is_header_done() && !verdict) return take_request();
     if (bytes_.size() >= kMostHeaderBytes) {
@@ -160,10 +109,11 @@ class Exchange final : public StreamUser, private Waiter {
   }
 
   void take_request() {
-    const Request& request = parser_->get();
-    const std::string_view target = request.target();
-    request_ = {.path = std::string(target.substr(0, target.find('?'))),
-                .host = request[http::field::host],
+    const RequestHead& request = parser_->get();
+    const std::optional<Target> target = target_of(request);
+    if (!target) return respond({400, "the request needs one valid Host header\n"});
+    request_ = {.path = std::string(target->path),
+                .host = std::string(target->host),
                 .origin = request[http::field::origin],
                 .visitor = server_->trust.identify(source_, forwarded_for(request))};
     is_kept_alive_ =
@@ -176,9 +126,10 @@ class Exchange final : public StreamUser, private Waiter {
   }
 
   void answer() {
-    const Request& request = parser_->get();
+    const RequestHead& request = parser_->get();
     if (request.method() != http::verb::get && request.method() != http::verb::head) {
-      return respond({405, "only GET and HEAD are allowed\n"});
+      return respond({request.method() == http::verb::unknown ? 501U : 405U,
+                      "only GET and HEAD are allowed\n"});
     }
     if (asks_for_web_socket(request)) {
       request_.upgrade = [weak = weak(), &worker = worker_](
@@ -209,8 +160,7 @@ class Exchange final : public StreamUser, private Waiter {
   }
 
   void respond(const HttpResponse& response) {
-    bytes_ = head_of(response, request_.host, is_kept_alive_);
-    if (parser_->get().method() != http::verb::head) bytes_ += response.body;
+    bytes_ = bytes_of(response, parser_->get(), is_kept_alive_);
     stream_.write(bytes_, *this);
   }
 
@@ -220,7 +170,8 @@ class Exchange final : public StreamUser, private Waiter {
     if (error || !std::exchange(is_kept_alive_, false)) return finish();
     parser_.emplace();
     parsed_ = 0;
-    await_request();
+    is_idle_ = true;
+    await_request(kKeepAliveTime);
     stream_.read(asio::buffer(chunk_), *this);
   }
 
@@ -243,6 +194,7 @@ class Exchange final : public StreamUser, private Waiter {
   std::optional<http::request_parser<http::empty_body>> parser_{std::in_place};
   HttpRequest request_;
   bool is_kept_alive_ = false;
+  bool is_idle_ = false;  // Between a response and the first byte of the next request.
   WaitingRoom::Place place_;
   QuotaPtr quota_;
   Cost cost_{};  // Of the step that waits for its turn.

@@ -8,6 +8,7 @@
 
 #include "model/refusal.hpp"
 #include "net/asio.hpp"
+#include "net/page_files.hpp"
 #include "net/visitor.hpp"
 
 namespace ttt::server {
@@ -28,6 +29,7 @@ struct HttpResponse {
   unsigned status = 200;
   std::string body;
   std::string content_type = "text/plain; charset=utf-8";
+  const PageFile* file = nullptr;  // In place of the body. Only these may be cached.
 };
 
 class HttpServer {

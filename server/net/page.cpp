@@ -29,7 +29,7 @@ std::optional<HttpResponse> find_page_file(std::string_view path) {
   if (file == page_files().end()) return std::nullopt;
   const auto* type = std::ranges::find_if(
       kContentTypes, [&](const auto& each) { return name.ends_with(each.first); });
-  return HttpResponse{200, std::string(file->bytes), type->second};
+  return HttpResponse{.content_type = type->second, .file = &*file};
 }
 
 std::string parse_public_url(std::string_view text) {

@@ -8,7 +8,9 @@ namespace ttt::server {
 
 struct PageFile {
   std::string_view name;
+  std::string_view digest;
   std::string_view bytes;
+  std::string_view gzipped;
 };
 
 std::span<const PageFile> page_files();

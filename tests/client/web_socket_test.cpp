@@ -80,5 +80,39 @@ TEST(WebSockets, FailAsSoonAsAHeaderIsWrong) {
   }
 }
 
+// The code of the Close with which a server answers one message.
+int close_code_after(Opcode opcode, const std::string& payload) {
+  std::string bytes;
+  append_message(bytes, Sender::kClient, opcode, payload);
+  JsonSocket socket(Sender::kServer, "");
+  socket.receive(bytes);
+  const std::string_view output = socket.output();
+  if (!output.starts_with("\x88\x02")) return 0;
+  return static_cast<unsigned char>(output[2]) << 8 | static_cast<unsigned char>(output[3]);
+}
+
+TEST(WebSockets, CloseWithTheCodeThatTheStandardGives) {
+  const auto payload_of = [](int code) {
+    return std::string{static_cast<char>(code >> 8), static_cast<char>(code)};
+  };
+  for (const int code : {1000, 1003, 1007, 1014, 3000, 4999})
+    EXPECT_EQ(close_code_after(Opcode::kClose, payload_of(code) + "\u00E9"), 1000) << code;
+  for (const int code : {0, 999, 1004, 1005, 1006, 1015, 2999, 5000, 65535})
+    EXPECT_EQ(close_code_after(Opcode::kClose, payload_of(code)), 1002) << code;
+  EXPECT_EQ(close_code_after(Opcode::kClose, "\x03"), 1002);
+  // A stray byte, an overlong form, a surrogate, one past the last code point, and one cut short.
+  for (const std::string bad :
+       {"\xFF", "\xC0\xAF", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE2\x82"}) {
+    EXPECT_EQ(close_code_after(Opcode::kText, bad), 1007);
+    EXPECT_EQ(close_code_after(Opcode::kClose, payload_of(1000) + bad), 1007);
+  }
+}
+
+TEST(WebSockets, TakeACharacterThatIsSplitBetweenFragments) {
+  Reader reader(Sender::kServer, 100);
+  EXPECT_THAT(read_bytewise(reader, "\x01\x01\xC3\x80\x01\xA9"),
+              ElementsAre(Pair(Opcode::kText, "\u00E9")));
+}
+
 }  // namespace
 }  // namespace ttt::web_socket

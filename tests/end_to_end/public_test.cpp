@@ -11,7 +11,7 @@ class Public : public Programs {
  protected:
   std::string get(const std::string& path, const std::string& header, std::uint8_t from = 1) const {
     return Socket(http_address, 0, from)
-        .send_bytes("GET " + path + " HTTP/1.1\r\n" + header + "\r\n")
+        .send_bytes("GET " + path + " HTTP/1.1\r\nHost: test\r\n" + header + "\r\n")
         .read_to_end();
   }
 };
@@ -23,7 +23,8 @@ TEST_F(Public, AClassOf300OpensThePageTogetherAndPlaysOnTheDefaults) {
   for (int count = 0; count < 300 * 6; ++count) browsers.emplace_back(http_address);
   for (const char* file : {"/", "/board.svg"}) {
     for (Socket& each : browsers)
-      each.send_bytes(fmt::format("HEAD {} HTTP/1.1\r\nConnection: keep-alive\r\n\r\n", file));
+      each.send_bytes(
+          fmt::format("HEAD {} HTTP/1.1\r\nHost: test\r\nConnection: keep-alive\r\n\r\n", file));
     for (Socket& each : browsers)
       ASSERT_THAT(each.read_until("\r\n\r\n"),
                   AllOf(StartsWith("HTTP/1.1 200"), HasSubstr("\r\nDate: ")));

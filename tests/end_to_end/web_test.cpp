@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "end_to_end/fixture.hpp"
+#include "lc2/files.hpp"
 
 namespace ttt::test {
 namespace {
@@ -29,6 +30,10 @@ class Web : public Programs {
     return Socket(http_address).send_bytes(upgrade(origin, host)).read_until("\r\n").substr(9, 3);
   }
 
+  std::string response_to(const std::string& head) const {
+    return Socket(http_address).send_bytes(head + "\r\n\r\n").read_to_end();
+  }
+
   // What the server says to these messages, up to `last`.
   std::string answer_to(const std::string& messages, std::string_view last) const {
     Socket socket(http_address);
@@ -47,6 +52,63 @@ TEST_F(Web, ThePageIsServedUnderAStrictPolicy) {
   EXPECT_THAT(http_get(http_address, "/ws"), StartsWith("HTTP/1.1 426"));
   EXPECT_THAT(Socket(http_address).send_bytes("GET /" + std::string(9000, 'a')).read_until("\r\n"),
               StartsWith("HTTP/1.1 431"));
+}
+
+TEST_F(Web, AFileIsSentCompressedAndOnlyIfItHasChanged) {
+  start_server();
+  const std::string get = "GET /main.js HTTP/1.1\r\nHost: test\r\n";
+  const auto body_of = [](const std::string& all) { return all.substr(all.find("\r\n\r\n") + 4); };
+  const auto tag_of = [](const std::string& all) {
+    const std::size_t at = all.find("ETag: ") + 6;
+    return all.substr(at, all.find('\r', at) - at);
+  };
+  const std::string plain = response_to(get + "Accept-Encoding: br, gzip;q=0");
+  const std::string packed = response_to(get + "Accept-Encoding: br, GZIP;q=0.5");
+  EXPECT_EQ(body_of(plain), lc2::read_file(TTT_SOURCE_DIR "/client/web/main.js"));
+  EXPECT_THAT(packed, AllOf(HasSubstr("Content-Encoding: gzip"), HasSubstr("Vary: Accept-Encoding"),
+                            HasSubstr("Cache-Control: no-cache")));
+  EXPECT_EQ(run({"gzip", "-dc", directory.write("main.js.gz", body_of(packed))}), body_of(plain));
+  EXPECT_NE(tag_of(packed), tag_of(plain));
+
+  for (const std::string& held : {tag_of(plain), "\"old\", W/" + tag_of(plain), std::string("*")}) {
+    EXPECT_THAT(response_to(get + "If-None-Match: " + held),
+                AllOf(StartsWith("HTTP/1.1 304"), HasSubstr(tag_of(plain)), EndsWith("\r\n\r\n")));
+  }
+  const std::string other = tag_of(http_get(http_address, "/"));
+  EXPECT_THAT(response_to(get + "If-None-Match: " + other), StartsWith("HTTP/1.1 200"));
+  EXPECT_THAT(response_to(get + "If-Match: " + other), StartsWith("HTTP/1.1 412"));
+  EXPECT_THAT(http_get(http_address, "/metrics"), HasSubstr("Cache-Control: no-store"));
+}
+
+TEST_F(Web, RequestsAreReadAsTheStandardsSay) {
+  start_server();
+  for (const auto& [head, status] :
+       {std::pair{"GET / HTTP/1.1", "400"},
+        {"GET / HTTP/1.0", "200"},
+        {"GET / HTTP/1.1\r\nHost: a\r\nHost: b", "400"},
+        {"GET / HTTP/1.1\r\nHost: a b", "400"},
+        {"GET HTTP://a.example/main.js?v=1 HTTP/1.1\r\nHost: a", "200"},
+        {"GET http://a.example HTTP/1.1\r\nHost: a", "200"},
+        {"GET http:///main.js HTTP/1.1\r\nHost: a", "400"},
+        {"\r\nGET / HTTP/1.1\r\nHost: a", "200"},
+        {"GET / HTTP/1.1\r\nHost: a\r\nConnection: keep-alive, close", "200"},
+        {"GET / HTTP/1.1\r\nHost: a\r\nConnection: keep-alive\r\nConnection: close", "200"},
+        {"POST / HTTP/1.1\r\nHost: a", "405"},
+        {"BREW / HTTP/1.1\r\nHost: a", "501"}}) {
+    EXPECT_THAT(response_to(head), AllOf(StartsWith(std::string("HTTP/1.1 ") + status),
+                                         HasSubstr("Connection: close")))
+        << head;
+  }
+  EXPECT_THAT(response_to("GET http://a.example/ HTTP/1.1\r\nHost: b"),
+              HasSubstr("ws://a.example"));
+  EXPECT_THAT(Socket(http_address)
+                  .send_bytes(web_socket_request("test", "Connection: keep-alive\r\n"))
+                  .read_until("\r\n"),
+              StartsWith("HTTP/1.1 101"));
+  EXPECT_THAT(Socket(http_address)
+                  .send_bytes("HEAD / HTTP/1.1\r\nHost: a\r\nConnection: keep-alive\r\n\r\n")
+                  .read_until("\r\n\r\n"),
+              HasSubstr("Keep-Alive: timeout=75"));
 }
 
 TEST_F(Web, OnlyOurOwnPageMayOpenTheSocket) {

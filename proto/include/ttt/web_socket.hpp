@@ -14,7 +14,12 @@ enum class Sender : std::uint8_t { kClient, kServer };
 
 enum class Opcode : std::uint8_t { kMore, kText, kBinary, kClose = 8, kPing, kPong };
 
-enum class CloseCode : std::uint16_t { kNormal = 1000, kProtocolError = 1002, kTooBig = 1009 };
+enum class CloseCode : std::uint16_t {
+  kNormal = 1000,
+  kProtocolError = 1002,
+  kNotUtf8 = 1007,
+  kTooBig = 1009
+};
 
 // A Sec-WebSocket-Key, from 16 random bytes.
 std::string to_key(std::string_view random);
@@ -49,6 +54,7 @@ class Reader {
     bool is_last;
   };
 
+  std::optional<Message> next_unchecked();
   std::optional<Frame> next_frame();
   bool is_allowed(std::uint8_t first_byte, bool is_masked, std::uint64_t size) const;
 
