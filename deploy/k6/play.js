@@ -5,7 +5,17 @@ import { check } from 'k6';
 import { randomBytes } from 'k6/crypto';
 import { b64decode, b64encode } from 'k6/encoding';
 import { Counter, Trend } from 'k6/metrics';
-import { WebSocket } from 'k6/experimental/websockets';
+
+/* global require */
+// Newer releases of k6 deprecate the module's first name, and older ones have no other.
+function loadWebSockets() {
+  try {
+    return require('k6/websockets');
+  } catch {
+    return require('k6/experimental/websockets');
+  }
+}
+const { WebSocket } = loadWebSockets();
 
 export const options = { thresholds: { checks: ['rate==1'], ttt_moves: ['count>0'] } };
 

@@ -44,5 +44,8 @@ expect_orders 'try-restart ttt-server' dpkg -i /ttt.deb
 touch "$root/etc/ttt/environment" "$root/var/lib/ttt/server.db"
 expect_orders 'stop ttt-server' dpkg --remove ttt
 [[ -f $root/etc/ttt/ttt-server.toml ]]
+mkdir -p "$root/etc/systemd/system/multi-user.target.wants"
+ln -s /lib/systemd/system/ttt-{server,door}.service "$root/etc/systemd/system/multi-user.target.wants"
 expect_orders '' dpkg --purge ttt
+[[ -z $(find "$root/etc/systemd" -name 'ttt-*') ]]
 [[ ! -e $root/etc/ttt && -f $root/var/lib/ttt/server.db ]]
