@@ -30,7 +30,7 @@ install(DIRECTORY ${source}/emu/programs/lib DESTINATION ${share}/ttt)
 install(DIRECTORY ${source}/proto/ttt DESTINATION ${share}/ttt/proto)
 install(DIRECTORY ${source}/deploy DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN package EXCLUDE
         PATTERN toolchain EXCLUDE)
-install(FILES ../ssh/sshd_config DESTINATION ${share}/ttt/ssh)
+install(FILES ../ssh/sshd_config ../ssh/wrong_user.txt DESTINATION ${share}/ttt/ssh)
 install(PROGRAMS ../ssh/ttt-door DESTINATION ${share}/ttt/ssh)
 install(DIRECTORY ${source}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ${source}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})

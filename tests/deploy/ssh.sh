@@ -51,6 +51,11 @@ refused 'forwarding failed' visit -o ExitOnForwardFailure=yes -R "0:$net.1:7380"
 refused 'subsystem request failed' timeout 60 sftp -F "$work/config" door
 refused 'permission denied' visit -l root door list
 
+# People who forget the user name are told it, and do not get their address shut out.
+for name in ann bob cy di ed; do refused 'ssh play@' visit -l $name door list; done
+[[ $(visit -n door games 2>&1) != *'ssh play@'* ]]
+visit -n door games
+
 # The lobby, on a terminal.
 tmux=(tmux -S "$work/tmux" -f /dev/null)
 "${tmux[@]}" new-session -d -x 80 -y 30 ssh -F "$work/config" door
