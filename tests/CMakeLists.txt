@@ -70,7 +70,7 @@ ttt_add_tests(end_to_end
   SOURCES admin_test.cpp chaos_test.cpp cluster_test.cpp crash_test.cpp damage_test.cpp fixture.cpp
           lc2_test.cpp load_test.cpp network_test.cpp operating_test.cpp own_games_test.cpp play_test.cpp
           public_test.cpp released_stores_test.cpp terminal_test.cpp tmux_test.cpp web_test.cpp
-          workbench_test.cpp
+          scripted_server_test.cpp workbench_test.cpp
   LINK nlohmann_json::nlohmann_json server_postgres server_sqlite test_processes ttt_client)
 add_dependencies(end_to_end_tests programs)
 

@@ -69,7 +69,9 @@ Entry ask_for_seat(const std::string& command, const Arguments& arguments) {
     fill(*entry.request.mutable_host())->set_unlisted(arguments.is_private);
   }
   if (!arguments.program_file.empty()) {
-    entry.upload = gather_upload(arguments.program_file, arguments.manifest_file);
+    Upload upload = gather_upload(arguments.program_file, arguments.manifest_file);
+    entry.upload = std::move(upload.files);
+    entry.upload_note = std::move(upload.note);
     v1::Host& host = *entry.request.mutable_host();
     host.set_game(std::string(kUploadPrefix) +
                   std::filesystem::path(entry.upload.front().name).stem().native());

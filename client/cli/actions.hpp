@@ -27,6 +27,7 @@ v1::Clock parse_clock(const std::string& text);
 // Each returns the exit code, or throws with one message.
 int carry_out(const std::string& command, Arguments arguments);
 int run_lobby(Arguments arguments, bool is_name_given);
-int run_door(const Common& common, const std::string& public_name);
+int run_door(const Common& common, const std::string& public_name,
+             std::chrono::milliseconds idle_limit);
 
 }  // namespace ttt::cli

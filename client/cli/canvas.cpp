@@ -17,6 +17,21 @@ std::string unstyled(std::string line) {
   return line;
 }
 
+// A terminal would pile what does not fit into its last column. Styles are all kept.
+std::string cut_to(std::size_t columns, std::string_view line) {
+  std::string kept;
+  for (std::size_t used = 0; !line.empty();) {
+    std::size_t size = 1;
+    const bool is_style = line.front() == '\x1B';
+    if (is_style) size = std::min(line.find('m'), line.size() - 1) + 1;
+    while (size < line.size() && (line[size] & 0xC0) == 0x80) ++size;
+    if (!is_style) used += columns_of(line.substr(0, size));
+    if (is_style || used <= columns) kept += line.substr(0, size);
+    line.remove_prefix(size);
+  }
+  return kept;
+}
+
 }  // namespace
 
 std::string Canvas::styled(std::string_view text, const char* style) const {
@@ -24,21 +39,33 @@ std::string Canvas::styled(std::string_view text, const char* style) const {
 }
 
 void Canvas::add(const std::string& line) {
-  lines_.push_back({line + (columns_of(unstyled(line)) < look_.columns ? kEraseRest : ""), 1});
+  const std::size_t width = columns_of(unstyled(line));
+  lines_.push_back({width < look_.columns ? line + kEraseRest : cut_to(look_.columns, line), 1});
   ++rows_;
 }
 
 void Canvas::add_text(std::string_view text, const char* style) {
   const std::string whole = lc2::printable(text);
-  const std::string_view gap = whole.find("   ") == std::string::npos ? " " : "   ";
   std::string_view rest = whole;
-  for (;;) {
-    const std::size_t end =
-        columns_of(rest) > look_.columns ? rest.rfind(gap, look_.columns) : std::string_view::npos;
-    add(styled(rest.substr(0, end), style));
-    if (end == std::string_view::npos) return;
-    rest.remove_prefix(end + gap.size());
+  while (columns_of(rest) > look_.columns) {
+    const std::size_t fits = std::max<std::size_t>(cut_to(look_.columns, rest).size(), 1);
+    const std::size_t space = rest.rfind(' ', fits);
+    const bool is_one_word = space == std::string_view::npos;
+    add(styled(lc2::printable(rest.substr(0, is_one_word ? fits : space)), style));
+    rest.remove_prefix(is_one_word ? fits : space + 1);
   }
+  add(styled(lc2::printable(rest), style));
+}
+
+void Canvas::add_hints(std::span<const std::string> hints) {
+  constexpr std::string_view kGap = "   ";
+  if (hints.empty()) return;
+  std::string line;
+  for (const std::string& hint : hints.first(hints.size() - 1)) {
+    if (line.size() + hint.size() + kGap.size() + hints.back().size() <= look_.columns)
+      line.append(hint).append(kGap);
+  }
+  add(styled(line + hints.back(), kFaint));
 }
 
 void Canvas::add_copyable(std::string_view text) {
@@ -53,6 +80,11 @@ void Canvas::add_copyable(std::string_view text) {
 void Canvas::add(const Canvas& below) {
   lines_.insert(lines_.end(), below.lines_.begin(), below.lines_.end());
   rows_ += below.rows_;
+}
+
+void Canvas::set_rows(std::size_t rows) {
+  for (; rows_ > rows; lines_.pop_back()) rows_ -= lines_.back().rows;
+  while (rows_ < rows) add("");
 }
 
 std::string Canvas::bytes() const {

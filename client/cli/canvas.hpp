@@ -1,6 +1,7 @@
 // Lines of text, as the bytes that draw them over whatever a terminal shows, so nothing flickers.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,11 +28,15 @@ class Canvas {
 
   // It may be styled, and is cut at the window's edge.
   void add(const std::string& line);
-  // Broken between words; or if it has runs of spaces, between the phrases that those part.
+  // Broken between words.
   void add_text(std::string_view text, const char* style);
+  // One row of what the keys do: the last hint, after as many of the others as fit.
+  void add_hints(std::span<const std::string> hints);
   // The terminal wraps it, so that it is copied as one line.
   void add_copyable(std::string_view text);
   void add(const Canvas& below);
+  // Drops lines from the end, or adds empty ones.
+  void set_rows(std::size_t rows);
 
   std::size_t rows() const { return rows_; }
   std::string bytes() const;

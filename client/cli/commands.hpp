@@ -1,6 +1,7 @@
 // The commands of `ttt`. Each returns its exit code, or throws with one message.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -17,6 +18,7 @@ inline constexpr int kExitOutOfInput = 3;
 struct Door {
   std::string visitor;  // Their address.
   std::string command;  // How they came, as in "ssh -t play@example.org".
+  std::chrono::milliseconds idle_limit;
 };
 
 struct Common {
@@ -35,6 +37,9 @@ struct Common {
     if (!servers.empty()) return servers;
     return usual_servers.empty() ? "127.0.0.1:7306" : usual_servers;
   }
+  std::optional<std::chrono::milliseconds> idle_limit() const {
+    return door ? std::optional(door->idle_limit) : std::nullopt;
+  }
 };
 
 // One channel to open, with the seat's file if it is a player's.
@@ -42,6 +47,7 @@ struct Entry {
   v1::ClientFrame request;
   std::optional<SavedSeat> seat;
   std::vector<client::UploadFile> upload;
+  std::string upload_note;  // Which manifest goes with it.
 };
 
 int run_filter(const Common& common, Entry entry);
@@ -59,6 +65,10 @@ struct ListOptions {
   std::string search;
   std::string game;
 };
+
+// Up to `limit` matches, over as many pages as that takes.
+v1::MatchList fetch_matches(const Common& common, const v1::List& request, std::uint32_t limit);
+v1::GameList fetch_games(const Common& common);
 
 int run_list(const Common& common, const ListOptions& options);
 int run_games(const Common& common, bool as_json);

@@ -46,6 +46,7 @@ void DisplayPane::write(std::string_view bytes) {
 }
 
 void DisplayPane::put(char byte) {
+  if (byte == '\n') marks_.take_line(lines_.back());
   if (byte == '\f') lines_.clear();
   if (byte == '\f' || byte == '\n' || column_ >= kLongestLine) {
     if (lines_.size() == kMostLines) lines_.pop_front();
@@ -81,16 +82,18 @@ std::vector<std::string> DisplayPane::view(std::size_t width, std::size_t height
     const std::size_t excess = lines.size() - std::min(lines.size(), height);
     erase(0, is_redrawn ? latest.first : std::min(latest.first, excess));
     pinned = latest.size;
-    // Too tall a board loses its spacing and rules before any row with a square in it.
-    if (pinned >= height) {
-      const auto is_filler = [](const std::string& line) {
-        return line.find_first_not_of(" |-+") == std::string::npos;
+    // Too tall a board loses its spacing, and then its rules, before any row with a square in it.
+    for (const char* filler : {" |", " |-+"}) {
+      if (pinned + 1 < height) break;
+      const auto is_filler = [&](const std::string& line) {
+        return line.find_first_not_of(filler) == std::string::npos;
       };
       const auto end = lines.begin() + static_cast<std::ptrdiff_t>(pinned);
       const auto kept_end = std::remove_if(lines.begin(), end, is_filler);
-      pinned = std::min<std::size_t>(kept_end - lines.begin(), height);
+      pinned = kept_end - lines.begin();
       lines.erase(kept_end, end);
     }
+    pinned = std::min(pinned, height);
   }
   if (lines.size() > height) erase(pinned, lines.size() - height);
   return lines;

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/board_marks.hpp"
+
 namespace ttt::cli {
 
 class DisplayPane {
@@ -16,11 +18,14 @@ class DisplayPane {
   // the view starts at the latest board, and keeps it in place however much is printed below.
   std::vector<std::string> view(std::size_t width, std::size_t height) const;
 
+  const BoardMarks& marks() const { return marks_; }
+
  private:
   void put(char byte);
 
   std::deque<std::string> lines_{1};
   std::size_t column_ = 0;
+  BoardMarks marks_;
 };
 
 }  // namespace ttt::cli

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "cli/actions.hpp"
+#include "cli/menu.hpp"
 #include "cli/output.hpp"
 #include "lc2/text.hpp"
 #include "ttt/client/servers.hpp"
@@ -40,7 +41,7 @@ std::string variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-Door door_from_environment(const std::string& public_name) {
+Door door_from_environment(const std::string& public_name, std::chrono::milliseconds idle_limit) {
   std::string visitor;
   std::string their_port;
   std::string host;
@@ -51,9 +52,11 @@ Door door_from_environment(const std::string& public_name) {
   if (error)
     throw std::runtime_error(
         "ssh-door is for OpenSSH's ForceCommand, and SSH_CONNECTION is not set");
-  if (!public_name.empty()) return {visitor, "ssh -t " + public_name};
-  return {visitor, fmt::format("ssh -t {}{}@{}", port == "22" ? "" : "-p " + port + ' ',
-                               variable("USER"), host)};
+  if (!public_name.empty()) return {visitor, "ssh -t " + public_name, idle_limit};
+  return {
+      visitor,
+      fmt::format("ssh -t {}{}@{}", port == "22" ? "" : "-p " + port + ' ', variable("USER"), host),
+      idle_limit};
 }
 
 bool is_offered(const std::string& command, const std::string& subject) {
@@ -63,14 +66,38 @@ bool is_offered(const std::string& command, const std::string& subject) {
          subject.empty() == (offer->subject == Offer::Subject::kNone);
 }
 
+// Every visitor has the same user name, so it cannot stand for theirs. Nothing, after Ctrl-C.
+std::optional<std::string> ask_for_name(const Common& common) {
+  constexpr std::size_t kUsualLongestName = 32;
+  Menu menu(common.idle_limit());
+  MenuPage page{.title = "What should others call you?", .question = {{"Your name, if you like"}}};
+  for (;;) {
+    const std::optional<Menu::Choice> choice = menu.choose(page);
+    if (!choice) return std::nullopt;
+    if (lc2::count_characters(choice->text) <= kUsualLongestName) return choice->text;
+    page.title = fmt::format("A name may have {} characters.", kUsualLongestName);
+    page.question->typed = choice->text;
+  }
+}
+
+int serve(const std::string& command, Arguments arguments) {
+  if (is_interactive() && (command == "play" || command == "host" || command == "join")) {
+    const std::optional<std::string> name = ask_for_name(arguments.common);
+    if (!name) return kExitInterrupted;
+    arguments.name = *name;
+  }
+  return carry_out(command, std::move(arguments));
+}
+
 }  // namespace
 
-int run_door(const Common& common, const std::string& public_name) {
+int run_door(const Common& common, const std::string& public_name,
+             std::chrono::milliseconds idle_limit) {
   Arguments arguments{
       .common = {.servers = common.servers.empty() ? "http://127.0.0.1:7380/" : common.servers,
                  .ca_file = common.ca_file,
                  .tls = common.tls,
-                 .door = door_from_environment(public_name)}};
+                 .door = door_from_environment(public_name, idle_limit)}};
   const client::Dialer dialer = client::dialer_for(arguments.common.servers);
   if (dialer.pages.size() != dialer.addresses.size()) {
     throw std::runtime_error(
@@ -88,7 +115,7 @@ int run_door(const Common& common, const std::string& public_name) {
   command = lc2::to_lower(command);
   if (command.empty() && is_interactive()) return run_lobby(arguments, false);
   if (line.size() <= kLongestCommand && is_offered(command, arguments.subject))
-    return carry_out(command, arguments);
+    return serve(command, arguments);
   note(
       fmt::format("run {} alone for the lobby, or with one of: play, host, join CODE, solo, watch "
                   "[MATCH], replay MATCH, resume CODE, list, games",

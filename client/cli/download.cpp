@@ -23,6 +23,7 @@ class Download final : public Errand {
   // with.
   void on_update(ChannelId channel, std::string_view display, const v1::State* state) override {
     if (is_caught_up_) return;
+    note_progress();
     copy_.display += display;
     if (state == nullptr) return;
     copy_.state = *state;
@@ -31,6 +32,7 @@ class Download final : public Errand {
   }
 
   void on_steps(ChannelId channel, const v1::StepList& page) override {
+    note_progress();
     std::vector<v1::Step>& steps = copy_.steps;
     steps.insert(steps.end(), page.steps().begin(), page.steps().end());
     if (steps.size() < page.total() && !page.steps().empty()) {
@@ -56,8 +58,9 @@ class Download final : public Errand {
   }
 
   void on_answer(ChannelId channel, const v1::ServerFrame& answer) override {
-    answer.has_program_piece() ? take(channel, answer.program_piece())
-                               : take(channel, answer.source_piece());
+    note_progress();
+    if (answer.has_program_piece()) return take(channel, answer.program_piece());
+    take(channel, answer.source_piece());
   }
 
   void take(ChannelId channel, const v1::ProgramPiece& piece) {

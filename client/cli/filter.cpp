@@ -21,6 +21,7 @@ class Filter final : public Visit {
     if (!match.invite().empty()) report("invite", match.invite());
     if (match.seat() != v1::SEAT_UNSPECIFIED) report("seat", name_of(match.seat()));
     if (!match.invite().empty() && !link().empty()) report("link", link());
+    if (!upload_note().empty()) note(upload_note());
     if (common().door && saved_seat()) report("resume", resume_command());
     if (common().share_as.empty() && saved_seat() && is_upload(match.game())) note(kSourceIsOpen);
     if (common().share_as.empty()) return;

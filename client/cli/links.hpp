@@ -1,4 +1,4 @@
-// The page's links, as people paste them.
+// The page's links and the host's commands, as people paste them.
 #pragma once
 
 #include <optional>
@@ -11,9 +11,16 @@ struct Link {
   std::string page;  // Its URL, which is also the way to the server.
   std::string code;
   bool is_invite;
+  bool needs_tls = false;  // A command says so with a flag.
 };
 
 // Nothing, if it is no link to a match. Brackets, quotes and closing punctuation are dropped.
 std::optional<Link> parse_link(std::string_view text);
+
+// A link, a command to join or watch, or an invite alone. `page` is empty if it names no server.
+std::optional<Link> parse_pasted(std::string_view text);
+
+// For terminals that do not mark a paste: whether one read holds what nobody types in an instant.
+bool looks_pasted(std::string_view bytes);
 
 }  // namespace ttt::cli

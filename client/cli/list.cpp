@@ -35,6 +35,7 @@ class Pages final : public Errand {
   void on_list(const v1::MatchList& page) override {
     if (!page.lobby_order() && !(request_.search().empty() && request_.game().empty()))
       return fail("this server is too old for --search and --game");
+    note_progress();
     result_.mutable_matches()->MergeFrom(page.matches());
     result_.set_next_page_token(page.next_page_token());
     wanted_ -= std::min<std::uint32_t>(wanted_, page.matches_size());
@@ -57,6 +58,7 @@ class GamePages final : public Errand {
 
  private:
   void on_games(const v1::GameList& page) override {
+    note_progress();
     result_.mutable_games()->MergeFrom(page.games());
     if (page.games().empty() || page.next_page_token().empty()) return finish(0);
     v1::ListGames request;
@@ -74,8 +76,7 @@ v1::MatchList fetch(const Common& common, const ListOptions& options, bool finis
   request.set_search(options.search);
   request.set_game(options.game);
   const std::uint32_t usual = finished && !options.finished ? kUsualFinished : kUsualLive;
-  v1::MatchList list;
-  Pages(common, request, options.limit > 0 ? options.limit : usual, list).run();
+  v1::MatchList list = fetch_matches(common, request, options.limit > 0 ? options.limit : usual);
   if (!list.next_page_token().empty() && !options.json) {
     note(fmt::format("there are more {0} matches: ttt list --{0} --page {1}{2}{3}",
                      finished ? "finished" : "live", list.next_page_token(),
@@ -83,16 +84,6 @@ v1::MatchList fetch(const Common& common, const ListOptions& options, bool finis
                      options.game.empty() ? "" : " --game " + lc2::shell_word(options.game)));
   }
   return list;
-}
-
-std::string age_of(const v1::MatchSummary& match) {
-  using namespace std::chrono;
-  const auto age =
-      system_clock::now() - system_clock::time_point(milliseconds(match.created_unix_ms()));
-  if (age >= 48h) return fmt::format("{}d", age / 24h);
-  if (age >= 2h) return fmt::format("{}h", age / 1h);
-  return age >= 2min ? fmt::format("{}m", age / 1min)
-                     : fmt::format("{}s", std::max<std::int64_t>(age / 1s, 0));
 }
 
 using Row = std::vector<std::string>;
@@ -132,7 +123,7 @@ std::string to_table(const v1::MatchList& list) {
   for (const v1::MatchSummary& match : list.matches()) {
     rows.push_back({or_dash(match.match()), or_dash(match.game()), name_of(match.phase()),
                     or_dash(match.x_name()), or_dash(match.o_name()),
-                    std::to_string(match.spectators()), age_of(match),
+                    std::to_string(match.spectators()), age_of(match.created_unix_ms()),
                     match.has_outcome() ? describe_result(match.outcome()) : "-"});
   }
   return to_table(rows);
@@ -148,6 +139,18 @@ std::string to_table(const v1::GameList& list) {
 }
 
 }  // namespace
+
+v1::MatchList fetch_matches(const Common& common, const v1::List& request, std::uint32_t limit) {
+  v1::MatchList list;
+  Pages(common, request, limit, list).run();
+  return list;
+}
+
+v1::GameList fetch_games(const Common& common) {
+  v1::GameList list;
+  GamePages(common, list).run();
+  return list;
+}
 
 int run_list(const Common& common, const ListOptions& options) {
   v1::MatchList list = fetch(common, options, options.finished);
@@ -171,8 +174,7 @@ int run_list(const Common& common, const ListOptions& options) {
 }
 
 int run_games(const Common& common, bool as_json) {
-  v1::GameList list;
-  GamePages(common, list).run();
+  const v1::GameList list = fetch_games(common);
   lc2::write_all(STDOUT_FILENO, as_json ? to_json(list) + '\n' : to_table(list), "the list");
   return 0;
 }

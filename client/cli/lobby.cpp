@@ -8,6 +8,9 @@
 #include "cli/links.hpp"
 #include "cli/lobby_memory.hpp"
 #include "cli/menu.hpp"
+#include "cli/output.hpp"
+#include "cli/pickers.hpp"
+#include "cli/survey.hpp"
 #include "lc2/files.hpp"
 #include "lc2/text.hpp"
 #include "ttt/client/servers.hpp"
@@ -19,6 +22,7 @@ namespace {
 
 constexpr auto kClocks = std::to_array<std::string_view>({"", "15+1", "60+2", "300"});
 constexpr std::size_t kMostSeatsShown = 5;
+constexpr std::chrono::milliseconds kLongestWaitForSeats{1500};
 
 class Lobby {
  public:
@@ -43,13 +47,19 @@ class Lobby {
     for (char last = 'p'; !is_leaving_;) {
       if (!menu_) {
         find_seats();
-        menu_.emplace("Tic-tac-toe on the LC-2", last);
+        if (live_seats_ > 0) last = '1';
+        menu_.emplace(arguments_.common.idle_limit());
       }
-      const std::optional<Menu::Choice> choice = menu_->choose(items(), std::exchange(notice_, {}));
+      MenuPage page{"Tic-tac-toe on the LC-2", items(), 0, std::exchange(notice_, {})};
+      page.selected = (std::ranges::find(page.items, last, &MenuItem::key) - page.items.begin()) %
+                      page.items.size();
+      const std::optional<Menu::Choice> choice = menu_->choose(std::move(page));
       if (!choice || choice->key == 'q') return 0;
-      last = choice->key;
+      last = choice->is_paste ? 'j' : choice->key;
       try {
         take(*choice);
+      } catch (const IdleTooLong&) {
+        throw;
       } catch (const std::exception& error) {
         notice_ = view::as_sentence(error.what());
       }
@@ -58,35 +68,52 @@ class Lobby {
   }
 
  private:
+  using Standing = SurveyedSeat::Standing;
+
+  Common for_saved_seats() const { return {.program = arguments_.common.program}; }
+
   void find_seats() {
     if (arguments_.common.door) return;
-    seats_ = SavedSeat::load_all(lc2::state_directory());
-    std::erase_if(seats_, [](const SavedSeat& each) { return each.fields.match().empty(); });
+    seats_ = survey(SavedSeat::load_all(lc2::state_directory()), for_saved_seats(),
+                    kLongestWaitForSeats);
+    std::erase_if(seats_, [](const SurveyedSeat& each) {
+      return each.standing == Standing::kNeverAnswered || each.standing == Standing::kGone;
+    });
     while (seats_.size() > kMostSeatsShown) seats_.pop_back();
+    live_seats_ = std::ranges::count(seats_, Standing::kLive, &SurveyedSeat::standing);
   }
 
-  std::vector<Menu::Item> items() const {
+  void add_seats(std::vector<MenuItem>& items, std::size_t first, std::size_t end) const {
+    for (std::size_t at = first; at < end; ++at) {
+      const auto& [seat, standing, opponent, news] = seats_[at];
+      const std::string& game = seat.fields.game();
+      items.push_back(
+          {.key = static_cast<char>('1' + at),
+           .label = standing == Standing::kOver
+                        ? fmt::format("See how {}{} ended", game, opponent)
+                        : fmt::format("Go on as {}{} in {}", seat.fields.seat(), opponent, game),
+           .starts_group = at == first,
+           .detail = news});
+    }
+  }
+
+  std::vector<MenuItem> items() const {
     const auto shown = [](const std::string& text, const char* otherwise) {
       return text.empty() ? otherwise : text;
     };
-    std::vector<Menu::Item> items{{.key = 'p', .label = "Play now", .starts_group = true},
-                                  {'i', "Invite a friend"},
-                                  {'j', "Join a friend", "The invite or its link"},
-                                  {'l', "Play the LC-2"},
-                                  {'w', "Watch"}};
+    std::vector<MenuItem> items;
+    add_seats(items, 0, live_seats_);  // First, since a forfeit may be running.
+    items.insert(items.end(), {{.key = 'p', .label = "Play now", .starts_group = true},
+                               {'i', "Invite a friend"},
+                               {'j', "Join a friend", "The invite or its link"},
+                               {'l', "Play the LC-2"},
+                               {'w', "Watch, or see who is waiting"}});
     if (arguments_.common.door)
       items.push_back({'r', "Go back to a match", "The code that your seat showed"});
-    for (std::size_t at = 0; at < seats_.size(); ++at) {
-      const saved::Seat& seat = seats_[at].fields;
-      items.push_back(
-          {.key = static_cast<char>('1' + at),
-           .label = fmt::format("Go on as {} in {} {}", seat.seat(), seat.game(), seat.match()),
-           .starts_group = at == 0});
-    }
+    add_seats(items, live_seats_, seats_.size());
     items.push_back({'n', "Name    " + shown(arguments_.name, "anonymous"), "Your name",
                      arguments_.name, true});
-    items.push_back(
-        {'g', "Game    " + shown(arguments_.game, "classic"), "A game's name", arguments_.game});
+    items.push_back({'g', "Game    " + shown(arguments_.game, "classic")});
     items.push_back({'c', "Clock   " + shown(arguments_.clock, "none")});
     if (const std::string server = arguments_.common.servers_or_default();
         !arguments_.common.door) {
@@ -97,49 +124,79 @@ class Lobby {
   }
 
   void take(const Menu::Choice& choice) {
+    if (choice.is_paste) return follow(choice.text);
     switch (choice.key) {
-      case 'p': return go("play");
-      case 'i': return go("host");
-      case 'l': return go("solo");
-      case 'w': return go("watch");
+      case 'p': return go("play", arguments_);
+      case 'i': return go("host", arguments_);
+      case 'l': return go("solo", arguments_);
+      case 'w': return choose_match();
       case 'n': return set_name(choice.text);
       case 's': return change_server(choice.text);
-      case 'g': arguments_.game = choice.text; return;
+      case 'g': return choose_game();
       case 'c': return set_next_clock();
       case 'j':
+        if (parse_pasted(choice.text)) return follow(choice.text);
+        [[fallthrough]];
       case 'r':
-        if (!choice.text.empty()) go(choice.key == 'j' ? "join" : "resume", choice.text);
+        if (!choice.text.empty()) go(choice.key == 'j' ? "join" : "resume", about(choice.text));
         return;
-      default: return resume(seats_.at(choice.key - '1'));
+      default: return resume(seats_.at(choice.key - '1').seat);
     }
   }
 
-  void go(const std::string& command, const std::string& subject = "") {
+  Arguments about(const std::string& subject) const {
     Arguments arguments = arguments_;
     arguments.subject = subject;
-    // The link says how its own server is reached.
-    if (const auto link = parse_link(subject); link && !arguments.common.door) {
-      if (!is_on_own_server(*link)) arguments.common.ca_file.clear();
-      arguments.common.tls = !arguments.common.ca_file.empty();
-    }
+    return arguments;
+  }
+
+  void go(const std::string& command, Arguments arguments) {
     menu_.reset();
     const int exit_code = carry_out(command, std::move(arguments));
     // The menu would cover the code that a visitor needs to come back.
     is_leaving_ = arguments_.common.door && exit_code == kExitInterrupted;
   }
 
+  void follow(const std::string& pasted) {
+    const std::optional<Link> link = parse_pasted(pasted);
+    if (!link)
+      throw std::runtime_error("what you pasted is neither an invite nor a link to a match");
+    if (link->code.empty()) throw std::runtime_error("that link is cut short; ask for it again");
+    Arguments arguments = about(link->code);
+    // The link says how its own server is reached. A visitor can name no other.
+    if (Common& common = arguments.common; !link->page.empty() && !common.door) {
+      if (!is_on_own_server(*link)) common.ca_file.clear();
+      common.tls = link->needs_tls || !common.ca_file.empty();
+      common.servers = link->page;
+    }
+    go(link->is_invite ? "join" : "watch", std::move(arguments));
+  }
+
+  void choose_game() {
+    const std::string present = arguments_.game.empty() ? "classic" : arguments_.game;
+    if (const auto game = pick_game(*menu_, arguments_.common, present)) arguments_.game = *game;
+  }
+
+  void choose_match() {
+    const std::optional<v1::MatchSummary> match = pick_match(*menu_, arguments_.common);
+    if (!match) return;
+    if (!match->can_be_joined()) return go("watch", about(match->match()));
+    Arguments arguments = arguments_;
+    arguments.game = match->game();
+    arguments.clock = format_clock(match->clock());
+    go("play", std::move(arguments));
+  }
+
   bool is_on_own_server(const Link& link) const {
+    if (link.needs_tls && link.page == arguments_.common.servers_or_default()) return true;
     const std::optional<Url> url = parse_url(link.page);
     return url && link.page.starts_with("https:") &&
            arguments_.common.servers_or_default().find(url->address.host) != std::string::npos;
   }
 
   void resume(const SavedSeat& seat) {
-    Arguments arguments{.common = {.program = arguments_.common.program},
-                        .subject = seat.fields.match(),
-                        .seat = seat.fields.seat()};
-    menu_.reset();
-    carry_out("resume", std::move(arguments));
+    go("resume",
+       {.common = for_saved_seats(), .subject = seat.fields.match(), .seat = seat.fields.seat()});
   }
 
   void set_next_clock() {
@@ -178,7 +235,8 @@ class Lobby {
 
   Arguments arguments_;
   LobbyMemory memory_;
-  std::vector<SavedSeat> seats_;
+  std::vector<SurveyedSeat> seats_;
+  std::size_t live_seats_ = 0;  // They are the first.
   std::string notice_;
   std::optional<Menu> menu_;
   bool is_leaving_ = false;

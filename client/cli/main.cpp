@@ -24,6 +24,7 @@ struct Operating {
   std::string socket;
   std::string ban_time;
   std::string door_name;
+  std::string door_idle_time = "29m";  // Just short of ChannelTimeout in deploy/ssh/sshd_config.
 };
 
 std::string from_environment(const char* name) {
@@ -194,6 +195,10 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   for (CLI::App* each : app.get_subcommands({})) add_common(*each, arguments);
 }
 
+std::chrono::milliseconds parse_idle_time(const std::string& text) {
+  return std::chrono::ceil<std::chrono::milliseconds>(lc2::parse_time(text, 1ms, 24h));
+}
+
 void add_operating(CLI::App& app, Arguments& arguments, Operating& operating) {
   CLI::App* admin = app.add_subcommand("admin", "Operate a server that runs with --admin")
                         ->require_subcommand(1)
@@ -232,6 +237,10 @@ void add_operating(CLI::App& app, Arguments& arguments, Operating& operating) {
   door->add_option("--as", operating.door_name,
                    "What visitors give to ssh; by default the address that this one reached")
       ->type_name("USER@HOST");
+  door->add_option("--idle-time", operating.door_idle_time,
+                   "End a visit in which nothing is typed or drawn for this long; by default 29m")
+      ->type_name("TIME")
+      ->check(lc2::parsed_by(parse_idle_time));
 }
 
 int run_command_line(int argc, char** argv) {
@@ -265,7 +274,8 @@ Examples:
   }
   if (app.get_subcommands().empty()) return run_lobby(arguments, app.count("--name") > 0);
   const CLI::App& command = *app.get_subcommands().front();
-  if (command.get_name() == "ssh-door") return run_door(common, operating.door_name);
+  if (command.get_name() == "ssh-door")
+    return run_door(common, operating.door_name, parse_idle_time(operating.door_idle_time));
   if (command.get_name() != "admin") return carry_out(command.get_name(), arguments);
   return run_admin(operating.socket,
                    {command.get_subcommands().front()->get_name(),

@@ -3,52 +3,40 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "cli/menu_page.hpp"
 #include "cli/terminal.hpp"
 
 namespace ttt::cli {
 
 class Menu {
  public:
-  struct Item {
-    char key;
-    std::string label;
-    std::optional<std::string> prompt;  // If choosing it asks for a line of text,
-    std::string text;                   // which starts as this.
-    bool starts_group = false;
-  };
-
   struct Choice {
-    char key;
-    std::string text;
+    char key = '\0';
+    std::size_t place = 0;  // Among the items.
+    std::string text;       // What was typed at its prompt.
+    bool is_paste = false;  // No item was chosen; `text` was pasted at the list.
   };
 
   // Takes the terminal until it is destroyed.
-  Menu(std::string title, char selected) : title_(std::move(title)), selected_(selected) {}
+  explicit Menu(IdleLimit idle_limit);
 
-  // Nothing, after Ctrl-C.
-  std::optional<Choice> choose(std::vector<Item> items, std::string notice);
+  // Nothing, from Ctrl-C on. A page may have a question in place of any items.
+  std::optional<Choice> choose(MenuPage page);
 
  private:
-  std::size_t place() const;
   void on_key(const lc2::KeyPress& press);
-  void select(char key);
+  void select(std::size_t place);
   void edit(const lc2::KeyPress& press);
+  void finish(Choice choice);
   void redraw();
 
-  std::string title_;
-  char selected_;
-  std::vector<Item> items_;
-  std::vector<std::size_t> rows_;  // Where each was drawn.
-  std::string notice_;
-  std::optional<std::string> typed_;
+  MenuPage page_;
+  DrawnMenu drawn_;
   std::optional<Choice> choice_;
+  bool is_interrupted_ = false;
   boost::asio::io_context io_{1};
-  Terminal terminal_{io_,
-                     {.on_key = [this](lc2::KeyPress press) { on_key(press); },
-                      .redraw = [this] { redraw(); },
-                      .on_interrupt = [this] { io_.stop(); }}};
+  Terminal terminal_;
 };
 
 }  // namespace ttt::cli

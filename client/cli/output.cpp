@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <chrono>
+
 #include <fmt/format.h>
 
 #include "lc2/files.hpp"
@@ -41,6 +44,20 @@ void report_outcome(const v1::Outcome& outcome) {
 std::size_t columns_of(std::string_view text) {
   const std::size_t enough = 2 * text.size() + 1;
   return enough - (fmt::formatted_size("{:<{}}", text, enough) - text.size());
+}
+
+std::string age_of(std::int64_t created_unix_ms) {
+  using namespace std::chrono;
+  const auto age = system_clock::now() - system_clock::time_point(milliseconds(created_unix_ms));
+  if (age >= 48h) return fmt::format("{}d", age / 24h);
+  if (age >= 2h) return fmt::format("{}h", age / 1h);
+  return age >= 2min ? fmt::format("{}m", age / 1min)
+                     : fmt::format("{}s", std::max<std::int64_t>(age / 1s, 0));
+}
+
+std::string format_clock(const v1::Clock& clock) {
+  if (clock.initial_ms() == 0) return "";
+  return fmt::format("{}+{}", clock.initial_ms() / 1000.0, clock.increment_ms() / 1000.0);
 }
 
 std::string result_of(const v1::Outcome& outcome) {

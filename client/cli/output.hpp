@@ -24,6 +24,12 @@ void report_outcome(const v1::Outcome& outcome);
 // How much of a terminal's line it takes.
 std::size_t columns_of(std::string_view text);
 
+// As in "45s" or "3h".
+std::string age_of(std::int64_t created_unix_ms);
+
+// As --clock takes it: "60+2", or nothing for no clock.
+std::string format_clock(const v1::Clock& clock);
+
 // As in "O (played)".
 std::string result_of(const v1::Outcome& outcome);
 

@@ -18,7 +18,8 @@ namespace {
 
 class Stepper {
  public:
-  explicit Stepper(const MatchCopy& recording) : recording_(recording), state_(recording.state) {
+  Stepper(const MatchCopy& recording, IdleLimit idle_limit)
+      : recording_(recording), state_(recording.state), idle_limit_(idle_limit) {
     // What was so at the end would mislead in the middle.
     state_.clear_outcome();
     state_.clear_draws();
@@ -40,7 +41,7 @@ class Stepper {
  private:
   std::size_t last() const { return recording_.steps.size() - 1; }
 
-  void on_key(lc2::KeyPress key) {
+  void on_key(const lc2::KeyPress& key) {
     using enum lc2::KeyPress::Kind;
     const auto is_any = [&](std::string_view letters) {
       return letters.find(key.character) != std::string_view::npos;
@@ -74,7 +75,7 @@ class Stepper {
                          .state = state_,
                          .display = display,
                          .status = status(),
-                         .keys = "Right or Space forwards   Left backwards   Home, End   q leave"},
+                         .keys = {"Right forwards", "Left back", "Home, End", "q leave"}},
                         Terminal::look()),
                    "ttt: a replay");
   }
@@ -82,12 +83,14 @@ class Stepper {
   const MatchCopy& recording_;
   v1::Opened opened_ = recording_.opened;
   v1::State state_;
+  IdleLimit idle_limit_;
   std::size_t step_ = 0;
   boost::asio::io_context io_{1};
   Terminal terminal_{io_,
-                     {.on_key = [this](lc2::KeyPress key) { on_key(key); },
+                     {.on_key = [this](const lc2::KeyPress& key) { on_key(key); },
                       .redraw = [this] { redraw(); },
-                      .on_interrupt = [this] { io_.stop(); }}};
+                      .on_interrupt = [this] { io_.stop(); }},
+                     idle_limit_};
 };
 
 }  // namespace
@@ -108,7 +111,7 @@ int run_replay(const Common& common, const v1::Watch& match, const std::string& 
     print_display(recording.display);
     if (recording.state.has_outcome()) report_outcome(recording.state.outcome());
   } else if (cast_file.empty()) {
-    Stepper(recording).run();
+    Stepper(recording, common.idle_limit()).run();
   } else {
     note("wrote " + cast_file + ", which 'asciinema play' shows");
   }

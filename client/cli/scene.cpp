@@ -19,6 +19,41 @@ constexpr std::size_t kWidestRule = 72;
 
 constexpr std::size_t kIndent = 2;
 constexpr std::size_t kRowsForABoard = 12;
+constexpr std::size_t kRowsForASmallBoard = 4;
+
+using Emphasis = BoardMarks::Emphasis;
+
+// How a square stands out: by a style, or with no colour by the characters on each side.
+struct Highlight {
+  const char* style;
+  char before;
+  char after;
+};
+
+Highlight highlight_for(Emphasis emphasis) {
+  switch (emphasis) {
+    case Emphasis::kLastMove: return {";4", '(', ')'};
+    case Emphasis::kWinningLine: return {";7", '*', '*'};
+    case Emphasis::kWinningMove: return {";4;7", '{', '}'};
+    case Emphasis::kNone: break;
+  }
+  return {"", ' ', ' '};
+}
+
+// The indexes of the three lines that show the latest board. None if it is not all in view.
+std::vector<std::size_t> find_board_rows(std::span<const std::string> pane,
+                                         std::string_view board) {
+  std::vector<std::size_t> rows;
+  std::string squares;
+  for (std::size_t at = pane.size(); at-- > 0 && rows.size() < 3;) {
+    if (const std::optional<std::string> row = read_board_row(pane[at])) {
+      rows.insert(rows.begin(), at);
+      squares.insert(0, *row);
+    }
+  }
+  if (squares != board) rows.clear();
+  return rows;
+}
 
 class Painter {
  public:
@@ -32,53 +67,91 @@ class Painter {
       if (!is_alone || find_player(scene_.state, seat) != nullptr) add_player(seat);
     }
     const Canvas below = footer();
-    const std::size_t chrome_rows = canvas_.rows() + below.rows();
-    const bool has_rules = look_.rows >= chrome_rows + 2 + kRowsForABoard;
-    const std::size_t most_rows =
-        std::max(look_.rows, chrome_rows + 1) - chrome_rows - (has_rules ? 2 : 0);
-
+    const std::size_t free_rows = look_.rows - std::min(look_.rows, canvas_.rows() + below.rows());
+    const bool has_rules = free_rows >= 2 + kRowsForABoard;
     if (has_rules) canvas_.add(rule(" LC-2 display "));
-    std::vector<std::string> pane =
-        scene_.display.view(std::max<std::size_t>(look_.columns, 4) - 3, most_rows);
-    pane.resize(std::max(pane.size(), std::min(kUsualPaneRows, most_rows)));
-    squares = find_squares(pane, canvas_.rows(), kIndent);
-    const auto marked = std::ranges::find(squares, scene_.marked.value_or('\0'), &Square::key);
-    for (std::string& line : pane) {
-      line.insert(0, kIndent, ' ');
-      if (marked != squares.end() && marked->row == canvas_.rows()) {
-        line.replace(marked->column - 1, 3, {'[', marked->key, ']'});
-      }
-      canvas_.add(with_marks(line));
-    }
+    // While there is only an invite to send, a sliver of the display would be clutter.
+    if (!is_waiting() || free_rows >= kRowsForASmallBoard)
+      squares = add_pane(std::max<std::size_t>(free_rows - (has_rules ? 2 : 0), 1));
     if (has_rules) canvas_.add(rule(""));
     canvas_.add(below);
     return canvas_.bytes();
   }
 
+  std::string draw_help() {
+    Canvas last(look_);
+    last.add_text("Any key goes back to the match", kBold);
+    const auto add_if_it_fits = [&](const auto& add) {
+      Canvas longer = canvas_;
+      add(longer);
+      if (longer.rows() + last.rows() <= look_.rows) canvas_ = longer;
+    };
+    for (const std::string& warning : scene_.warnings)
+      add_if_it_fits([&](Canvas& canvas) { canvas.add_text(warning, kWarning); });
+    for (const std::string& command : scene_.commands)
+      add_if_it_fits([&](Canvas& canvas) { canvas.add_copyable(command); });
+    for (std::size_t at = 0; at + 1 < scene_.keys.size(); ++at)
+      add_if_it_fits([&](Canvas& canvas) { canvas.add_text(scene_.keys[at], kFaint); });
+    canvas_.add(last);
+    return canvas_.bytes();
+  }
+
  private:
-  // In a small window the board comes first, unless there is nothing to do yet but invite.
+  bool is_waiting() const { return scene_.state.phase() == v1::PHASE_WAITING; }
+
   Canvas footer() const {
-    Canvas status(look_);
-    Canvas keys(look_);
-    status.add_text(scene_.status, scene_.is_urgent ? kUrgent : kBold);
-    keys.add_text(scene_.keys, kFaint);
+    Canvas footer(look_);
+    footer.add_text(scene_.status, scene_.is_urgent ? kUrgent : kBold);
     for (const std::string& command : scene_.commands) {
-      Canvas longer = status;
+      Canvas longer = footer;
       longer.add_copyable(command);
-      const bool fits = canvas_.rows() + kRowsForABoard + longer.rows() + keys.rows() <= look_.rows;
-      if (fits || scene_.state.phase() == v1::PHASE_WAITING) status = longer;
+      if (is_waiting() && canvas_.rows() + longer.rows() < look_.rows) footer = longer;
     }
-    status.add(keys);
-    return status;
+    footer.add_hints(scene_.keys);
+    return footer;
+  }
+
+  std::vector<Square> add_pane(std::size_t most_rows) {
+    std::vector<std::string> pane =
+        scene_.display.view(std::max<std::size_t>(look_.columns, 4) - 3, most_rows);
+    pane.resize(std::max(pane.size(), std::min(kUsualPaneRows, most_rows)));
+    const std::vector<Square> squares = find_squares(pane, canvas_.rows(), kIndent);
+    const auto marked = std::ranges::find(squares, scene_.marked.value_or('\0'), &Square::key);
+    const std::vector<std::size_t> rows = find_board_rows(pane, scene_.display.marks().board());
+    for (std::size_t at = 0; at < pane.size(); ++at) {
+      std::string line = std::string(kIndent, ' ') + pane[at] + ' ';
+      if (marked != squares.end() && marked->row == canvas_.rows())
+        line.replace(marked->column - 1, 3, {'[', marked->key, ']'});
+      const auto row = std::ranges::find(rows, at);
+      canvas_.add(row == rows.end() ? with_marks(line) : board_row(line, row - rows.begin()));
+    }
+    return squares;
+  }
+
+  std::string board_row(std::string_view line, std::size_t row) const {
+    std::string shown;
+    std::size_t done = 0;
+    for (std::size_t at = 0; at < kColumnsOfSquares.size(); ++at) {
+      const Emphasis emphasis = scene_.display.marks().emphasis_of(3 * row + at);
+      if (emphasis == Emphasis::kNone) continue;
+      const std::size_t column = kIndent + kColumnsOfSquares[at];
+      const auto [style, before, after] = highlight_for(emphasis);
+      const char letter = line[column];
+      shown += with_marks(line.substr(done, column - 1 - done));
+      shown += look_.has_colour ? styled(std::string{' ', letter, ' '},
+                                         (std::string(colour_of(letter)) + style).c_str())
+                                : std::string{before, letter, after};
+      done = column + 2;
+    }
+    return shown + with_marks(line.substr(done));
   }
 
   std::string styled(std::string_view text, const char* style) const {
     return canvas_.styled(text, style);
   }
 
-  std::string mark(char letter) const {
-    return styled({&letter, 1}, letter == 'O' ? "1;36" : "1;31");
-  }
+  static const char* colour_of(char letter) { return letter == 'O' ? "1;36" : "1;31"; }
+  std::string mark(char letter) const { return styled({&letter, 1}, colour_of(letter)); }
 
   std::string with_marks(std::string_view line) const {
     const auto is_in_word = [&](std::size_t at) {
@@ -102,16 +175,16 @@ class Painter {
     return styled(line, kFaint);
   }
 
+  // In a narrow window the match's ID gives way, since help has it too.
   std::string heading() const {
     if (scene_.opened.match().empty()) return styled("ttt", kBold);
-    std::string line =
-        fmt::format("{}  match {}", styled(lc2::printable(scene_.opened.game()), kBold),
-                    lc2::printable(scene_.opened.match()));
-    if (const std::uint32_t count = scene_.state.spectators()) {
-      line += fmt::format("  {} watching", count);
-    }
-    if (!view_.draws.empty()) line += "  " + view_.draws;
-    return line;
+    const std::string game = lc2::printable(scene_.opened.game());
+    const std::string id = "  match " + lc2::printable(scene_.opened.match());
+    std::string news;
+    if (const std::uint32_t count = scene_.state.spectators())
+      news += fmt::format("  {} watching", count);
+    if (!view_.draws.empty()) news += "  " + view_.draws;
+    return styled(game, kBold) + (columns_of(game + id + news) <= look_.columns ? id : "") + news;
   }
 
   // In a narrow window the name gives way to the clock, and the rest takes another row.
@@ -156,6 +229,7 @@ class Painter {
 }  // namespace
 
 std::string draw(const Scene& scene, const Look& look, std::vector<Square>* squares) {
+  if (scene.shows_help) return Painter(scene, look).draw_help();
   std::vector<Square> unwanted;
   return Painter(scene, look).draw(squares != nullptr ? *squares : unwanted);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,9 +20,12 @@ struct Scene {
   const DisplayPane& display;
   std::string status;
   bool is_urgent = false;
-  std::vector<std::string> commands;  // To be copied, so they wrap instead of being cut.
-  std::string keys;
-  std::optional<char> marked;  // The square that is pointed at, or whose move is on its way.
+  // To be copied, so they wrap instead of being cut. They show while the match waits, or as help.
+  std::vector<std::string> commands;
+  std::vector<std::string> warnings;  // About an upload. They show only as help.
+  std::vector<std::string> keys;      // The last always shows, and the others as there is room.
+  bool shows_help = false;            // In place of the match.
+  std::optional<char> marked;         // The square that is pointed at, or whose move is on its way.
 };
 
 // Also gives where it has drawn the squares.

@@ -1,5 +1,6 @@
 // `ttt` on a terminal: playing or watching on one steady screen.
 #include <deque>
+#include <sstream>
 
 #include <fmt/format.h>
 
@@ -18,6 +19,7 @@ using namespace std::chrono_literals;
 using client::Clock;
 
 constexpr char kControlR = '\x12';
+constexpr char kControlT = '\x14';
 constexpr std::string_view kFlowControlKeys = "\x11\x13";  // Meant for the terminal, not the game.
 constexpr auto kRedrawPeriod = 100ms;
 constexpr auto kNoticeableWait = 300ms;
@@ -41,7 +43,11 @@ class Screen final : public Visit {
       report("match", opened().match());
       report_outcome(state().outcome());
     } else if (is_seated() && common().share_as.empty()) {
-      note("your seat is kept for a while; to go on, run: " + resume_command());
+      const bool was_queueing = state().phase() == v1::PHASE_WAITING && opened().invite().empty();
+      note(fmt::format("{}; to go on, run: {}",
+                       was_queueing ? "nobody is paired with you while you are away"
+                                    : "your seat is kept for a while",
+                       resume_command()));
     }
   }
 
@@ -51,6 +57,11 @@ class Screen final : public Visit {
   bool is_own_turn() const { return seen().is_your_turn; }
   bool can_offer_rematch() const { return seen().can_offer_rematch && !is_offline_; }
 
+  bool is_asked_for_rematch() const {
+    return can_offer_rematch() &&
+           find_player(state(), opponent_of(opened().seat()))->wants_rematch();
+  }
+
   // The terminal is taken only once there is something to show, so an early error is a plain line.
   void take_terminal() {
     if (terminal_ || is_finished()) return;
@@ -59,10 +70,11 @@ class Screen final : public Visit {
     terminal_.emplace(
         io(),
         Terminal::Handlers{
-            .on_key = [this](lc2::KeyPress key) { on_key(key); },
+            .on_key = [this](const lc2::KeyPress& key) { on_key(key); },
             .redraw = [this] { redraw(); },
             .on_interrupt =
-                [this] { finish(state().has_outcome() || !is_seated() ? 0 : kExitInterrupted); }});
+                [this] { finish(state().has_outcome() || !is_seated() ? 0 : kExitInterrupted); }},
+        common().idle_limit());
     tick();
   }
 
@@ -103,6 +115,9 @@ class Screen final : public Visit {
     if (!state().has_outcome()) ended_at_ = state_at_;
     if (!display.empty() || latest->phase() != state().phase()) notice_until_ = {};
     if (latest->has_outcome()) is_confirming_ = false;
+    // Help must not hide a move or a result.
+    if (terminal_ && (latest->phase() != state().phase() || latest->turn() != state().turn()))
+      shows_help_ = false;
     Visit::on_update(id, display, latest);
     // A player who quits with no opponent has nothing to stay for.
     const bool has_quit =
@@ -127,6 +142,17 @@ class Screen final : public Visit {
     show_notice(text);
     press_typed_keys();
     take_terminal();
+  }
+
+  // They are printed before the terminal is taken, and so would not be seen until the end.
+  void on_warnings(ChannelId id, const v1::Warnings& warnings) override {
+    if (!terminal_) Visit::on_warnings(id, warnings);
+    warnings_.clear();
+    std::istringstream lines(warnings.text());
+    for (std::string line; std::getline(lines, line);) {
+      if (line.find(": warning: ") != std::string::npos) warnings_.push_back(line);
+    }
+    shows_help_ = !warnings_.empty();
   }
 
   // The player may be in another window.
@@ -155,7 +181,14 @@ class Screen final : public Visit {
     move_to(std::move(request));
   }
 
-  void on_key(lc2::KeyPress press) {
+  void on_key(const lc2::KeyPress& press) {
+    if (std::exchange(shows_help_, false)) return;
+    if (press.kind == lc2::KeyPress::Kind::kPaste)
+      return show_notice("What is pasted is not played.");
+    if (press.character == kControlT && !opened().match().empty()) {
+      shows_help_ = true;
+      return;
+    }
     if (press.kind != lc2::KeyPress::Kind::kCharacter) return point(press);
     if (kFlowControlKeys.find(press.character) != std::string_view::npos) return;
     const char letter = lc2::to_lower(press.character);
@@ -235,41 +268,51 @@ class Screen final : public Visit {
     if (is_confirming_) return "Resign? Press y to give up, or any other key to play on.";
     if (Clock::now() < notice_until_) return notice_;
     if (sending_ && is_waiting_long()) return "Sending your move... " + link_trouble_;
-    return link_trouble_.empty() || state().has_outcome() ? seen().status : link_trouble_;
+    if (!link_trouble_.empty() && !state().has_outcome()) return link_trouble_;
+    const view::MatchView view = view::view_of(opened(), state(), state_age());
+    return view.prospect.empty() || is_offline_ ? view.status : view.status + ' ' + view.prospect;
   }
 
-  std::string keys() const {
-    if (!is_seated()) return "q stop watching";
-    if (state().has_outcome()) return can_offer_rematch() ? "r rematch   q leave" : "q leave";
-    if (state().phase() == v1::PHASE_WAITING) return "q call it off   Ctrl-C leave for now";
-    if (cursor_) return "Enter takes the square   Ctrl-C leave for now";
-    if (state().players_size() == 1) return "Ctrl-C leave for now";
-    return fmt::format("{}   Ctrl-C leave for now",
-                       opened().game() == "classic"
-                           ? "1-9, arrows or a click move   q or Ctrl-R resign"
-                           : "Ctrl-R resign");
+  std::vector<std::string> keys() const {
+    if (!is_seated()) return {"q stop watching"};
+    if (state().has_outcome() && can_offer_rematch()) return {"r rematch", "q leave"};
+    if (state().has_outcome()) return {"q leave"};
+    const std::string leave = "Ctrl-C leave for now";
+    if (state().phase() == v1::PHASE_WAITING) return {"q call it off", leave};
+    if (cursor_) return {"Enter takes the square", leave};
+    if (state().players_size() == 1) return {leave};
+    if (squares_.empty()) return {"Ctrl-R resign", leave};
+    return {"1-9, arrows or a click", gives_up('q') ? "q resign" : "Ctrl-R resign", leave};
+  }
+
+  // The server's clocks are unknown while it is out of reach, so they stand still.
+  std::chrono::milliseconds state_age() const {
+    return std::chrono::duration_cast<std::chrono::milliseconds>(
+        std::max(stalled_at_.value_or(Clock::now()), state_at_) - state_at_);
   }
 
   void redraw() {
     if (!terminal_) return;
-    std::vector<std::string> commands;
-    if (is_seated() && !state().has_outcome()) commands = share_commands();
-    // The server's clocks are unknown while it is out of reach, so they stand still.
-    const auto age = std::chrono::duration_cast<std::chrono::milliseconds>(
-        std::max(stalled_at_.value_or(Clock::now()), state_at_) - state_at_);
     const bool can_move = is_own_turn() && !sending_;
-    const Scene scene{.opened = opened(),
-                      .state = state(),
-                      .state_age = age,
-                      .display = display_,
-                      .status = status(),
-                      .is_urgent = can_move && link_trouble_.empty(),
-                      .commands = std::move(commands),
-                      .keys = keys(),
-                      .marked = sending_ ? sending_ : cursor_};
+    Scene scene{.opened = opened(),
+                .state = state(),
+                .state_age = state_age(),
+                .display = display_,
+                .status = status(),
+                .is_urgent = (can_move || is_asked_for_rematch()) && link_trouble_.empty(),
+                .warnings = warnings_,
+                .keys = keys(),
+                .shows_help = shows_help_,
+                .marked = sending_ ? sending_ : cursor_};
+    if (!opened().match().empty()) {
+      scene.keys.emplace_back("Ctrl-T help");
+      if (is_seated() || shows_help_) scene.commands = share_commands();
+      if (!upload_note().empty()) scene.commands.push_back(view::as_sentence(upload_note()));
+    }
     const std::string frame = draw(scene, Terminal::look(), &squares_);
-    terminal_->show(frame, can_move ? "Your move - ttt" : "ttt",
-                    is_own_turn() && !squares_.empty());
+    const char* title = is_asked_for_rematch() ? "A rematch? - ttt" : "ttt";
+    terminal_->show(frame, can_move ? "Your move - ttt" : title,
+                    is_own_turn() && !squares_.empty() && !shows_help_);
   }
 
   std::optional<Terminal> terminal_;
@@ -281,6 +324,7 @@ class Screen final : public Visit {
   std::optional<char> sending_;
   std::optional<Clock::time_point> stalled_at_;  // When that key went, or the link did.
   std::string link_trouble_;
+  std::vector<std::string> warnings_;
   std::string notice_;
   Clock::time_point notice_until_;
   Clock::time_point state_at_;
@@ -288,7 +332,7 @@ class Screen final : public Visit {
   bool is_following_;
   bool was_live_ = false;
   bool is_confirming_ = false;
-
+  bool shows_help_ = false;
   bool is_offline_ = false;
 };
 
@@ -297,9 +341,14 @@ class Screen final : public Visit {
 int run_screen(const Common& common, Entry entry) {
   const bool is_following = entry.request.has_watch() && entry.request.watch().match().empty();
   Screen screen(common, std::move(entry), is_following);
-  const int exit_code = screen.run();
-  screen.sign_off();
-  return exit_code;
+  try {
+    const int exit_code = screen.run();
+    screen.sign_off();
+    return exit_code;
+  } catch (const IdleTooLong&) {
+    screen.sign_off();
+    throw;
+  }
 }
 
 }  // namespace ttt::cli

@@ -6,8 +6,10 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/links.hpp"
 #include "lc2/files.hpp"
 #include "lc2/text.hpp"
+#include "lc2/times.hpp"
 
 namespace ttt::cli {
 namespace {
@@ -31,8 +33,12 @@ bool is_interactive() {
   return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0 && !lc2::is_terminal_dumb();
 }
 
-Terminal::Terminal(boost::asio::io_context& io, Handlers handlers)
-    : handlers_(std::move(handlers)), signals_(io, SIGINT, SIGWINCH), input_(io) {
+Terminal::Terminal(boost::asio::io_context& io, Handlers handlers, IdleLimit idle_limit)
+    : handlers_(std::move(handlers)),
+      signals_(io, SIGINT, SIGWINCH),
+      input_(io),
+      idle_limit_(idle_limit),
+      idle_timer_(io) {
   read_keys();
   await_signal();
 }
@@ -53,6 +59,7 @@ void Terminal::show(const std::string& frame, std::string_view title, bool takes
   if (bytes == shown_) return;
   lc2::write_all(STDOUT_FILENO, shown_.empty() ? "\x1B[2J" + bytes : bytes, "the screen");
   shown_ = std::move(bytes);
+  restart_idle_timer();
 }
 
 void Terminal::ring() {
@@ -60,11 +67,20 @@ void Terminal::ring() {
 }
 
 void Terminal::read_keys() {
-  input_.read(256, [this](std::string_view bytes) {
+  input_.read(lc2::kLongestPaste, [this](std::string_view bytes) {
     if (bytes.empty()) return handlers_.on_interrupt();
-    for (const lc2::KeyPress key : decoder_.decode(bytes)) {
+    restart_idle_timer();
+    std::vector<lc2::KeyPress> keys = decoder_.decode(bytes);
+    // Within a paste that is marked, the decoder gives no keys.
+    if (!keys.empty() && looks_pasted(bytes))
+      keys = {{.kind = lc2::KeyPress::Kind::kPaste, .text = std::string(bytes)}};
+    for (const lc2::KeyPress& key : keys) {
       if (key.character == kControlD) return handlers_.on_interrupt();
-      key.character == kControlL ? redraw_all() : handlers_.on_key(key);
+      if (key.character == kControlL) {
+        redraw_all();
+      } else {
+        handlers_.on_key(key);
+      }
     }
     handlers_.redraw();
     read_keys();
@@ -75,7 +91,18 @@ void Terminal::await_signal() {
   signals_.async_wait([this](boost::system::error_code error, int signal_number) {
     if (error) return;
     await_signal();
-    signal_number == SIGINT ? handlers_.on_interrupt() : redraw_all();
+    if (signal_number == SIGINT) return handlers_.on_interrupt();
+    redraw_all();
+  });
+}
+
+void Terminal::restart_idle_timer() {
+  if (!idle_limit_) return;
+  idle_timer_.expires_after(*idle_limit_);
+  idle_timer_.async_wait([limit = *idle_limit_](boost::system::error_code error) {
+    if (!error)
+      throw IdleTooLong("nothing happened for " + lc2::format_time(limit) +
+                        ", so the visit is over");
   });
 }
 

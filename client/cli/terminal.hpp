@@ -2,9 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <stdexcept>
 #include <string>
 
 #include <boost/asio/signal_set.hpp>
+#include <boost/asio/steady_timer.hpp>
 
 #include "cli/canvas.hpp"
 #include "cli/input.hpp"
@@ -13,15 +16,23 @@
 
 namespace ttt::cli {
 
+// Thrown out of the io_context's run, so that the terminal is put back before the reason is told.
+struct IdleTooLong : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// How long nothing may be typed or drawn.
+using IdleLimit = std::optional<std::chrono::milliseconds>;
+
 class Terminal {
  public:
   struct Handlers {
-    std::function<void(lc2::KeyPress)> on_key;
+    std::function<void(const lc2::KeyPress&)> on_key;
     std::function<void()> redraw;
     std::function<void()> on_interrupt;  // Ctrl-C, Ctrl-D, or the terminal going away.
   };
 
-  Terminal(boost::asio::io_context& io, Handlers handlers);
+  Terminal(boost::asio::io_context& io, Handlers handlers, IdleLimit idle_limit);
 
   static Look look();
   // While it takes clicks, the terminal does not let text be selected.
@@ -31,6 +42,7 @@ class Terminal {
  private:
   void read_keys();
   void await_signal();
+  void restart_idle_timer();
   void redraw_all();
 
   Handlers handlers_;
@@ -39,6 +51,8 @@ class Terminal {
   Input input_;
   lc2::KeyDecoder decoder_;
   std::string shown_;
+  IdleLimit idle_limit_;
+  boost::asio::steady_timer idle_timer_;
 };
 
 inline constexpr int kExitInterrupted = 130;

@@ -22,9 +22,21 @@ fs::path manifest_beside(const fs::path& program) {
   return {};
 }
 
+// A file such as nim.game.txt, as an editor may have saved it, is not taken for it.
+std::string note_on_missing_manifest(const fs::path& program) {
+  const std::string wanted = program.stem().native() + ".game";
+  std::string note = "there is no " + wanted + ", so the manifest is classic's";
+  std::error_code error;
+  for (const fs::path& file : fs::directory_iterator(absolute(program).parent_path(), error)) {
+    if (lc2::to_lower(file.filename().native()).starts_with(lc2::to_lower(wanted)))
+      return note + "; " + file.filename().native() + " is not used unless you rename it";
+  }
+  return note;
+}
+
 }  // namespace
 
-std::vector<client::UploadFile> gather_upload(const fs::path& program, fs::path manifest) {
+Upload gather_upload(const fs::path& program, fs::path manifest) {
   constexpr std::size_t kLongestName = 200;
   std::vector<client::UploadFile> files;
   const auto add = [&](const std::string& name, const fs::path& file) {
@@ -42,8 +54,12 @@ std::vector<client::UploadFile> gather_upload(const fs::path& program, fs::path 
     if (exists(file)) add(absolute(file).lexically_normal().lexically_relative(folder), file);
   }
   if (manifest.empty()) manifest = manifest_beside(program);
-  if (!manifest.empty()) add(manifest.filename().replace_extension(".game"), manifest);
-  return files;
+  if (manifest.empty()) return {files, note_on_missing_manifest(program)};
+  // The server knows a manifest by its ending.
+  std::string name = manifest.filename();
+  if (!lc2::to_lower(name).ends_with(".game")) name += ".game";
+  add(name, manifest);
+  return {files, "the manifest is " + manifest.filename().native()};
 }
 
 }  // namespace ttt::cli

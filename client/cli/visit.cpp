@@ -13,9 +13,15 @@ namespace {
 
 using lc2::shell_word;
 
+std::chrono::seconds patience_of(const Common& common) {
+  constexpr std::uint32_t kMostSeconds = 10;
+  return std::chrono::seconds(std::min(common.retry_seconds, kMostSeconds));
+}
+
 client::Dialer make_dialer(const Common& common) {
   client::Dialer dialer = client::dialer_for(common.servers_or_default());
   dialer.give_up_after = std::chrono::seconds(common.retry_seconds);
+  dialer.patience_at_first = patience_of(common);
   if (common.tls) dialer.use_tls(common.ca_file);
   if (common.door) dialer.forwarded_for = common.door->visitor;
   return dialer;
@@ -55,11 +61,31 @@ void Errand::on_failed(const client::Hangup& why) {
 }
 
 void Errand::on_refused(ChannelId /*channel*/, const v1::Error& error) {
+  if (error.retry()) return wait_out(error.message());
   fail(error.message());
 }
 
+void Errand::on_reconnecting(const client::Hangup& why) {
+  if (why.code == v1::ERROR_CODE_STORE_UNAVAILABLE) wait_out(why.reason);
+}
+
+void Errand::wait_out(const std::string& trouble) {
+  if (std::exchange(is_waiting_out_, true)) return;
+  patience_.expires_after(patience_of(common_));
+  patience_.async_wait([this, trouble](boost::system::error_code error) {
+    if (!error && is_waiting_out_) fail(trouble);
+  });
+}
+
+void Errand::note_progress() {
+  is_waiting_out_ = false;
+}
+
 Visit::Visit(const Common& common, Entry entry)
-    : Errand(common), seat_(std::move(entry.seat)), may_hold_seat_(entry.request.has_resume()) {
+    : Errand(common),
+      seat_(std::move(entry.seat)),
+      upload_note_(std::move(entry.upload_note)),
+      may_hold_seat_(entry.request.has_resume()) {
   if (seat_) seat_->save();  // First, so that a lost reply loses nothing.
   session().set_upload(std::move(entry.upload));
   channel_ = session().open(std::move(entry.request));
@@ -115,14 +141,13 @@ std::vector<std::string> Visit::share_commands() const {
   }
   const std::string program = common().door ? common().door->command : shell_word(common().program);
   std::vector<std::string> commands;
-  if (common().door) {
-    where.clear();
-    commands.push_back("To come back (keep it secret): " + resume_command());
-  }
+  if (common().door) where.clear();
   const bool is_started = state_.phase() >= v1::PHASE_PLAYING;
   if (!opened_.invite().empty() && !is_started) {
     commands.push_back("To join:  " + program + " join " + shell_word(opened_.invite()) + where);
   }
+  if (common().door && seat_)
+    commands.push_back("To come back (keep it secret): " + resume_command());
   commands.push_back("To watch: " + program + " watch " + shell_word(opened_.match()) + where);
   if (const std::string url = link(); !url.empty()) commands.push_back("Browser:  " + url);
   if (is_upload(opened_.game())) commands.emplace_back(kSourceIsOpen);

@@ -28,8 +28,12 @@ class Errand : public client::ConnectionObserver {
   void fail(std::string message);
   bool is_finished() const { return io_.stopped(); }
 
-  void on_failed(const client::Hangup& why) override;
+  // A trouble that the server calls passing is waited out, but not for long: nobody is shown the
+  // wait. The time starts afresh after `note_progress`.
   void on_refused(ChannelId channel, const v1::Error& error) override;
+  void on_reconnecting(const client::Hangup& why) override;
+  void on_failed(const client::Hangup& why) override;
+  void note_progress();
 
   boost::asio::io_context& io() { return io_; }
   client::Session& session() { return connection_.session(); }
@@ -39,10 +43,14 @@ class Errand : public client::ConnectionObserver {
   std::optional<std::string> page_reached() const;  // Its URL, if the server was given as one.
 
  private:
+  void wait_out(const std::string& trouble);
+
   const Common& common_;
   boost::asio::io_context io_{1};
   client::Dialer dialer_;
   client::Connection connection_{io_, dialer_, *this};
+  boost::asio::steady_timer patience_{io_};
+  bool is_waiting_out_ = false;
   int exit_code_ = 0;
   std::optional<std::string> failure_;
 };
@@ -65,6 +73,7 @@ class Visit : public Errand {
   std::vector<std::string> share_commands() const;
   // The same for a browser: to join while there is an invite, else to watch. Empty with no page.
   std::string link() const;
+  const std::string& upload_note() const { return upload_note_; }
   // What this player runs to come back.
   std::string resume_command() const;
 
@@ -78,6 +87,7 @@ class Visit : public Errand {
   v1::Opened opened_;
   v1::State state_;
   std::optional<SavedSeat> seat_;
+  std::string upload_note_;
   bool may_hold_seat_;  // The saved token could be worth something.
 };
 

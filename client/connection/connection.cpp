@@ -19,6 +19,7 @@ using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
 
 constexpr auto kConnectTime = std::chrono::seconds(5);
 constexpr auto kTimeForOneOfSeveral = std::chrono::milliseconds(1500);
+constexpr auto kPauseAtFirst = std::chrono::milliseconds(500);
 constexpr std::size_t kSmallestBuffer = 1 << 10;
 constexpr std::size_t kLargestBuffer = 64 << 10;
 
@@ -40,12 +41,36 @@ std::string through(JsonSocket& socket, std::string_view frames) {
   return bytes;
 }
 
+// Where a redirect of the request for a WebSocket leads, as the address of a page.
+std::optional<std::string> redirected_page(std::string_view head, const std::string& origin) {
+  constexpr std::string_view kHeader = "\r\nlocation:";
+  constexpr std::size_t kLongest = 200;
+  const std::size_t at = lc2::to_lower(head).find(kHeader);
+  if (head.substr(head.find(' ') + 1, 1) != "3" || at == std::string::npos) return std::nullopt;
+  std::string_view url = head.substr(at + kHeader.size());
+  url = url.substr(0, url.find('\r'));
+  while (url.starts_with(' ')) url.remove_prefix(1);
+  if (url.ends_with("/ws")) url.remove_suffix(2);
+  const bool is_path = url.starts_with('/') && !url.starts_with("//");
+  return (is_path ? origin : "") + lc2::printable(url.substr(0, kLongest));
+}
+
 }  // namespace
 
 struct Connection::Link {
   explicit Link(asio::io_context& io) : socket(io), resolver(io) {}
 
   void with_stream(const auto& use) { tls ? use(*tls) : use(socket); }
+
+  // Without a Close, proxies log a fault. The socket is about to close, so this does not wait.
+  void send_close() {
+    if (!web_socket || !output.empty()) return;
+    web_socket->close();
+    ErrorCode ignored;
+    socket.non_blocking(true, ignored);
+    with_stream(
+        [&](auto& stream) { asio::write(stream, asio::buffer(web_socket->output()), ignored); });
+  }
 
   Socket socket;
   tcp::resolver resolver;
@@ -73,7 +98,9 @@ Connection::Connection(asio::io_context& io, const Dialer& dialer, ConnectionObs
   dial();
 }
 
-Connection::~Connection() = default;
+Connection::~Connection() {
+  if (link_) link_->send_close();
+}
 
 void Connection::drop() {
   asio::post(io_, [this, link = link_] {
@@ -152,7 +179,8 @@ void Connection::upgrade(const LinkPtr& link, const Page& page) {
       "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {}\r\n{}\r\n",
       page.path, page.authority, key,
       dialer_.forwarded_for.empty() ? "" : "X-Forwarded-For: " + dialer_.forwarded_for + "\r\n");
-  const auto on_response = [this, link, key](ErrorCode error, std::size_t size) {
+  const std::string origin = (dialer_.tls ? "https://" : "http://") + page.authority;
+  const auto on_response = [this, link, key, origin](ErrorCode error, std::size_t size) {
     if (link != link_) return;
     const std::string head = link->response.substr(0, size);
     if (error || !head.starts_with("HTTP/")) {
@@ -162,6 +190,9 @@ void Connection::upgrade(const LinkPtr& link, const Page& page) {
       return lose({.reason = "the server is unavailable, or at a limit of connections",
                    .code = v1::ERROR_CODE_TOO_MANY_CONNECTIONS});
     }
+    // It is not followed: a seat's token goes only to the address that the user gave.
+    if (const auto other = redirected_page(head, origin))
+      return lose({fmt::format("it redirects to {}; if you trust that, use it instead", *other)});
     if (!head.starts_with("HTTP/1.1 101") ||
         head.find(web_socket::accept_for(key)) == std::string::npos) {
       return lose({fmt::format(
@@ -220,7 +251,10 @@ void Connection::on_read(const LinkPtr& link, ErrorCode error, std::size_t size)
     lost_at_.reset();
     observer_.on_connected();
   }
-  if (hangup) return lose(*hangup);
+  if (hangup) {
+    link->send_close();
+    return lose(*hangup);
+  }
   if (size == link->input.size()) link->input.resize(std::min(4 * size, kLargestBuffer));
   if (session_.next_tick() < timer_.expiry()) wake_at(session_.next_tick());
   read(link);
@@ -258,6 +292,15 @@ void Connection::on_wake() {
   wake_at(session_.next_tick());
 }
 
+// A server at its limit of connections is left alone, since asking again adds to its crowd.
+bool Connection::should_dial_again_at_first(const Hangup& hangup) {
+  if (hangup.is_final || hangup.code == v1::ERROR_CODE_UNSPECIFIED ||
+      hangup.code == v1::ERROR_CODE_TOO_MANY_CONNECTIONS)
+    return false;
+  if (!lost_at_) lost_at_ = Clock::now();
+  return Clock::now() + kPauseAtFirst - *lost_at_ < dialer_.patience_at_first;
+}
+
 void Connection::lose(Hangup hangup) {
   ErrorCode ignored;
   std::exchange(link_, nullptr)->socket.close(ignored);
@@ -268,6 +311,10 @@ void Connection::lose(Hangup hangup) {
 
   if (!has_connected_) {
     if (--untried_servers_ > 0) return dial();
+    if (should_dial_again_at_first(hangup)) {
+      untried_servers_ = dialer_.addresses.size();
+      return wake_at(Clock::now() + kPauseAtFirst);
+    }
     hangup.reason = fmt::format("cannot connect to {}: {}", where, hangup.reason);
     return observer_.on_failed(hangup);
   }

@@ -60,6 +60,13 @@ std::string note_on(const v1::Player& player, const v1::State& state, millisecon
   return fmt::format("away, forfeits in {} s", (left_of(player.forfeit_in_ms(), age) + 999) / 1000);
 }
 
+std::string describe_rematch(const v1::State& state, const v1::Player* own) {
+  const auto asker = std::ranges::find_if(state.players(), &v1::Player::wants_rematch);
+  if (asker == state.players().end()) return "";
+  if (own != nullptr && own->wants_rematch()) return "You have asked for a rematch.";
+  return title_of(state, asker->seat()) + " wants a rematch.";
+}
+
 }  // namespace
 
 MatchView view_of(const v1::Opened& opened, const v1::State& state, milliseconds age) {
@@ -74,7 +81,8 @@ MatchView view_of(const v1::Opened& opened, const v1::State& state, milliseconds
       .is_your_turn = own != nullptr && state.turn() == own->seat(),
       .can_offer_rematch = state.has_outcome() && own != nullptr && !own->wants_rematch() &&
                            opponent != nullptr && !opponent->away(),
-      .draws = is_series && state.draws() > 0 ? fmt::format("{} drawn", state.draws()) : ""};
+      .draws = is_series && state.draws() > 0 ? fmt::format("{} drawn", state.draws()) : "",
+      .prospect = describe_rematch(state, own)};
   for (const v1::Player& player : state.players()) {
     const bool has_turn = state.turn() == player.seat();
     const std::int64_t ms =

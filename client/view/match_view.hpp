@@ -28,6 +28,7 @@ struct MatchView {
   bool can_offer_rematch;
   std::string draws;
   std::vector<PlayerView> players;
+  std::string prospect;  // What may come next, to follow the status. Only the terminal shows it.
 };
 
 // `age` is how long ago the state came.

@@ -65,7 +65,7 @@ class Console {
     if (!raw_) {
       keys_.assign(bytes.begin(), bytes.end());
     } else {
-      for (const KeyPress key : decoder_.decode(bytes)) {
+      for (const KeyPress& key : decoder_.decode(bytes)) {
         if (key.kind == KeyPress::Kind::kCharacter) keys_.push_back(key.character);
       }
     }

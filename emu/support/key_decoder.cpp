@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdio>
+#include <utility>
 
 namespace lc2 {
 
@@ -12,7 +13,9 @@ std::vector<KeyPress> KeyDecoder::decode(std::string_view bytes) {
     state_ = State::kGround;
   }
   for (const char byte : bytes) {
-    if (byte == '\x1B') {
+    if (state_ == State::kPaste) {
+      take_in_paste(byte, keys);
+    } else if (byte == '\x1B') {
       state_ = State::kEscape;
     } else if (state_ == State::kEscape) {
       state_ = byte == '[' || byte == 'O' ? State::kSequence : State::kGround;
@@ -44,12 +47,31 @@ void KeyDecoder::take_in_sequence(char byte, std::vector<KeyPress>& keys) {
     keys.push_back({std::array{kUp, kDown, kRight, kLeft}[byte - 'A']});
   if (byte == 'H' || sequence_ == "[1~") keys.push_back({kHome});
   if (byte == 'F' || sequence_ == "[4~") keys.push_back({kEnd});
-  if (sequence_ == "OM") keys.push_back({.character = '\n'});  // The keypad's Enter.
+  if (sequence_ == "[200~") {
+    state_ = State::kPaste;
+    sequence_.clear();
+  }
+  // The keypad in application mode sends ESC O, and then each key's character plus 64.
+  if (sequence_ == "OM") keys.push_back({.character = '\n'});
+  if (sequence_.size() == 2 && sequence_[0] == 'O' && byte >= 'j' && byte <= 'y')
+    keys.push_back({.character = static_cast<char>(byte - 64)});
   KeyPress click{kClick};
   if (byte == 'M' &&
       std::sscanf(sequence_.c_str(), "[<0;%5zu;%5zu", &click.column, &click.row) == 2) {
     keys.push_back({kClick, '\0', click.row - 1, click.column - 1});
   }
+}
+
+void KeyDecoder::take_in_paste(char byte, std::vector<KeyPress>& keys) {
+  constexpr std::string_view kEndMark = "\x1B[201~";
+  sequence_ += byte;  // It holds what may yet turn out to be the end mark.
+  while (!kEndMark.starts_with(sequence_)) {
+    if (pasted_.size() < kLongestPaste) pasted_ += sequence_.front();
+    sequence_.erase(0, 1);
+  }
+  if (sequence_ != kEndMark) return;
+  state_ = State::kGround;
+  keys.push_back({.kind = KeyPress::Kind::kPaste, .text = std::exchange(pasted_, {})});
 }
 
 }  // namespace lc2

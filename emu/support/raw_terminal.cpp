@@ -69,10 +69,11 @@ RawTerminal::RawTerminal(Screen screen) {
   terminal.raw.c_cc[VMIN] = 1;
   terminal.raw.c_cc[VTIME] = 0;
   const bool alternate = screen == Screen::kAlternate;
-  // The window's title is saved and given back, and the mouse released.
-  terminal.on_enter = alternate ? "\x1B[22;0t\x1B[?1049h\x1B[?25l" : "";
+  // The window's title is saved and given back, and the mouse released. Mode 2004 has the
+  // terminal mark what is pasted.
+  terminal.on_enter = alternate ? "\x1B[22;0t\x1B[?1049h\x1B[?25l\x1B[?2004h" : "";
   terminal.on_leave =
-      alternate ? "\x1B[?1000;1006l\x1B]2;\x1B\\\x1B[23;0t\x1B[?25h\x1B[?1049l" : "";
+      alternate ? "\x1B[?2004l\x1B[?1000;1006l\x1B]2;\x1B\\\x1B[23;0t\x1B[?25h\x1B[?1049l" : "";
 
   for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGABRT, SIGSEGV, SIGPIPE, SIGTERM, SIGTSTP}) {
     struct sigaction current{};

@@ -59,5 +59,17 @@ TEST(Views, PassTheSharedCases) {
   }
 }
 
+TEST(Views, SayWhoWantsARematch) {
+  v1::State state;
+  ASSERT_TRUE(parse_json(R"({"outcome": {"result": "RESULT_DRAW"}, "players": [{"seat": "SEAT_X"},
+                             {"seat": "SEAT_O", "name": "bob", "wants_rematch": true}]})",
+                         state));
+  v1::Opened opened;
+  opened.set_seat(v1::SEAT_X);
+  EXPECT_EQ(view_of(opened, state).prospect, "bob (O) wants a rematch.");
+  opened.set_seat(v1::SEAT_O);
+  EXPECT_EQ(view_of(opened, state).prospect, "You have asked for a rematch.");
+}
+
 }  // namespace
 }  // namespace ttt::view

@@ -62,5 +62,25 @@ TEST(KeyDecoder, EscapeAloneDoesNotSwallowTheNextKey) {
   EXPECT_THAT(decoder.decode("5"), ElementsAre(KeyPress{.character = '5'}));
 }
 
+TEST(KeyDecoder, ReadsTheKeypadInApplicationMode) {
+  std::string typed;
+  for (const KeyPress& key : KeyDecoder().decode("\x1BOp\x1BOq\x1BOu\x1BOy\x1BOm\x1BOn\x1B[1q"))
+    typed += key.character;
+  EXPECT_EQ(typed, "0159-.");
+}
+
+TEST(KeyDecoder, TakesAPasteAsOneTextHoweverItIsSplit) {
+  const std::string bytes = "1\x1B[200~p\x1B[A\x1B[20q\r\x1B\x1B[201~2";
+  for (std::size_t split = 0; split < bytes.size(); ++split) {
+    KeyDecoder decoder;
+    std::vector<KeyPress> keys = decoder.decode(bytes.substr(0, split));
+    std::ranges::copy(decoder.decode(bytes.substr(split)), std::back_inserter(keys));
+    const KeyPress paste{.kind = KeyPress::Kind::kPaste, .text = "p\x1B[A\x1B[20q\r\x1B"};
+    EXPECT_THAT(keys, ElementsAre(KeyPress{.character = '1'}, paste, KeyPress{.character = '2'}));
+  }
+  const std::string huge = "\x1B[200~" + std::string(5 * kLongestPaste, 'q') + "\x1B[201~";
+  EXPECT_EQ(KeyDecoder().decode(huge).at(0).text.size(), kLongestPaste);
+}
+
 }  // namespace
 }  // namespace lc2

@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "end_to_end/fixture.hpp"
 
 namespace ttt::test {
@@ -34,7 +36,7 @@ TEST_F(OnATerminal, TwoPlayWithSingleKeysAndAgreeToARematch) {
   EXPECT_THAT(ann.out, HasSubstr("\x1B[1;31mX"));
 
   ann.type("r");
-  bob.await_out("wants a rematch");
+  bob.await_out("wins. ann (X) wants a rematch.");
   bob.type("r").await_out("Your turn");
   ann.await_out("1 won");
   ann.type("\x12y").await_out("you resigned");
@@ -90,6 +92,61 @@ TEST_F(OnATerminal, AReplayStepsBothWays) {
   replay.type("\x1B[D").await_out("Step 1 of 6");
   replay.type("\x1B[F").await_out("(O) wins.");
   EXPECT_EQ(replay.type("q").await_exit(), 0);
+}
+
+TEST_F(OnATerminal, APasteIsNotPlayed) {
+  Process& player = start({"ttt", "solo"}, true);
+  player.await_out("\x1B[?2004h");
+  player.type("\x1B[200~q\x1B[201~").await_out("What is pasted is not played.");
+  player.type("\x14").await_out("To watch: ");
+  player.type("q").await_out("Ctrl-T help");
+  EXPECT_EQ(player.type("\x03").await_exit(), 130) << "neither q was played";
+  EXPECT_THAT(player.out, HasSubstr("\x1B[?2004l"));
+}
+
+TEST_F(OnATerminal, TheDoorAsksForANameAndEndsAnIdleVisitWithTheReason) {
+  Process& host = start({"ttt", "host"});
+  environment.emplace_back("SSH_CONNECTION=127.0.0.1 1 127.0.0.1 22");
+  const std::string page = "http://" + http_address;
+  Process& idler = start({"ttt", "ssh-door", "--server", page, "--idle-time", "100ms"}, true);
+  EXPECT_EQ(idler.await_exit(), 1);
+  EXPECT_THAT(idler.out, AllOf(HasSubstr(kLeftTheScreen), EndsWith("the visit is over\r\n")));
+
+  environment.push_back("SSH_ORIGINAL_COMMAND=join " + host.await_err_line("invite: "));
+  Process& guest = start({"ttt", "ssh-door", "--server", page}, true);
+  guest.await_out("Your name");
+  guest.type("Priya\r").await_out("Priya (you)");
+}
+
+TEST_F(OnATerminal, AnUploadsWarningsAreShownBeforeItsMatch) {
+  start_server({"--store", "none", "--uploads"});
+  const std::string examples = TTT_SOURCE_DIR "/docs/examples/";
+  std::filesystem::copy_file(examples + "nim.asm", directory.path("nim.asm"));
+  std::filesystem::copy_file(examples + "nim.game", directory.path("nim.game.txt"));
+  Process& host = start({"ttt", "host", "--program", directory.path("nim.asm")}, true);
+  host.await_out("\x1B[?1049h");
+  host.await_out("O may never get a turn");
+  host.await_out("nim.game.txt is not used");
+  host.type(" ").await_out("Waiting for an opponent");
+}
+
+TEST_F(OnATerminal, ResumeTakesTheLiveSeatAndDescribesSeveral) {
+  const auto leave_a_seat = [&] {
+    Process& player = pipe("", {"ttt", "solo"});
+    EXPECT_EQ(player.await_exit(), 3);
+    return player.await_err_line("match: ");
+  };
+  const std::string live = leave_a_seat();
+  directory.write("state/ttt/seats/9.seat",
+                  "format: 1 token: 'x' servers: '127.0.0.1:1' match: 'aaaaaaaaaaaa' seat: 'X'");
+  Process& resumed = pipe("", {"ttt", "resume"});
+  EXPECT_EQ(resumed.await_err_line("match: "), live);
+  resumed.await_exit();
+
+  leave_a_seat();
+  Process& undecided = pipe("", {"ttt", "resume"});
+  EXPECT_EQ(undecided.await_exit(), 1);
+  EXPECT_THAT(undecided.err, AllOf(HasSubstr("s old: Your turn."), Not(HasSubstr("aaaa"))));
 }
 
 TEST_F(OnATerminal, ADumbOneGetsNoEscapeCode) {

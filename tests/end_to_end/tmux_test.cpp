@@ -1,4 +1,4 @@
-// `ttt` as a real terminal shows it, in a narrow window and a usual one.
+// `ttt` as a real terminal shows it, in a small window and a usual one.
 #include <filesystem>
 
 #include <fmt/format.h>
@@ -10,14 +10,15 @@
 namespace ttt::test {
 namespace {
 
-class InTmux : public Programs, public testing::WithParamInterface<int> {
+class InTmux : public Programs, public testing::WithParamInterface<std::pair<int, int>> {
  protected:
   void SetUp() override {
     start_server({"--store", "none"});
     tmux_.emplace(Process::Command{{"tmux", "-D", "-S", socket_, "-f", "/dev/null"},
                                    {environment.front(), "USER=ada", "LANG=C.UTF-8"}});
     await_true([&] { return std::filesystem::exists(socket_); });
-    tmux({"new-session", "-d", "-x", std::to_string(GetParam()), "-y", "24", "sh"});
+    const auto [columns, rows] = GetParam();
+    tmux({"new-session", "-d", "-x", std::to_string(columns), "-y", std::to_string(rows), "sh"});
   }
 
   std::string tmux(Words words) const {
@@ -26,6 +27,9 @@ class InTmux : public Programs, public testing::WithParamInterface<int> {
   }
 
   void type(const std::string& text) const { tmux({"send-keys", "-l", text}); }
+  void paste(const std::string& text) const {
+    tmux({"set-buffer", text, ";", "paste-buffer", "-p"});
+  }
   void launch(const std::string& flags) const {
     type(fmt::format("{}/ttt {}; echo status $?\r", bin, flags));
   }
@@ -59,7 +63,7 @@ class InTmux : public Programs, public testing::WithParamInterface<int> {
   std::optional<Process> tmux_;
 };
 
-INSTANTIATE_TEST_SUITE_P(Columns, InTmux, testing::Values(40, 80));
+INSTANTIATE_TEST_SUITE_P(Windows, InTmux, testing::Values(std::pair(40, 12), std::pair(80, 24)));
 
 TEST_P(InTmux, AMatchIsPlayedFromTheLobbyAndTheTerminalIsLeftAsItWas) {
   const std::string state = "#{pane_title} #{alternate_on} #{mouse_any_flag} #{cursor_flag}";
@@ -88,7 +92,7 @@ TEST_P(InTmux, AMatchIsPlayedFromTheLobbyAndTheTerminalIsLeftAsItWas) {
   type("\x1B[A\x1B[B\x1B[D\x1B[D");
   see("[7]");
   type("\x03");
-  see("2  Go on as X");  // The guest's seat is in the same folder.
+  see("2  Go on as X against ada");  // The guest's seat is in the same folder.
   type("2");
   see("Your turn.");
   type("\x1B[A\x1B[B\x1B[D\x1B[D\r\n");
@@ -106,7 +110,33 @@ TEST_P(InTmux, AMatchIsPlayedFromTheLobbyAndTheTerminalIsLeftAsItWas) {
   launch("");
   EXPECT_THAT(see("Server  " + address), HasSubstr("Name    Zo\u00EB and"));
   type("jhttp://127.0.0.1:1/#/join/AAAAAA\r");
-  EXPECT_THAT(see("Cannot connect"), HasSubstr("Server  " + address)) << "a link changes nothing";
+  see("Cannot connect");
+  type("\x1B[F");
+  see("> q  Quit");
+  see("Server  " + address);  // A link changes nothing.
+}
+
+TEST_P(InTmux, TheLobbyListsGamesAndPlayersAndTakesAPastedInvite) {
+  Process& waiting = start({"ttt", "play", "--name", "priya", "--clock", "600+1.5"}).type("q");
+  Process& host = start({"ttt", "host", "--name", "bob"}).type("q");
+  waiting.await_err_line("seat: ");
+  const std::string link = host.await_err_line("link: ");
+  launch("--server " + address);
+  see("Play now");
+  paste("please quit");
+  see("What you pasted is neither");
+  type("g");
+  see("2  solo");
+  type("2");
+  see("Game    solo");
+  type("w");
+  see("1  Play  priya");
+  type("1");
+  see("priya (X) resigned");
+  type("q");
+  see("Play now");
+  paste(link);
+  see("bob (X) resigned");
 }
 
 TEST_P(InTmux, AMoveOnAStalledLinkShowsAsPendingAndThenArrives) {

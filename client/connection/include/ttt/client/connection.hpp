@@ -65,6 +65,7 @@ class Connection {
   void wake_at(Clock::time_point time);
   void on_wake();
   void lose(Hangup hangup);
+  bool should_dial_again_at_first(const Hangup& hangup);
 
   boost::asio::io_context& io_;
   const Dialer& dialer_;

@@ -36,6 +36,8 @@ struct Dialer {
   std::chrono::seconds give_up_after{600};  // Of trying to reconnect.
   std::map<std::size_t, Page> pages;        // For those addresses, by index, that are of a page.
   std::string forwarded_for;                // The visitor, if this is a proxy in front of a page.
+  // How long to go on dialling a server that answers the very first Hello with a passing trouble.
+  std::chrono::seconds patience_at_first{0};
 };
 
 // A secret that names a seat. Save it before asking for one.

@@ -1,0 +1,15 @@
+// The lobby's lists, of a server's games and of its live matches. Each throws if it cannot be had.
+#pragma once
+
+#include "cli/actions.hpp"
+#include "cli/menu.hpp"
+
+namespace ttt::cli {
+
+// Both give nothing if the user goes back.
+std::optional<std::string> pick_game(Menu& menu, const Common& common, const std::string& present);
+
+// An empty summary stands for one match after another.
+std::optional<v1::MatchSummary> pick_match(Menu& menu, const Common& common);
+
+}  // namespace ttt::cli
