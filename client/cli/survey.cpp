@@ -121,7 +121,10 @@ std::vector<SurveyedSeat> survey(std::vector<SavedSeat> seats, const Common& com
   for (const auto& [server, its_seats] : by_server)
     threads.emplace_back(ask_one_server, its_seats, common, patience);
   threads.clear();
-  std::ranges::stable_sort(all, {}, &SurveyedSeat::standing);
+  std::multimap<Standing, SurveyedSeat> ordered;
+  for (const SurveyedSeat& each : all) ordered.emplace(each.standing, each);
+  all.clear();
+  for (auto& [standing, each] : ordered) all.push_back(std::move(each));
   return all;
 }
 
