@@ -96,17 +96,17 @@ TEST_F(Workbench, TheCoursePageWorksAsWritten) {
   const auto with = [&](const std::string& code) {
     return boost::replace_first_copy(starter, "1, 2 or 3\n", "1, 2 or 3\n" + code);
   };
-  EXPECT_THAT(grade("mine.asm", with(blocks.at(1))), HasSubstr(blocks.at(2)));
-  EXPECT_THAT(grade("mine.asm", with(blocks.at(3))), Not(HasSubstr("PRINTOUTCOME")));
+  EXPECT_THAT(grade("mine.asm", with(blocks.at(1))), HasSubstr(blocks.at(3)));
+  EXPECT_THAT(grade("mine.asm", with(blocks.at(4))), Not(HasSubstr("PRINTOUTCOME")));
 
   const std::string classic = lc2::read_file(TTT_SOURCE_DIR "/emu/programs/classic.asm");
   const std::string report = grade(
       "practice.asm", boost::replace_first_copy(classic, "STR   R0, R2, #0", "STR   R0, R2, #1"));
-  EXPECT_THAT(report, EndsWith(blocks.at(4)));
+  EXPECT_THAT(report, EndsWith(blocks.at(5)));
   std::string command = bin + '/' + report.substr(report.rfind("lc2 debug"));
   command.pop_back();
   std::string answers;
-  std::istringstream session(blocks.at(5));
+  std::istringstream session(blocks.at(6));
   for (std::string line; std::getline(session, line);) {
     if (line.starts_with("(lc2) ")) {
       command += " -x '" + line.substr(6) + "'";
