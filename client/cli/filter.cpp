@@ -65,7 +65,8 @@ class Filter final : public Visit {
       if (player.forfeit_in_ms() == 0 || (before != nullptr && before->forfeit_in_ms() > 0)) {
         continue;
       }
-      note(fmt::format("{} is away, and forfeits in {} s", name_of(player.seat()),
+      note(fmt::format("{} is away, and {} in {} s", name_of(player.seat()),
+                       latest.has_first_move() ? "the match ends with no result" : "forfeits",
                        (player.forfeit_in_ms() + 999) / 1000));
     }
   }

@@ -53,9 +53,11 @@ class Screen final : public Visit {
 
  private:
   bool is_seated() const { return opened().seat() != v1::SEAT_UNSPECIFIED; }
-  view::MatchView seen() const { return view::view_of(opened(), state()); }
+  view::MatchView seen() const { return view::view_of(opened(), state(), state_age()); }
   bool is_own_turn() const { return seen().is_your_turn; }
   bool can_offer_rematch() const { return seen().can_offer_rematch && !is_offline_; }
+
+  bool can_call_off() const { return state().phase() == v1::PHASE_WAITING || seen().can_call_off; }
 
   bool is_asked_for_rematch() const {
     return can_offer_rematch() &&
@@ -226,7 +228,7 @@ class Screen final : public Visit {
       if (letter != 'y') return;
       session().resign(channel());
       show_notice("Resigning...");
-    } else if (is_waiting && (letter == 'q' || key == kControlR)) {
+    } else if (can_call_off() && (letter == 'q' || key == kControlR)) {
       session().call_off(channel());
     } else if (key == kControlR || gives_up(key) || (letter == 'q' && !is_own_turn())) {
       is_confirming_ = true;
@@ -269,7 +271,7 @@ class Screen final : public Visit {
     if (Clock::now() < notice_until_) return notice_;
     if (sending_ && is_waiting_long()) return "Sending your move... " + link_trouble_;
     if (!link_trouble_.empty() && !state().has_outcome()) return link_trouble_;
-    const view::MatchView view = view::view_of(opened(), state(), state_age());
+    const view::MatchView view = seen();
     return view.prospect.empty() || is_offline_ ? view.status : view.status + ' ' + view.prospect;
   }
 
@@ -278,7 +280,7 @@ class Screen final : public Visit {
     if (state().has_outcome() && can_offer_rematch()) return {"r rematch", "q leave"};
     if (state().has_outcome()) return {"q leave"};
     const std::string leave = "Ctrl-C leave for now";
-    if (state().phase() == v1::PHASE_WAITING) return {"q call it off", leave};
+    if (can_call_off()) return {"q call it off", leave};
     if (cursor_) return {"Enter takes the square", leave};
     if (state().players_size() == 1) return {leave};
     if (squares_.empty()) return {"Ctrl-R resign", leave};

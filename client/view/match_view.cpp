@@ -47,6 +47,10 @@ std::int64_t left_of(std::uint32_t ms_when_sent, milliseconds age) {
   return std::max<std::int64_t>(ms_when_sent - age.count(), 0);
 }
 
+std::int64_t seconds_left_of(std::uint32_t ms_when_sent, milliseconds age) {
+  return (left_of(ms_when_sent, age) + 999) / 1000;
+}
+
 std::string format_clock(std::int64_t ms) {
   return ms < kShortOfTimeMs ? fmt::format("0:0{}.{}", ms / 1000, ms / 100 % 10)
                              : fmt::format("{}:{:02}", ms / 60'000, ms / 1000 % 60);
@@ -57,7 +61,16 @@ std::string note_on(const v1::Player& player, const v1::State& state, millisecon
   if (!player.away()) return "";
   if (state.has_outcome()) return "has left";
   if (player.forfeit_in_ms() == 0) return "away";
-  return fmt::format("away, forfeits in {} s", (left_of(player.forfeit_in_ms(), age) + 999) / 1000);
+  return fmt::format("away, {} in {} s", state.has_first_move() ? "no result" : "forfeits",
+                     seconds_left_of(player.forfeit_in_ms(), age));
+}
+
+std::string describe_first_move(const v1::State& state, v1::Seat own_seat, milliseconds age) {
+  const std::int64_t seconds = seconds_left_of(state.first_move().left_ms(), age);
+  return fmt::format(
+      "{} {} to make a first move, or the match ends with no result.",
+      state.turn() == own_seat ? "You have" : fmt::format("{} has", name_of(state.turn())),
+      seconds > 60 ? format_clock(1000 * seconds) : fmt::format("{} s", seconds));
 }
 
 std::string describe_rematch(const v1::State& state, const v1::Player* own) {
@@ -82,7 +95,10 @@ MatchView view_of(const v1::Opened& opened, const v1::State& state, milliseconds
       .can_offer_rematch = state.has_outcome() && own != nullptr && !own->wants_rematch() &&
                            opponent != nullptr && !opponent->away(),
       .draws = is_series && state.draws() > 0 ? fmt::format("{} drawn", state.draws()) : "",
-      .prospect = describe_rematch(state, own)};
+      .prospect = state.has_first_move() ? describe_first_move(state, opened.seat(), age)
+                                         : describe_rematch(state, own),
+      .can_call_off = state.has_first_move() && own != nullptr && state.turn() != own->seat() &&
+                      left_of(state.first_move().call_off_in_ms(), age) == 0};
   for (const v1::Player& player : state.players()) {
     const bool has_turn = state.turn() == player.seat();
     const std::int64_t ms =

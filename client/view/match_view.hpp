@@ -28,7 +28,9 @@ struct MatchView {
   bool can_offer_rematch;
   std::string draws;
   std::vector<PlayerView> players;
-  std::string prospect;  // What may come next, to follow the status. Only the terminal shows it.
+  // What may come next, to follow the status: the time left for a first move, or a rematch.
+  std::string prospect;
+  bool can_call_off;  // The opponent is late with a first move.
 };
 
 // `age` is how long ago the state came.

@@ -59,6 +59,29 @@ TEST(Views, PassTheSharedCases) {
   }
 }
 
+TEST(Views, CountDownAFirstMoveAndLetOnlyTheOneWhoWaitsCallItOff) {
+  using std::chrono::seconds;
+  v1::State state;
+  ASSERT_TRUE(parse_json(R"({"phase": "PHASE_PLAYING", "turn": "SEAT_X",
+      "first_move": {"left_ms": 90000, "call_off_in_ms": 60000},
+      "players": [{"seat": "SEAT_X", "away": true, "forfeit_in_ms": 50000}, {"seat": "SEAT_O"}]})",
+                         state));
+  const auto view_for = [&](v1::Seat seat, seconds age) {
+    v1::Opened opened;
+    opened.set_seat(seat);
+    return view_of(opened, state, age);
+  };
+  EXPECT_EQ(view_for(v1::SEAT_X, seconds(1)).prospect,
+            "You have 1:29 to make a first move, or the match ends with no result.");
+  EXPECT_EQ(view_for(v1::SEAT_O, seconds(45)).prospect,
+            "X has 45 s to make a first move, or the match ends with no result.");
+  EXPECT_EQ(view_for(v1::SEAT_O, seconds(45)).players[0].note, "away, no result in 5 s");
+  EXPECT_FALSE(view_for(v1::SEAT_O, seconds(59)).can_call_off);
+  EXPECT_TRUE(view_for(v1::SEAT_O, seconds(60)).can_call_off);
+  EXPECT_FALSE(view_for(v1::SEAT_X, seconds(60)).can_call_off);
+  EXPECT_FALSE(view_for(v1::SEAT_UNSPECIFIED, seconds(60)).can_call_off);
+}
+
 TEST(Views, SayWhoWantsARematch) {
   v1::State state;
   ASSERT_TRUE(parse_json(R"({"outcome": {"result": "RESULT_DRAW"}, "players": [{"seat": "SEAT_X"},

@@ -94,6 +94,15 @@ TEST_F(OnATerminal, AReplayStepsBothWays) {
   EXPECT_EQ(replay.type("q").await_exit(), 0);
 }
 
+TEST_F(OnATerminal, APlayerWhoWaitsTooLongForAFirstMoveCallsTheMatchOff) {
+  start_server({"--store", "none", "--grace", "200ms"});
+  Process& ann = start({"ttt", "host", "--clock", "600"}, true);
+  Process& bob = start({"ttt", "join", invite_on(ann)}, true);
+  ann.await_out("to make a first move");
+  bob.await_out("q call it off");
+  bob.type("q").await_out("The match ended with no result");
+}
+
 TEST_F(OnATerminal, APasteIsNotPlayed) {
   Process& player = start({"ttt", "solo"}, true);
   player.await_out("\x1B[?2004h");
