@@ -82,7 +82,7 @@ function(ttt_add_browser_tests prefix browser)
                          "TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin;TTT_BROWSER=${browser}")
   endforeach()
 endfunction()
-set(scenarios deployed match solo ways workbench)
+set(scenarios away deployed lists match solo uploads ways workbench)
 ttt_add_browser_tests(browser chromium channel view ${scenarios})
 
 if(CMAKE_BUILD_TYPE STREQUAL Release)

@@ -7,10 +7,10 @@ import { playerAt } from './protocol.js';
 
 /**
  * @typedef {object} Viewer
- * @property {(opened: Opened) => void} onOpened With the display empty again.
+ * @property {(opened: Opened) => void} [onOpened] With the display empty again.
  * @property {(state: State) => void} onState
  * @property {(refusal: Refusal, kind?: string) => void} onRefused With what `ask` was given.
- * @property {(frame: ServerFrame, isAwaited: boolean) => void} onAnswer
+ * @property {(frame: ServerFrame, isAwaited: boolean) => void} [onAnswer]
  */
 
 const RETRY_MS = 500;
@@ -30,6 +30,7 @@ export class Channel {
   /** @type {object[]} The pieces of an upload, which go before each try at opening. */
   pieces = [];
 
+  #stateCameAt = 0;
   #link;
   #viewer;
   #token;
@@ -81,6 +82,11 @@ export class Channel {
 
   get roomForKeys() {
     return MOST_KEYS_TYPED_AHEAD - this.#keys.length;
+  }
+
+  /** The server's clocks are unknown while it is out of reach, so the state does not age then. */
+  get stateAgeMs() {
+    return Math.max((this.stalledAt ?? performance.now()) - this.#stateCameAt, 0);
   }
 
   get isStalled() {
@@ -153,7 +159,7 @@ export class Channel {
     if (frame.update) return this.#takeUpdate(frame.update);
     if (frame.error) return this.#takeRefusal(frame.error, frame.request);
     const kind = this.#settle(frame.request ?? this.#guessAnswered(frame));
-    this.#viewer.onAnswer(frame, kind !== undefined);
+    this.#viewer.onAnswer?.(frame, kind !== undefined);
   }
 
   /** @param {number | undefined} request */
@@ -195,7 +201,7 @@ export class Channel {
     if (this.opened?.match === opened.match) return;
     this.opened = opened;
     this.display = '';
-    this.#viewer.onOpened(opened);
+    this.#viewer.onOpened?.(opened);
   }
 
   /** @param {Update} update */
@@ -208,6 +214,7 @@ export class Channel {
     this.display += bytes.slice(known);
     if (!state) return;
     this.state = state;
+    this.#stateCameAt = performance.now();
     if (state.phase !== 'PHASE_WAITING') this.#opening = null;
     if (state.outcome) this.#unanswered.delete('resign');
     if (this.#keyNumber !== 0 && this.own?.next_key !== this.#keyNumber) this.#dropKey();

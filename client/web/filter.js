@@ -1,4 +1,5 @@
 // The lobby's fields for finding a match.
+import { noteInAddress, readAddress } from './address.js';
 import { element, titledWindow } from './dom.js';
 
 const TYPING_PAUSE_MS = 200;
@@ -16,12 +17,23 @@ export class Filter {
 
   /** @param {(filter: {search: string, game: string}) => void} onChange */
   constructor(onChange) {
-    const tell = () => onChange({ search: this.#search.value.trim(), game: this.#game.value });
+    const { details } = readAddress();
+    const game = details.get('game') ?? '';
+    this.#search.value = details.get('search') ?? '';
+    this.#game.append(new Option(game || 'anything', game));
+    const tell = () => {
+      noteInAddress(this.value);
+      onChange(this.value);
+    };
     this.#game.addEventListener('change', tell);
     this.#search.addEventListener('input', () => {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(tell, TYPING_PAUSE_MS);
     });
+  }
+
+  get value() {
+    return { search: this.#search.value.trim(), game: this.#game.value };
   }
 
   close() {
@@ -32,8 +44,9 @@ export class Filter {
   offerGames(names) {
     const chosen = this.#game.value;
     this.#game.replaceChildren(
-      new Option('anything', ''),
-      ...names.map((name) => new Option(name, name, false, name === chosen)),
+      ...[...new Set(['', ...names, chosen])].map(
+        (name) => new Option(name || 'anything', name, false, name === chosen),
+      ),
     );
   }
 }

@@ -42,6 +42,10 @@ export class Finder {
     this.#ask(query);
   }
 
+  cancel() {
+    this.#query = null;
+  }
+
   close() {
     this.#link.remove(this.#channel);
   }

@@ -22,6 +22,23 @@ export function objectionTo(channel, keys) {
     : '';
 }
 
+/**
+ * The character that a key press gives the LC-2, wherever on the page it was typed.
+ * @param {KeyboardEvent} event
+ * @param {boolean} hasBoard Then Enter, Space and Backspace belong to the page, and Caps Lock does
+ *   not matter, unless the focus is on the display.
+ * @returns {string} Empty if it gives none.
+ */
+export function characterOf({ key, target }, hasBoard) {
+  const control = { Enter: '\n', Backspace: '\b', ' ': ' ' }[key];
+  const isAt = (/** @type {string} */ selector) =>
+    target instanceof Element && target.matches(selector);
+  const isTyping = !hasBoard || isAt('.terminal pre');
+  if (control) return isTyping && (key === 'Backspace' || !isAt('button, a')) ? control : '';
+  if (key.length !== 1) return '';
+  return isTyping ? key : key.toLowerCase();
+}
+
 /** @param {() => void} resign */
 export function confirmResigning(resign) {
   showDialog(

@@ -43,6 +43,8 @@ export class Link {
     this.#onTrouble = onTrouble;
     addEventListener('online', () => this.#check());
     document.addEventListener('visibilitychange', () => document.hidden || this.#check());
+    // Frames that waited for a frozen page hold times that are out of date, so it asks afresh.
+    document.addEventListener('resume', () => this.hangUp('the page was asleep'));
     this.#connect();
   }
 

@@ -1,20 +1,17 @@
 // The lobby's lists of matches. They keep themselves fresh, but never move under the pointer or the
 // keyboard's focus.
+import { noteInAddress, readAddress } from './address.js';
 import { button, element, setText, titledWindow } from './dom.js';
 import { Finder } from './finder.js';
-import { retireSeat, savedSeats } from './seats.js';
 import { asSentence } from './view.js';
-import { orAnonymous, shortResult } from './words.js';
+import { describeClock, orAnonymous, shortResult } from './words.js';
 
 /** @import { App } from './main.js' */
-/** @import { Clock, MatchSummary } from './protocol.js' */
+/** @import { MatchSummary } from './protocol.js' */
 
 const REFRESH_MS = 3000;
 const PAGE_SIZE = 10;
-
-/** @param {Clock} clock */
-const describeClock = ({ initial_ms: initial, increment_ms: more }) =>
-  `${initial / 1000} s${more > 0 ? ` + ${more / 1000}` : ''}`;
+const MOST_PAGES = 100;
 
 /** @param {MatchSummary} match */
 function detailsOf({ game, phase, spectators, outcome, clock, can_be_joined: isOpen }) {
@@ -28,14 +25,17 @@ function detailsOf({ game, phase, spectators, outcome, clock, can_be_joined: isO
 export class MatchList {
   #list = element('ul', { class: 'matches' });
   #empty = element('li', { class: 'empty' });
-  #back = button('Back', () => this.#turnTo(this.#tokens.slice(0, -1)), { hidden: '' });
-  #more = button('More', () => this.#turnTo([...this.#tokens, this.#nextToken]), { hidden: '' });
+  #back = button('Back', () => this.#tokens.length > 0 && this.#turnTo(this.#tokens.slice(0, -1)));
+  #more = button('More', () => this.#nextToken && this.#turnTo([...this.#tokens, this.#nextToken]));
+  #pageNumber = element('small', { role: 'status' });
+  // Above the rows, so that the buttons stay where they are however long a page is.
+  #pager = element('div', { class: 'pages', hidden: '' }, this.#back, this.#pageNumber, this.#more);
   /** @type {Map<string, HTMLElement>} By match. */
   #rows = new Map();
   /** @type {string[]} Those of the pages that led to this one. */
-  #tokens = [];
+  #tokens;
   #nextToken = '';
-  #filter = { search: '', game: '' };
+  #filter;
   #app;
   #kind;
   #finder;
@@ -44,17 +44,16 @@ export class MatchList {
   /**
    * @param {App} app
    * @param {string} title
-   * @param {{finished?: boolean, waiting?: boolean}} kind
+   * @param {'waiting' | 'live' | 'finished'} kind It also names the list's page in the address.
+   * @param {{search: string, game: string}} [filter]
    */
-  constructor(app, title, kind) {
+  constructor(app, title, kind, filter = { search: '', game: '' }) {
     this.#app = app;
     this.#kind = kind;
-    this.element = titledWindow(
-      title,
-      'list',
-      this.#list,
-      element('div', { class: 'buttons pages' }, this.#back, this.#more),
-    );
+    this.#filter = filter;
+    this.#tokens = readAddress().details.get(kind)?.split(' ').slice(0, MOST_PAGES) ?? [];
+    this.element = titledWindow(title, 'list', this.#pager, this.#list);
+    this.element.hidden = kind === 'waiting';
     this.#finder = new Finder(
       app.link,
       () => this.#refresh(),
@@ -70,21 +69,28 @@ export class MatchList {
   /** @param {{search: string, game: string}} filter */
   narrow(filter) {
     this.#filter = filter;
-    this.#tokens = [];
-    this.#rows.clear();
-    this.#refresh();
+    this.#turnTo([]);
+    this.#list.style.minHeight = '';
   }
 
   #refresh() {
-    const token = this.#tokens[this.#tokens.length - 1];
-    this.#finder.find({ ...this.#kind, ...this.#filter, page_size: PAGE_SIZE, page_token: token });
+    this.#finder.find({
+      ...this.#filter,
+      waiting: this.#kind === 'waiting',
+      finished: this.#kind === 'finished',
+      page_size: PAGE_SIZE,
+      page_token: this.#tokens.at(-1),
+    });
   }
 
   /** @param {string[]} tokens */
   #turnTo(tokens) {
     this.#tokens = tokens;
+    this.#nextToken = '';
     this.#rows.clear();
-    this.element.querySelector('h2')?.focus();
+    // A shorter list would shorten the document, and scroll the buttons away from the finger.
+    this.#list.style.minHeight = `${this.#list.offsetHeight}px`;
+    noteInAddress({ [this.#kind]: tokens.join(' ') });
     this.#refresh();
   }
 
@@ -94,27 +100,32 @@ export class MatchList {
    * @param {string} trouble
    */
   #show(matches, nextToken, trouble) {
-    for (const seat of savedSeats()) {
-      if (!matches.some(({ match, outcome }) => outcome && match === seat.match)) continue;
-      retireSeat(seat.token);
-      document.getElementById(`seat-${seat.token}`)?.remove();
-    }
     const isPointedAt = matchMedia('(hover: hover)').matches && this.#list.matches(':hover');
     const isInUse =
       this.#rows.size > 0 && (isPointedAt || this.#list.contains(document.activeElement));
     const rows = new Map(matches.map((match) => [match.match, this.#rowFor(match)]));
     if (isInUse) return;
+    if (rows.size === 0 && this.#tokens.length > 0) return this.#turnTo(this.#tokens.slice(0, -1));
     this.#rows = rows;
     const none = this.#filter.search || this.#filter.game ? 'None found.' : 'None just now.';
     setText(this.#empty, trouble ? asSentence(trouble) : none);
-    this.element.hidden = Boolean(this.#kind.waiting) && rows.size === 0;
+    this.element.hidden = this.#kind === 'waiting' && rows.size === 0;
     const wanted = rows.size > 0 ? [...rows.values()] : [this.#empty];
     const shown = this.#list.children;
     if (wanted.length !== shown.length || wanted.some((row, at) => row !== shown[at]))
       this.#list.replaceChildren(...wanted);
-    this.#nextToken = nextToken;
-    this.#more.hidden = nextToken === '';
-    this.#back.hidden = this.#tokens.length === 0;
+    this.#showPager(nextToken);
+  }
+
+  /** @param {string} nextToken */
+  #showPager(nextToken) {
+    const page = this.#tokens.length + 1;
+    this.#nextToken = page < MOST_PAGES ? nextToken : '';
+    this.#pager.hidden = page === 1 && nextToken === '';
+    if (this.#pager.hidden) this.#list.style.minHeight = '';
+    setText(this.#pageNumber, `Page ${page}`);
+    this.#more.setAttribute('aria-disabled', String(this.#nextToken === ''));
+    this.#back.setAttribute('aria-disabled', String(page === 1));
   }
 
   /**

@@ -1,38 +1,22 @@
 // The first view: starting a match, or finding one to watch.
 import { button, element, setText, titledWindow } from './dom.js';
 import { Filter } from './filter.js';
+import { inviteForm, nameField } from './forms.js';
 import { MatchList } from './lists.js';
-import { letterOf } from './protocol.js';
-import { keepSeat, savedName, savedSeats, saveName } from './seats.js';
+import { SeatList } from './seat_list.js';
+import { savedSeats } from './seats.js';
 import { uploadWindow } from './upload.js';
 
 /** @import { App } from './main.js' */
 /** @import { SavedSeat } from './seats.js' */
 /** @import { GameSummary } from './protocol.js' */
 
-const MOST_SEATS_SHOWN = 10;
 const CLOCKS = [
   ['No clock', 0, 0],
   ['15 s + 1', 15, 1],
   ['1 min + 2', 60, 2],
   ['5 min', 300, 0],
 ];
-
-/** @param {() => void} [onEnter] */
-export function nameField(onEnter) {
-  const field = element('input', {
-    maxlength: 32,
-    placeholder: 'anonymous',
-    autocomplete: 'nickname',
-  });
-  field.value = savedName();
-  field.addEventListener('input', () => saveName(field.value));
-  field.addEventListener(
-    'keydown',
-    ({ key, isComposing }) => key === 'Enter' && !isComposing && onEnter?.(),
-  );
-  return element('label', { class: 'field' }, 'Your name', field);
-}
 
 export class Lobby {
   #game = element('select');
@@ -45,15 +29,18 @@ export class Lobby {
   #app;
   /** @type {MatchList[]} */
   #lists;
+  #waiting;
+  #seats;
   #channel;
 
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
+    this.#seats = new SeatList(app);
+    this.#waiting = new MatchList(app, 'Waiting for You', 'waiting');
     this.#lists = [
-      new MatchList(app, 'Waiting for You', { waiting: true }),
-      new MatchList(app, 'Live Matches', {}),
-      new MatchList(app, 'Recent Matches', { finished: true }),
+      new MatchList(app, 'Live Matches', 'live', this.#filter.value),
+      new MatchList(app, 'Recent Matches', 'finished', this.#filter.value),
     ];
     const start = titledWindow(
       'Tic-Tac-Toe',
@@ -68,11 +55,20 @@ export class Lobby {
           'Every match runs on its own LC\u20112, a 16-bit computer that you can watch think.',
         ),
       ),
-      nameField(() => this.#start('play')),
-      element('label', { class: 'field' }, 'Game', this.#game),
-      this.#description,
-      element('label', { class: 'field' }, 'Clock', this.#clock),
-      element('label', { class: 'check' }, this.#private, 'Keep invited and solo matches private'),
+      element(
+        'div',
+        { class: 'choices' },
+        nameField(() => this.#start('play')),
+        element('label', { class: 'field' }, 'Game', this.#game),
+        this.#description,
+        element('label', { class: 'field' }, 'Clock', this.#clock),
+        element(
+          'label',
+          { class: 'check' },
+          this.#private,
+          'Keep invited and solo matches private',
+        ),
+      ),
       element(
         'div',
         { class: 'buttons' },
@@ -81,20 +77,22 @@ export class Lobby {
         button('Play the LC-2', () => this.#playAlone()),
         button('Watch TV', () => app.go('#/watch')),
       ),
-      this.#inviteForm(),
+      inviteForm(app),
     );
-    const lists = [
-      this.#ownMatches(),
-      this.#filter.element,
-      ...this.#lists.map((list) => list.element),
-    ];
+    const lists = [this.#waiting, this.#filter, ...this.#lists].map((part) => part.element);
     const upload = uploadWindow(app);
     upload.hidden = true;
     this.element = element(
       'div',
       { class: 'lobby' },
-      element('div', { class: 'stack' }, start, upload),
-      element('div', { class: 'stack' }, ...lists),
+      this.#seats.element,
+      element(
+        'div',
+        { class: 'columns' },
+        start,
+        element('div', { class: 'stack' }, ...lists),
+        upload,
+      ),
     );
 
     this.#game.addEventListener('change', () => this.#describeGame());
@@ -109,58 +107,17 @@ export class Lobby {
   }
 
   close() {
-    for (const list of this.#lists) list.close();
-    this.#filter.close();
+    for (const part of [this.#seats, this.#waiting, this.#filter, ...this.#lists]) part.close();
     this.#app.link.remove(this.#channel);
-  }
-
-  #inviteForm() {
-    const field = element('input', {
-      required: '',
-      placeholder: 'K7QX2M',
-      autocapitalize: 'characters',
-      autocomplete: 'off',
-      spellcheck: 'false',
-    });
-    const form = element(
-      'form',
-      { class: 'code' },
-      element('label', { class: 'field' }, 'Invite code', field),
-      element('button', { class: 'push' }, 'Join'),
-    );
-    form.addEventListener('submit', (event) => {
-      event.preventDefault();
-      const code = field.value.replace(/.*\/join\//i, '').replace(/[^0-9a-z]/gi, '');
-      this.#app.go(`#/join/${code}`);
-    });
-    return form;
   }
 
   // A sitting that was left has the scores so far.
   #playAlone() {
-    const isWanted = (/** @type {SavedSeat} */ { game, isPrivate = false }) =>
-      game === 'solo' && isPrivate === this.#private.checked;
+    const isWanted = (/** @type {SavedSeat} */ { game, ending, isPrivate = false }) =>
+      game === 'solo' && !ending && isPrivate === this.#private.checked;
     const sitting = savedSeats().find(isWanted);
-    if (!sitting) return this.#start('host', 'solo');
-    keepSeat(sitting);
-    this.#app.go(`#/match/${sitting.match}`);
-  }
-
-  #ownMatches() {
-    const rows = savedSeats().map((seat) => {
-      const label = `Go on as ${letterOf(seat.seat ?? 'SEAT_X')}`;
-      const href = `#/match/${seat.match}`;
-      const link = element(
-        'a',
-        { href },
-        element('span', {}, label),
-        element('small', {}, seat.game),
-      );
-      link.addEventListener('click', () => keepSeat(seat));
-      return element('li', { id: `seat-${seat.token}` }, link);
-    });
-    const list = element('ul', { class: 'matches' }, ...rows.slice(0, MOST_SEATS_SHOWN));
-    return rows.length > 0 && titledWindow('Your Seats', 'list', list);
+    if (sitting) this.#app.returnTo(sitting);
+    else this.#start('host', 'solo');
   }
 
   /**

@@ -89,8 +89,10 @@ export class MachineView {
     this.element.addEventListener('keydown', (event) => {
       const by = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
       if (event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey) return;
-      if (event.key.toLowerCase() === 'b' && this.#current)
-        this.#breakpoints.toggle(this.#current.address);
+      if (event.key.toLowerCase() === 'b') {
+        event.preventDefault();
+        if (this.#current) this.#breakpoints.toggle(this.#current.address);
+      }
       if (!by) return;
       event.preventDefault();
       this.#goTo((this.#at ?? -1) + by);

@@ -1,4 +1,4 @@
-// Chooses the view from the address. Routes follow the '#', so an invite reaches no log or preview.
+// Chooses the view from the address.
 //
 //   #/              the lobby
 //   #/join/INVITE   an invitation
@@ -8,23 +8,41 @@
 //   #/watch         TV: one live match after another
 //   #/new           a seat that has been asked for and not yet given
 import { showAbout } from './about.js';
+import { readAddress, setAddress } from './address.js';
+import { Banners } from './banners.js';
 import { closeDialog, isDialogOpen } from './dialogs.js';
 import { byId, setText } from './dom.js';
+import { Invitation } from './invitation.js';
 import { Link } from './link.js';
 import { Lobby } from './lobby.js';
 import { Lookout } from './lookout.js';
 import { MatchView } from './match.js';
 import { MenuBar } from './menus.js';
-import { brokenLink, invitation } from './notices.js';
+import { brokenLink } from './notices.js';
 import { keepSeat, newSeat, ownSeat, savedSeats } from './seats.js';
 import { heldElsewhere } from './tabs.js';
 import { Tv } from './tv.js';
 import { takeDroppedFiles } from './upload.js';
 import { asSentence } from './view.js';
 
-/** @typedef {{element: HTMLElement, open?: () => void, close?: () => void, onKey?: (key: string) => void}} View */
+/** @import { SavedSeat } from './seats.js' */
 
-const LONGEST_ID = 40;
+/**
+ * @typedef {object} View
+ * @property {HTMLElement} element
+ * @property {() => void} [open]
+ * @property {() => void} [close]
+ * @property {(event: KeyboardEvent) => void} [onKey] For a key that no field or control has used.
+ */
+
+/** @param {KeyboardEvent} event */
+function isSpokenFor({ target, key, defaultPrevented, ctrlKey, altKey, metaKey }) {
+  // Windows reports AltGr, with which many keyboards type symbols, as Ctrl and Alt together.
+  if (defaultPrevented || metaKey || ctrlKey !== altKey || isDialogOpen()) return true;
+  if (!(target instanceof Element)) return false;
+  if (target.matches('input:read-write, select')) return true;
+  return target.matches('input') && key.length !== 1; // The arrows of a slider, for example.
+}
 
 export class App {
   link = new Link((trouble) => {
@@ -37,32 +55,31 @@ export class App {
       { label: 'Lobby', choose: () => this.go('#/') },
     ],
   });
-  lookout = new Lookout(this.link, () => this.setTitle(this.#title));
+  banners = new Banners(this);
+  #lookout = new Lookout(this.link, (calling) => {
+    this.banners.show(calling);
+    this.setTitle(this.#title);
+  });
   /** @type {View | undefined} */
   #view;
   /** @type {Tv | undefined} */
   #tv;
+  #routings = 0;
   #usualTitle = document.title;
   #title = this.#usualTitle;
 
   start() {
     addEventListener('hashchange', () => this.#route());
-    addEventListener('keydown', (event) => {
-      const isShortcut = event.ctrlKey || event.metaKey || event.altKey || event.key.length !== 1;
-      if (isShortcut || isDialogOpen() || event.target instanceof HTMLInputElement) return;
-      this.#view?.onKey?.(event.key.toLowerCase());
-    });
+    addEventListener('keydown', (event) => isSpokenFor(event) || this.#view?.onKey?.(event));
     takeDroppedFiles(this);
     this.#route();
-    // It may have been reloaded while away from its seat.
-    const own = ownSeat();
-    if (own && this.#view instanceof Lobby) this.lookout.watch(own);
+    void this.#lookout.start();
   }
 
   /** @param {string} title */
   setTitle(title) {
     this.#title = title;
-    document.title = this.lookout.isCalling ? `Your opponent is waiting · ${title}` : title;
+    document.title = this.banners.isCalling ? `Your opponent is waiting · ${title}` : title;
   }
 
   /**
@@ -70,9 +87,18 @@ export class App {
    * @param {{replace?: boolean}} [how]
    */
   go(hash, { replace = false } = {}) {
-    if (replace || hash === location.hash) history.replaceState(null, '', hash);
-    else history.pushState(null, '', hash);
+    setAddress(hash, replace);
     this.#route();
+  }
+
+  /**
+   * Sits in a saved seat, even if another tab is sitting there.
+   * @param {SavedSeat} seat
+   * @param {{replace?: boolean}} [how]
+   */
+  returnTo(seat, how) {
+    keepSeat(seat);
+    this.go(`#/match/${seat.match}`, how);
   }
 
   /**
@@ -95,15 +121,16 @@ export class App {
     this.menus.set([]);
     this.setTitle(this.#usualTitle);
     byId('desk').replaceChildren(view.element);
+    scrollTo(0, 0);
     if (!isFirst) view.element.querySelector('h2')?.focus();
   }
 
   /** @returns {void} */
   #route() {
+    ++this.#routings;
     this.#tv?.close();
-    const [, kind, rest = ''] = location.hash.split('/');
-    // Chat programs leave punctuation on the end of a link.
-    const id = rest.replace(/[^0-9a-z].*/i, '').slice(0, LONGEST_ID);
+    this.banners.dropQueueNotice();
+    const { kind, id } = readAddress();
     const own = ownSeat();
     const code = id.toUpperCase();
     if (['join', 'other', 'match'].includes(kind) && !id) return this.show(brokenLink(this));
@@ -111,19 +138,15 @@ export class App {
       (seat) =>
         seat?.match && (seat.invite === code || (kind === 'join' && seat.ownInvite === code)),
     );
-    if ((kind === 'join' || kind === 'other') && !used) return this.show(invitation(this, id));
-    if (used && (kind === 'join' || kind === 'other')) {
-      keepSeat(used);
-      return this.go(`#/match/${used.match}`, { replace: true });
+    if (kind === 'join' || kind === 'other') {
+      return used ? this.returnTo(used, { replace: true }) : this.show(new Invitation(this, code));
     }
     if ((kind === 'new' && own) || (kind === 'match' && own?.match === id.toLowerCase())) {
       return this.show(new MatchView(this, { seat: own }));
     }
     if (kind === 'match') return void this.#resumeOrWatch(id.toLowerCase());
     if (kind === 'watch' && !id) {
-      this.#tv = new Tv(this.link, (match) =>
-        this.show(new MatchView(this, { match, tv: this.#tv })),
-      );
+      this.#tv = new Tv(this);
       return;
     }
     this.show(kind === 'watch' ? new MatchView(this, { match: id }) : new Lobby(this));
@@ -131,10 +154,10 @@ export class App {
 
   /** @param {string} match */
   async #resumeOrWatch(match) {
-    const hash = location.hash;
+    const routing = this.#routings;
     const seats = savedSeats().filter((seat) => seat.match === match);
     const held = seats.length > 0 ? await heldElsewhere() : new Set();
-    if (location.hash !== hash) return;
+    if (this.#routings !== routing) return;
     const seat = seats.find(({ token }) => !held.has(token));
     if (seat) keepSeat(seat);
     this.show(new MatchView(this, { seat, match }));

@@ -1,7 +1,8 @@
-// The views that stand in for a match: an invitation, and a link that leads nowhere.
+// The views that stand in for a match that cannot be shown.
+import { diagnostics } from './diagnostics.js';
 import { button, element, titledWindow } from './dom.js';
-import { nameField } from './lobby.js';
-import { keepSeat, releaseOwnSeat } from './seats.js';
+import { inviteForm } from './forms.js';
+import { releaseOwnSeat } from './seats.js';
 import { uploadWindow } from './upload.js';
 import { asSentence } from './view.js';
 import { withoutCommand } from './words.js';
@@ -11,45 +12,19 @@ import { withoutCommand } from './words.js';
 /** @import { SavedSeat } from './seats.js' */
 
 /**
- * Joining takes a click, since chat programs open links to preview them.
- * @param {App} app
- * @param {string} invite
- * @returns {View}
- */
-export function invitation(app, invite) {
-  const form = element(
-    'form',
-    {},
-    element('img', { src: 'board.svg', alt: '' }),
-    element('p', {}, 'Someone has kept a seat for you.'),
-    nameField(),
-    element(
-      'div',
-      { class: 'buttons' },
-      element('button', { class: 'push default' }, 'Join the Match'),
-    ),
-  );
-  form.addEventListener('submit', (event) => {
-    event.preventDefault();
-    app.takeSeat('join', { invite }, { replace: true });
-  });
-  return { element: titledWindow('An Invitation', 'notice', form) };
-}
-
-/**
  * @param {App} app
  * @param {string} messages The assembler's.
  * @returns {View}
  */
 function badProgram(app, messages) {
-  const errors = element('pre', { role: 'alert', tabindex: 0 }, messages);
+  const errors = element('div', { role: 'alert' }, diagnostics(messages));
   const lobby = element(
     'div',
     { class: 'buttons' },
     button('Lobby', () => app.go('#/')),
   );
   const windows = [
-    titledWindow('That Cannot Be Hosted', 'source', errors, lobby),
+    titledWindow('That Cannot Be Hosted', 'errors', errors, lobby),
     uploadWindow(app),
   ];
   return { element: element('div', { class: 'stack' }, ...windows) };
@@ -65,9 +40,10 @@ export function brokenLink(app) {
  * @param {App} app
  * @param {Pick<Refusal, 'code' | 'message' | 'match'>} refusal
  * @param {SavedSeat} [seat] The one that was refused.
+ * @param {string} [invite] The one that was refused.
  * @returns {View}
  */
-export function deadEnd(app, { code, message, match }, seat) {
+export function deadEnd(app, { code, message, match }, seat, invite = seat?.invite) {
   if (seat) releaseOwnSeat();
   if (code === 'ERROR_CODE_BAD_PROGRAM') return badProgram(app, message);
   const isRecoverable = code === 'ERROR_CODE_SEAT_RESUMED' || code === 'ERROR_CODE_BAD_OFFSET';
@@ -79,19 +55,16 @@ export function deadEnd(app, { code, message, match }, seat) {
     button('Start a Game', () => app.go('#/')),
   ];
   if (isRecoverable && seat) {
-    buttons.unshift(
-      button('Take My Seat Back', () => {
-        keepSeat(seat);
-        app.go(`#/match/${seat.match}`);
-      }),
-    );
+    buttons.unshift(button('Take My Seat Back', () => app.returnTo(seat)));
   }
-  buttons[0].classList.add('default');
+  const mayBeMistyped = code === 'ERROR_CODE_UNKNOWN_INVITE';
+  if (!mayBeMistyped) buttons[0].classList.add('default');
   return {
     element: titledWindow(
       'Sorry',
       'notice',
       element('p', { role: 'alert' }, withoutCommand(asSentence(message))),
+      mayBeMistyped && inviteForm(app, invite),
       element('div', { class: 'buttons' }, ...buttons),
     ),
   };

@@ -3,7 +3,6 @@ import { announce, element, setText } from './dom.js';
 import { letterOf } from './protocol.js';
 import { viewOfMatch } from './view.js';
 
-/** @import { Channel } from './channel.js' */
 /** @import { Opened, State } from './protocol.js' */
 
 const REDRAW_MS = 100;
@@ -17,9 +16,9 @@ export class Players {
   /**
    * @param {Opened} opened
    * @param {State} state
-   * @param {Channel} channel
+   * @param {() => number} ageMs Of the state.
    */
-  show(opened, state, channel) {
+  show(opened, state, ageMs) {
     for (const player of state.players.filter(({ seat }) => seat !== opened.seat)) {
       const news =
         (player.wants_rematch && 'wants a rematch') || (player.away ? 'has gone' : 'is here');
@@ -27,7 +26,6 @@ export class Players {
       if (before && before !== news) announce(`${letterOf(player.seat)} ${news}.`);
       this.#news.set(player.seat, news);
     }
-    const shownAt = performance.now();
     const rows = viewOfMatch(opened, state).players.map((player) => ({
       player,
       note: element('small'),
@@ -51,9 +49,7 @@ export class Players {
       ),
     );
     const redraw = () => {
-      // The server's clocks are unknown while it is out of reach, so they stand still.
-      const ageMs = Math.max((channel.stalledAt ?? performance.now()) - shownAt, 0);
-      const { players } = viewOfMatch(opened, state, ageMs);
+      const { players } = viewOfMatch(opened, state, ageMs());
       players.forEach(({ clock, score, note }, at) => {
         setText(rows[at].clock, clock);
         setText(rows[at].note, [score, note].filter(Boolean).join(', '));

@@ -9,8 +9,10 @@
  * @typedef {{seat: Seat, name: string, next_key: number, clock_ms: number, away: boolean,
  *   forfeit_in_ms: number, wins: number, wants_rematch: boolean}} Player
  * @typedef {{result: string, reason: string, detail: string}} Outcome
+ * @typedef {{left_ms: number, call_off_in_ms: number}} FirstMove
  * @typedef {{phase: string, turn: Seat, players: Player[], spectators: number, outcome?: Outcome,
- *   clock_running: boolean, draws: number, rematch: string, store_failing: boolean}} State
+ *   clock_running: boolean, draws: number, rematch: string, store_failing: boolean,
+ *   first_move?: FirstMove}} State
  * @typedef {{offset: string, display: string, state?: State}} Update
  * @typedef {{code: string, message: string, scope: string, retry: boolean, key_number: number,
  *   match: string}} Refusal
@@ -18,7 +20,7 @@
  *   spectators: number, outcome?: Outcome, clock?: Clock, players?: number,
  *   can_be_joined?: boolean}} MatchSummary
  * @typedef {{name: string, seats: number, description: string}} GameSummary
- * @typedef {{display_end: string, seat: Seat, key: number}} Step
+ * @typedef {{display_end: string, seat: Seat, key: number, thinking_ms: number}} Step
  * @typedef {{r: number[], pc: number, condition: number}} Registers
  * @typedef {{address: number, word: number, label: string, statement: string, routine: string,
  *   depth: number, after: Registers}} Executed

@@ -4,14 +4,31 @@ import { letterOf } from './protocol.js';
 import { nameOfKey } from './words.js';
 
 /** @import { Channel } from './channel.js' */
-/** @import { Step } from './protocol.js' */
+/** @import { Clock, Seat, State, Step } from './protocol.js' */
 
 const STEPS_A_PAGE = 1000;
 
+/**
+ * What a seat's clock showed after a step.
+ * @param {Clock} clock
+ * @param {Step[]} steps All of them up to the next.
+ * @param {number} at
+ * @param {Seat} seat
+ */
+function clockAfter(clock, steps, at, seat) {
+  let ms = clock.initial_ms;
+  for (let step = 1; step <= at; ++step) {
+    if (steps[step].seat !== seat) continue;
+    ms = Math.max(ms - steps[step].thinking_ms, 0);
+    if (steps[step + 1]?.seat !== seat) ms += clock.increment_ms;
+  }
+  return ms;
+}
+
 export class Replay {
   /**
-   * The step on show and the display as it then was, or null for the latest.
-   * @type {{step: number, display: string, status: string} | null}
+   * The step on show and the match as it then was, or null for the latest.
+   * @type {{step: number, display: string, status: string, state: State} | null}
    */
   moment = null;
 
@@ -40,12 +57,28 @@ export class Replay {
     this.#slider.addEventListener('input', () => this.#goTo(this.#slider.valueAsNumber));
   }
 
-  /** @param {number} lastStep */
-  offer(lastStep) {
+  /**
+   * @param {number} lastStep
+   * @param {number} [wanted] The step to show first.
+   */
+  offer(lastStep, wanted = lastStep) {
     if (!this.element.hidden || lastStep === 0) return;
     this.element.hidden = false;
     this.#slider.max = String(lastStep);
-    this.#goTo(lastStep);
+    this.#goTo(wanted);
+  }
+
+  /**
+   * @param {string} key As a KeyboardEvent names it.
+   * @returns {boolean} Whether that is one of the replay's keys.
+   */
+  onKey(key) {
+    const at = this.#slider.valueAsNumber;
+    const last = Number(this.#slider.max);
+    const wanted = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: last }[key];
+    if (this.element.hidden || wanted === undefined) return false;
+    this.#goTo(wanted);
+    return true;
   }
 
   /** @param {{first: number, steps: Step[]}} page */
@@ -58,16 +91,35 @@ export class Replay {
   #goTo(wanted) {
     this.#slider.valueAsNumber = wanted;
     const at = this.#slider.valueAsNumber;
-    const step = this.#steps[at];
-    if (!step) return this.#channel.ask('list_steps', { first: at - (at % STEPS_A_PAGE) });
     const last = Number(this.#slider.max);
+    // Clocks are worked out from the start, and the next step says whose turn it was.
+    const hasClock = this.#channel.opened?.clock !== undefined;
+    for (let needed = hasClock ? 0 : at; needed <= Math.min(at + 1, last); ++needed) {
+      if (!this.#steps[needed])
+        return this.#channel.ask('list_steps', { first: needed - (needed % STEPS_A_PAGE) });
+    }
+    const step = this.#steps[at];
     const key = `Key ${at} of ${last}: ${letterOf(step.seat)} pressed ${nameOfKey(step.key)}`;
     setText(this.#caption, at === 0 ? 'The start' : key);
     this.#slider.setAttribute('aria-valuetext', at === 0 ? 'The start' : key);
-    const display = this.#channel.display.slice(0, Number(step.display_end));
-    const next = this.#steps[at + 1];
-    const status = next ? `${letterOf(next.seat)} to move.` : 'The match goes on.';
-    this.moment = at === last ? null : { step: at, display, status };
+    this.moment = at === last ? null : this.#momentAfter(at);
     this.#onChange();
+  }
+
+  /** @param {number} at */
+  #momentAfter(at) {
+    const { opened, state, display } = this.#channel;
+    if (!opened || !state) return null;
+    const turn = this.#steps[at + 1].seat;
+    const players = state.players.map((player) => ({
+      ...player,
+      clock_ms: opened.clock ? clockAfter(opened.clock, this.#steps, at, player.seat) : 0,
+    }));
+    return {
+      step: at,
+      display: display.slice(0, Number(this.#steps[at].display_end)),
+      status: `${letterOf(turn)} to move.`,
+      state: { ...state, turn, players },
+    };
   }
 }

@@ -16,6 +16,11 @@
  * @property {string} [match]
  * @property {string} [game]
  * @property {Seat} [seat]
+ * @property {string} [opponent] Their name, once they have come.
+ * @property {boolean} [isAlone] The game has one seat.
+ * @property {string} [ending] How the match ended, as a sentence. The seat is kept for a rematch.
+ * @property {boolean} [isEndingSeen]
+ * @property {boolean} [hasOfferedRematch]
  */
 
 const FORMAT = 1;
@@ -24,6 +29,7 @@ const OWN = 'ttt.own';
 const NAME = 'ttt.name';
 const SEEN_LIVE = 'ttt.seenLive';
 const KEPT_MS = 30 * 24 * 3600 * 1000;
+const MOST_ENDED_KEPT = 50;
 
 /**
  * Storage may be forbidden or full. Play then goes on, and only a reload loses the seat.
@@ -49,15 +55,70 @@ function parse(read) {
 
 let own = parse(() => sessionStorage.getItem(OWN));
 
-export const ownSeat = () => own;
+/** @type {Map<string, SavedSeat>} By token: the seats that storage refused. */
+const unstored = new Map();
+const changes = new EventTarget();
+const tellListeners = () => changes.dispatchEvent(new Event('change'));
+addEventListener('storage', tellListeners);
+
+/**
+ * @param {() => void} listener Hears of changes made by any tab.
+ * @returns {() => void} Stops that.
+ */
+export function onSeatsChanged(listener) {
+  changes.addEventListener('change', listener);
+  return () => changes.removeEventListener('change', listener);
+}
 
 /** @param {SavedSeat} seat */
+function store(seat) {
+  try {
+    localStorage.setItem(PREFIX + seat.token, JSON.stringify(seat));
+    unstored.delete(seat.token);
+  } catch {
+    unstored.set(seat.token, seat);
+  }
+  tellListeners();
+}
+
+/** @param {string} token */
+function erase(token) {
+  unstored.delete(token);
+  attempt(() => localStorage.removeItem(PREFIX + token));
+}
+
+export const ownSeat = () => own;
+
+/**
+ * Makes it this tab's seat.
+ * @param {SavedSeat} seat
+ */
 export function keepSeat(seat) {
   own = { ...seat, savedAt: Date.now() };
-  const text = JSON.stringify(own);
-  attempt(() => sessionStorage.setItem(OWN, text));
-  // A place in the queue is not worth coming back to.
-  if (seat.match && !seat.opening) attempt(() => localStorage.setItem(PREFIX + seat.token, text));
+  attempt(() => sessionStorage.setItem(OWN, JSON.stringify(own)));
+  if (seat.match) store(own);
+}
+
+/**
+ * Changes a saved seat, unless another tab has forgotten it or taken it on to a rematch.
+ * @param {SavedSeat} seat
+ * @param {Partial<SavedSeat>} news
+ */
+export function updateSeat({ token, match }, news) {
+  const saved = savedSeats().find((each) => each.token === token && each.match === match);
+  if (saved && isNews(saved, news)) store({ ...saved, ...news });
+}
+
+/**
+ * @param {SavedSeat} seat
+ * @param {Partial<SavedSeat>} news
+ */
+export const isNews = (seat, news) => JSON.stringify({ ...seat, ...news }) !== JSON.stringify(seat);
+
+/** @param {SavedSeat} seat */
+export function forgetSeat({ token }) {
+  erase(token);
+  tellListeners();
 }
 
 /**
@@ -81,28 +142,24 @@ export function newSeat(kind, fields, pieces) {
   });
 }
 
-/**
- * The tab still has it, for a rematch.
- * @param {string} token
- */
-export const retireSeat = (token) => attempt(() => localStorage.removeItem(PREFIX + token));
-
 export function releaseOwnSeat() {
   own = undefined;
   attempt(() => sessionStorage.removeItem(OWN));
 }
 
+/** The last used comes first. */
 export function savedSeats() {
-  const keys = attempt(() => Object.keys(localStorage)) ?? [];
-  return keys
+  const stored = (attempt(() => Object.keys(localStorage)) ?? [])
     .filter((key) => key.startsWith(PREFIX))
-    .flatMap((key) => {
-      const seat = parse(() => localStorage.getItem(key));
-      if (!seat || Date.now() - seat.savedAt < KEPT_MS) return seat ?? [];
-      retireSeat(seat.token);
-      return [];
-    })
-    .sort((a, b) => b.savedAt - a.savedAt);
+    .flatMap((key) => parse(() => localStorage.getItem(key)) ?? [])
+    .filter(({ token }) => !unstored.has(token));
+  const seats = [...stored, ...unstored.values()].sort((a, b) => b.savedAt - a.savedAt);
+  const stale = new Set([
+    ...seats.filter(({ savedAt }) => Date.now() - savedAt >= KEPT_MS),
+    ...seats.filter(({ ending }) => ending).slice(MOST_ENDED_KEPT),
+  ]);
+  for (const { token } of stale) erase(token);
+  return seats.filter((seat) => !stale.has(seat));
 }
 
 /**

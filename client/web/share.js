@@ -57,6 +57,7 @@ export class ShareLink {
   #copyLink() {
     this.#field.select();
     if (!document.execCommand('copy')) return;
+    this.#copy.focus();
     setText(this.#copy, 'Copied');
     announce('The link is copied.');
   }

@@ -23,6 +23,13 @@ export const messageForSpectators = ({ message }) =>
   (/\b(you|I)\b/i.test(message) ? '' : message);
 
 /**
+ * Between games, the program would answer a move with a complaint in place of the result.
+ * @param {SoloScreen} screen
+ * @param {string} key
+ */
+export const isOutOfPlace = ({ isOver }, key) => isOver && /^[1-9r]$/.test(key);
+
+/**
  * @param {() => SoloScreen | null} screen
  * @param {() => boolean} takesKeys
  * @param {(key: string) => void} press

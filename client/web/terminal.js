@@ -58,14 +58,6 @@ export class Terminal {
       if (key === 'Enter' && !isComposing) press('\n');
       if (key === 'Backspace' && !isComposing) press('\b');
     });
-    this.#text.addEventListener('keydown', (event) => {
-      const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-      const key = { Enter: '\n', Backspace: '\b' }[event.key] ?? event.key;
-      if (this.#keyboard.hidden || isShortcut || key.length !== 1) return;
-      event.preventDefault();
-      event.stopPropagation();
-      press(key);
-    });
     this.#keyboard.hidden = true;
   }
 

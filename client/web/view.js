@@ -24,7 +24,7 @@ function titleOf(state, seat) {
  * @param {Outcome} outcome
  * @param {Seat} own
  */
-function describeOutcome(state, { result, reason, detail }, own) {
+export function describeOutcome(state, { result, reason, detail }, own) {
   if (result === 'RESULT_DRAW') return 'A draw.';
   if (result === 'RESULT_NONE' && reason === 'REASON_PLAYED') return 'The program has finished.';
   if (result === 'RESULT_NONE') return `The match ended with no result${detail && `: ${detail}`}.`;
@@ -48,6 +48,12 @@ function statusOf(state, own) {
   return state.turn === own ? 'Your turn.' : `${titleOf(state, state.turn)} to move.`;
 }
 
+/**
+ * @param {number} ms
+ * @param {number} ageMs
+ */
+const secondsLeft = (ms, ageMs) => Math.ceil(Math.max(ms - ageMs, 0) / 1000);
+
 /** @param {number} ms */
 function formatClock(ms) {
   if (ms < SHORT_OF_TIME_MS) return `0:0${(Math.floor(ms / 100) / 10).toFixed(1)}`;
@@ -65,7 +71,26 @@ function noteOn(player, state, ageMs) {
   if (!player.away) return '';
   if (state.outcome) return 'has left';
   if (player.forfeit_in_ms === 0) return 'away';
-  return `away, forfeits in ${Math.ceil(Math.max(player.forfeit_in_ms - ageMs, 0) / 1000)} s`;
+  const left = `${secondsLeft(player.forfeit_in_ms, ageMs)} s`;
+  return state.first_move ? `away, no result in ${left}` : `away, forfeits in ${left}`;
+}
+
+/**
+ * Until each player has made a first move, nobody can lose by time or absence.
+ * @param {Opened} opened
+ * @param {State} state
+ * @param {number} ageMs How long ago the state came.
+ */
+export function viewOfFirstMove({ seat }, state, ageMs) {
+  if (!state.first_move) return { countdown: '', canCallOff: false };
+  const seconds = secondsLeft(state.first_move.left_ms, ageMs);
+  const left = seconds > 60 ? formatClock(1000 * seconds) : `${seconds} s`;
+  const who = state.turn === seat ? 'You have' : `${letterOf(state.turn)} has`;
+  const isWaiting = playerAt(state, seat) !== undefined && state.turn !== seat;
+  return {
+    countdown: `${who} ${left} to make a first move, or the match ends with no result.`,
+    canCallOff: isWaiting && ageMs >= state.first_move.call_off_in_ms,
+  };
 }
 
 /**

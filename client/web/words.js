@@ -1,6 +1,6 @@
 // The protocol's values as sentences.
 
-/** @import { Outcome } from './protocol.js' */
+/** @import { Clock, Outcome } from './protocol.js' */
 
 /**
  * The server's advice after a semicolon may name a command, which is no use in a browser.
@@ -30,3 +30,7 @@ export const nameOfKey = (key) =>
 /** @param {Outcome} outcome */
 export const shortResult = ({ result }) =>
   ({ RESULT_X: 'X won', RESULT_O: 'O won', RESULT_DRAW: 'drawn' })[result] ?? 'ended';
+
+/** @param {Clock} clock */
+export const describeClock = ({ initial_ms: initial, increment_ms: more }) =>
+  `${initial / 1000} s${more > 0 ? ` + ${more / 1000}` : ''}`;

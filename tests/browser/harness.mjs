@@ -9,16 +9,25 @@ import { onPath, PATIENCE_MS, Programs, sourceDir } from './programs.mjs';
 export { sourceDir };
 export const isFirefox = process.env.TTT_BROWSER === 'firefox';
 
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: !isFirefox };
+export const PHONE_SIDEWAYS = { ...PHONE, viewport: { width: 640, height: 340 } };
+
+const chromiumPath = () => process.env.TTT_CHROMIUM ?? onPath('chromium');
+const CHROMIUM_FLAGS = ['--disable-gpu', '--disable-quic'];
+
 const browser = await (isFirefox
   ? firefox.launch({
       channel: 'moz-firefox', // An ordinary build, driven by WebDriver BiDi.
       executablePath: process.env.TTT_FIREFOX ?? onPath('firefox-esr'),
     })
-  : chromium.launch({
-      executablePath: process.env.TTT_CHROMIUM ?? onPath('chromium'),
-      args: ['--disable-gpu', '--disable-quic'],
-    }));
+  : chromium.launch({ executablePath: chromiumPath(), args: CHROMIUM_FLAGS }));
 after(() => browser.close());
+
+export async function newTab(context, url) {
+  const page = await context.newPage();
+  await page.goto(url);
+  return page;
+}
 
 class World extends Programs {
   complaints = [];
@@ -28,6 +37,37 @@ class World extends Programs {
   async visit(url = this.url, options = {}) {
     const context = await browser.newContext({ ignoreHTTPSErrors: true, ...options });
     this.#contexts.push(context);
+    this.#listenTo(context);
+    return newTab(context, url);
+  }
+
+  /**
+   * A Chromium in which only the front tab is visible, as for a person. Playwright makes every tab
+   * of a browser that it launches look visible, so this one is started apart and then attached to.
+   */
+  async visitWithRealTabs() {
+    const profile = join(this.folder, 'profile');
+    const flags = [
+      '--headless',
+      '--no-sandbox',
+      '--no-first-run',
+      '--disable-background-networking',
+    ];
+    flags.push(
+      '--disable-component-update',
+      '--remote-debugging-port=0',
+      `--user-data-dir=${profile}`,
+    );
+    const program = this.run([chromiumPath(), ...CHROMIUM_FLAGS, ...flags, 'about:blank']);
+    const endpoint = await program.line('err', 'DevTools listening on ');
+    const attached = await chromium.connectOverCDP(endpoint, { noDefaults: true });
+    this.#contexts.push(attached);
+    const [context] = attached.contexts();
+    this.#listenTo(context);
+    return newTab(context, this.url);
+  }
+
+  #listenTo(context) {
     context.setDefaultTimeout(PATIENCE_MS);
     context.on('weberror', (error) => this.complaints.push(String(error.error())));
     context.on('console', (message) => {
@@ -37,9 +77,6 @@ class World extends Programs {
     context.on('request', (request) => {
       if (!request.url().startsWith(this.url)) this.complaints.push(`fetched ${request.url()}`);
     });
-    const page = await context.newPage();
-    await page.goto(url);
-    return page;
   }
 
   async end() {
@@ -59,6 +96,43 @@ export function scenario(name, play) {
       await world.end();
     }
   });
+}
+
+/** For a scenario that hides or freezes a tab, which Firefox's driver cannot do. */
+export function chromiumScenario(name, play) {
+  if (isFirefox) test.skip(name);
+  else scenario(name, play);
+}
+
+/** A hidden tab draws no frames, which is what Playwright usually polls on. */
+export const until = (page, condition, argument) =>
+  page.waitForFunction(condition, argument, { polling: 20 });
+
+/** Stops a hidden tab's scripts, as a phone does. Returns what wakes it. */
+export async function freeze(page) {
+  await until(page, () => document.hidden);
+  const session = await page.context().newCDPSession(page);
+  await session.send('Page.setWebLifecycleState', { state: 'frozen' });
+  return () => session.send('Page.setWebLifecycleState', { state: 'active' });
+}
+
+/** Fails unless all of it is on the screen, with no scrolling. Returns its box. */
+export async function expectInView(locator) {
+  await locator.waitFor();
+  const box = await locator.boundingBox();
+  const { width, height } = locator.page().viewportSize();
+  const fits =
+    box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height;
+  assert.ok(fits, `${locator} is at ${JSON.stringify(box)} in ${width} by ${height}`);
+  return box;
+}
+
+export const fontSizeOf = (locator) =>
+  locator.evaluate((node) => parseFloat(getComputedStyle(node).fontSize));
+
+export async function resign(page) {
+  await press(page, 'Resign');
+  await page.getByRole('dialog').getByRole('button', { name: 'Resign' }).click();
 }
 
 export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
@@ -100,3 +174,14 @@ export async function expectAccessible(page, view) {
     assert.deepEqual(found, [], `${view}, ${colorScheme}`);
   }
 }
+
+/** Drops files, given as their texts by name. */
+export const drop = (page, files) =>
+  page.evaluate((texts) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of Object.entries(texts))
+      dataTransfer.items.add(new File([text], name));
+    document.body.dispatchEvent(
+      new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }),
+    );
+  }, files);

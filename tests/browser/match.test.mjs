@@ -1,6 +1,16 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { invite, joinAs, move, press, scenario, see, sourceDir, square } from './harness.mjs';
+import {
+  invite,
+  joinAs,
+  move,
+  press,
+  resign,
+  scenario,
+  see,
+  sourceDir,
+  square,
+} from './harness.mjs';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 
@@ -75,8 +85,7 @@ scenario('two tabs pair, play by keyboard, resign and have a rematch', async (wo
   await second.reload();
   await see(second, /O\s*anonymous \(you\)/, '.players');
 
-  await press(second, 'Resign');
-  await second.getByRole('dialog').getByRole('button', { name: 'Resign' }).click();
+  await resign(second);
   await see(first, 'You win: O resigned.');
   await press(first, 'Rematch');
   await see(second, 'X wants a rematch.', '#announcer');
@@ -118,11 +127,10 @@ scenario('a used or unknown link explains itself', async (world) => {
   await guest.goto(link); // For whoever used it, it leads back to the seat.
   await see(guest, 'bob (you)');
 
-  const late = await joinAs(world, `${link}).`, 'cy');
+  const late = await world.visit(`${link}).`);
   await see(late, 'already been used');
   await press(late, 'Watch This Match');
   await see(late, 'bob', '.players');
-  await see(await joinAs(world, `${world.url}#/join/ZZZZZZ`, 'di'), 'unknown or has expired');
   const lost = await world.visit(`${world.url}#/match/nonsense`);
   await see(lost, 'There is no such match on this server.');
   await press(lost, 'Start a Game');

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { isFirefox, press, scenario, see, square } from './harness.mjs';
+import { isFirefox, PHONE, press, scenario, see, square } from './harness.mjs';
 
 const item = (page, name) => page.locator('[role=menu] > li').filter({ hasText: name });
 
@@ -127,4 +127,23 @@ scenario('the menus work by keyboard, and fit a phone', async (world) => {
     .locator('html')
     .evaluate((root) => ({ scrollWidth: root.scrollWidth, clientWidth: root.clientWidth }));
   assert.ok(scrollWidth === clientWidth && clientWidth <= 340, `${scrollWidth} of ${clientWidth}`);
+});
+
+scenario('the result stays, however the last square is tapped again', async (world) => {
+  const page = await startSolo(world, PHONE);
+  while ((await page.locator('.status').textContent()) !== 'Game over.') {
+    const number = (await marks(page)).indexOf('none') + 1;
+    await square(page, number).evaluate((button) => {
+      for (let count = 0; count < 2; ++count) button.click(); // Faster than any answer can come.
+    });
+    await square(page, number, 'O').waitFor();
+  }
+  await press(page, 'Close');
+  await square(page, 1).dispatchEvent('click');
+  await page.keyboard.press('2');
+  await choose(page, 'Game', 'Quit');
+  await press(page, 'Quit');
+  await see(page, 'no result');
+  const taps = (await marks(page)).filter((shape) => shape === 'circle').length;
+  await see(page, `Key ${taps + 1} of ${taps + 1}: O pressed q`);
 });

@@ -17,20 +17,6 @@ import {
 
 const require = createRequire(import.meta.url);
 
-scenario('a host who has gone to the lobby is called back', async (world) => {
-  await world.startServer();
-  const host = await world.visit();
-  const link = await invite(host);
-  await press(host, 'Lobby');
-  await host.reload();
-  await joinAs(world, link, 'bob');
-  await see(host, 'bob is waiting for you', '#summons');
-  assert.match(await host.title(), /^Your opponent is waiting/);
-  await host.locator('#summons a').click();
-  await move(host, 5);
-  assert.equal(await host.locator('#summons a').count(), 0);
-});
-
 scenario('your own invite leads to your seat, and to the other only on purpose', async (world) => {
   await world.startServer();
   const first = await world.visit();
@@ -69,6 +55,7 @@ scenario('a seat is taken back from a dead link, but not from another tab', asyn
   // To the server, the first browser's link is as good as ever.
   const storageState = await host.context().storageState();
   await move(await world.visit(host.url(), { storageState }), 5);
+  await see(guest, 'Your turn.');
   await guest.keyboard.press('Q');
   await press(guest, 'Play On');
   await move(guest, 1);
@@ -108,7 +95,7 @@ scenario('the lobby takes a code, keeps Private private, pages, and holds still'
   await rows.filter({ hasText: 'Zoë' }).waitFor();
   assert.match(await rows.first().textContent(), /anonymous v bob/);
   await press(page, 'More');
-  await page.getByRole('button', { name: 'Back' }).waitFor();
+  await see(page, 'Page 2');
   assert.equal(await rows.count(), 2);
 
   await press(page, 'Play the LC-2');
@@ -139,25 +126,6 @@ scenario('a friend is found by name, and a waiting player is one click away', as
   await see(page, 'Zoë', '.players');
 });
 
-scenario('TV shows the most watched game, and then the next', async (world) => {
-  await world.startServer();
-  const start = async (name) => {
-    const host = world.ttt('', 'host', '--name', name);
-    await world.ttt('', 'join', await host.line('err', 'invite: ')).line('err', 'match: ');
-    return host;
-  };
-  const star = await start('star');
-  await start('other');
-  world.ttt('', 'watch', await star.line('err', 'match: '));
-  const page = await world.visit();
-  await see(page, '1 watching', '.matches');
-  await press(page, 'Watch TV');
-  await see(page, 'star', '.players');
-  star.process.stdin.write('q');
-  await see(page, 'resigned');
-  await see(page, 'other', '.players');
-});
-
 scenario('a spectator who comes back is taken on to the rematch', async (world) => {
   await world.startServer();
   const host = await world.visit();
@@ -174,12 +142,6 @@ scenario('a spectator who comes back is taken on to the rematch', async (world) 
   await spectator.goto(address);
   await square(spectator, 1, 'X').waitFor();
   await see(await world.visit(address), 'Watch the rematch', 'main a');
-
-  await host.keyboard.press('q');
-  await host.getByRole('dialog').getByRole('button', { name: 'Resign' }).click();
-  await see(guest, 'You win');
-  await host.close();
-  await see(guest, 'has left, so there can be no rematch');
 });
 
 scenario('a keypad gets no board, and typed keys arrive once or are explained', async (world) => {

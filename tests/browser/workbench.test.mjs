@@ -1,17 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expectAccessible, joinAs, press, scenario, see, sourceDir } from './harness.mjs';
-
-const drop = (page, files) =>
-  page.evaluate((texts) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, text] of Object.entries(texts))
-      dataTransfer.items.add(new File([text], name));
-    document.body.dispatchEvent(
-      new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }),
-    );
-  }, files);
+import { drop, expectAccessible, joinAs, press, scenario, see, sourceDir } from './harness.mjs';
 
 async function clickLast(page, letter) {
   const display = page.locator('.terminal pre');
@@ -32,7 +22,8 @@ scenario('a dropped program is mended, shared, and searched for its bug', async 
   const host = await world.visit();
   await see(host, 'Drop an LC');
   await drop(host, { 'classic.asm': classic.replace('BRz   UPDATE_O', 'BRz   <b>O') });
-  await see(host, /classic\.asm:\d+:\d+: error: .*\n.*BRz {3}<b>O\n +\^/, '[role=alert]');
+  await see(host, /classic\.asm:\d+:\d+: error: .*BRz {3}<b>O/, '[role=alert]');
+  assert.equal(await host.locator('[role=alert] mark').first().textContent(), '<b>O');
   await expectAccessible(host, 'errors');
 
   const bug = classic.replace('STR   R0, R2, #0', '.INCLUDE "place.asm"');

@@ -1,0 +1,99 @@
+// The words under the board, and what a screen reader and a hidden tab are told of each change.
+import { describeMoves } from './board.js';
+import { chime } from './chime.js';
+import { announce, element, setText } from './dom.js';
+import { linesOf, readRemark } from './screen.js';
+import { describeSettings, messageForSpectators } from './solo.js';
+import { viewOfFirstMove, viewOfMatch } from './view.js';
+
+/** @import { Channel } from './channel.js' */
+/** @import { SoloScreen } from './screen.js' */
+
+/** @typedef {{marks: string[] | null, solo: SoloScreen | null}} Scene What the display shows. */
+
+const LONGEST_ANNOUNCEMENT = 500;
+
+export class Commentary {
+  status = element('p', { class: 'status', tabindex: -1 }, 'Connecting…');
+  remark = element('p', { class: 'remark' });
+  scores = element('p', { class: 'scores' });
+  #channel;
+  #notice = ''; // Why the last request was refused. It lasts until the match next changes.
+  #printedRemark = '';
+  #toldStatus = '';
+
+  /** @param {Channel} channel */
+  constructor(channel) {
+    this.#channel = channel;
+  }
+
+  /** @param {string} text */
+  notify(text) {
+    if (this.remark.textContent !== text) announce(text);
+    setText(this.remark, (this.#notice = text));
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {string} [replayStatus]
+   */
+  show({ solo }, replayStatus) {
+    const { opened, state } = this.#channel;
+    if (!opened || !state) return;
+    const view = viewOfMatch(opened, state);
+    let status = view.status;
+    if (solo?.isOver && !state.outcome) status = 'Game over.';
+    if (this.#channel.pendingKey && this.#channel.isStalled) status = 'Sending your move…';
+    setText(this.status, replayStatus ?? status);
+    this.#showRemark(solo);
+    setText(this.scores, solo?.scores ?? view.draws);
+  }
+
+  /**
+   * For each state that comes.
+   * @param {Scene} before
+   * @param {Scene} now
+   * @param {string} printed Since the state before.
+   */
+  tell(before, now, printed) {
+    this.#notice = '';
+    if (printed) this.#printedRemark = now.marks ? readRemark(printed) : '';
+    this.#showRemark(now.solo);
+    const status = this.status.textContent ?? '';
+    const hasChanged = status !== this.#toldStatus;
+    this.#toldStatus = status;
+    if (document.hidden && this.#channel.holdsKeyboard && hasChanged) chime();
+    if (!printed && !hasChanged) return;
+
+    const news = [];
+    if (printed && now.marks) {
+      news.push(
+        describeMoves(before.marks ?? Array(9).fill(''), now.marks),
+        this.remark.textContent,
+      );
+    } else if (printed) {
+      news.push(linesOf(printed).join(' ').slice(-LONGEST_ANNOUNCEMENT));
+    }
+    if (before.solo && now.solo) news.push(describeSettings(before.solo, now.solo));
+    const { opened, state } = this.#channel;
+    const countdown = opened && state && viewOfFirstMove(opened, state, 0).countdown;
+    announce([...news, status, countdown].filter(Boolean).join(' '));
+  }
+
+  /** @param {SoloScreen | null} solo */
+  #showRemark(solo) {
+    setText(this.remark, this.#notice || this.#standingRemark(solo));
+  }
+
+  /**
+   * It is worked out afresh each time, so that it goes when its cause does.
+   * @param {SoloScreen | null} solo
+   */
+  #standingRemark(solo) {
+    const { state, own } = this.#channel;
+    if (solo) return own ? solo.message : messageForSpectators(solo);
+    if (!state?.outcome) return this.#printedRemark;
+    const hasOpponentLeft = own && state.players.some((player) => player !== own && player.away);
+    return hasOpponentLeft ? 'Your opponent has left. A rematch needs them to come back.' : '';
+  }
+}
