@@ -36,12 +36,14 @@ import { asSentence } from './view.js';
  */
 
 /** @param {KeyboardEvent} event */
-function isSpokenFor({ target, key, defaultPrevented, ctrlKey, altKey, metaKey }) {
+function isSpokenFor(event) {
+  const { target, key } = event;
   // Windows reports AltGr, with which many keyboards type symbols, as Ctrl and Alt together.
-  if (defaultPrevented || metaKey || ctrlKey !== altKey || isDialogOpen()) return true;
+  const isShortcut = (event.ctrlKey || event.altKey) && !event.getModifierState('AltGraph');
+  if (event.defaultPrevented || event.metaKey || isShortcut || isDialogOpen()) return true;
   if (!(target instanceof Element)) return false;
-  if (target.matches('input:read-write, select')) return true;
-  return target.matches('input') && key.length !== 1; // The arrows of a slider, for example.
+  if (target.matches('input:read-write')) return true;
+  return target.matches('input:not([readonly]), select') && key.length !== 1; // A slider's arrows, say.
 }
 
 export class App {

@@ -53,7 +53,9 @@ export class MatchView {
   #commentary;
   #controls;
   #replay;
+  /** @type {MachineView} */
   #machine;
+  /** @type {SourceView} */
   #source;
   #tv;
   #timer = 0;
@@ -83,9 +85,9 @@ export class MatchView {
     this.#channel.pieces = seat?.pieces ?? [];
     this.#commentary = new Commentary(this.#channel);
     this.#controls = new Controls(this.#channel);
-    this.#source = new SourceView(this.#channel);
+    this.#source = new SourceView(this.#channel, () => this.#machine.showLine());
     this.#replay = new Replay(this.#channel, () => this.#onReplayMoved());
-    this.#machine = new MachineView(this.#channel);
+    this.#machine = new MachineView(this.#channel, (place) => this.#source.lineAt(place));
     this.element = this.#layOut();
     this.#board.show(null, false);
   }
@@ -317,8 +319,8 @@ export class MatchView {
     const { effect, text } = viewOfRefusal(refusal, this.#channel.state);
     if (this.#tv && (effect === 'deadEnd' || !this.#channel.state)) {
       this.#tv.skip();
-    } else if (kind === 'seek' || kind === 'peek') {
-      this.#machine.say(text);
+    } else if (kind === 'seek' || kind === 'peek' || kind === 'inspect') {
+      this.#machine.takeRefusal(text, kind);
     } else if (effect === 'notice') {
       this.#commentary.notify(withoutCommand(text));
     } else if (effect === 'detached') {

@@ -9,7 +9,7 @@ const WORDS = 32;
 
 export class MemoryPane {
   #field = element('input', {
-    placeholder: 'a label, or x3000',
+    placeholder: 'BOARD+1, or x3000',
     maxlength: 200,
     autocapitalize: 'off',
     autocomplete: 'off',
@@ -35,10 +35,12 @@ export class MemoryPane {
   /**
    * @param {Channel} channel
    * @param {(address: number) => void} pick
+   * @param {() => void} onRequest The person has asked to see other words.
    */
-  constructor(channel, pick) {
+  constructor(channel, pick, onRequest) {
     this.#channel = channel;
     this.#pick = pick;
+    this.#form.addEventListener('click', onRequest);
     this.#form.addEventListener('submit', (event) => {
       event.preventDefault();
       this.#ask(this.#field.value.trim());

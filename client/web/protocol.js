@@ -22,8 +22,9 @@
  * @typedef {{name: string, seats: number, description: string}} GameSummary
  * @typedef {{display_end: string, seat: Seat, key: number, thinking_ms: number}} Step
  * @typedef {{r: number[], pc: number, condition: number}} Registers
+ * @typedef {{file: string, number: number, text: string}} SourceLine
  * @typedef {{address: number, word: number, label: string, statement: string, routine: string,
- *   depth: number, after: Registers}} Executed
+ *   depth: number, after: Registers, line?: SourceLine, place?: string}} Executed
  * @typedef {{name: string, first: number, instructions: number, calls: number,
  *   depth: number}} Routine
  * @typedef {{step: number, first: number, instructions: Executed[], total: number,

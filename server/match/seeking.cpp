@@ -90,6 +90,7 @@ class Seeking final : public Debugging {
   void set_out() {
     switch (request_.goal()) {
       case v1::Seek::GOAL_CALLER: return debugger_.begin(Motion::kFinish, Direction::kBackward);
+      case v1::Seek::GOAL_AFTER_CALL: return debugger_.begin(Motion::kNext, Direction::kForward);
       case v1::Seek::GOAL_WRITER_OF_WORD:
         debugger_.breakpoints[0] = {static_cast<lc2::Word>(request_.subject()), true};
         return debugger_.begin(Motion::kContinue, Direction::kBackward);
@@ -154,7 +155,7 @@ class Peeking final : public Debugging {
   std::optional<lc2::Word> first_;
 };
 
-std::optional<lc2::Word> address_named(std::string_view where, const Game& game) {
+std::optional<lc2::Word> label_or_number(std::string_view where, const Game& game) {
   if (const auto number = lc2::parse_number(where))
     return std::in_range<lc2::Word>(*number) ? std::optional(static_cast<lc2::Word>(*number))
                                              : std::nullopt;
@@ -167,6 +168,18 @@ std::optional<lc2::Word> address_named(std::string_view where, const Game& game)
     });
   }
   return label == symbols.end() ? std::nullopt : std::optional(label->second);
+}
+
+// Also takes an offset, as in BOARD+1.
+std::optional<lc2::Word> address_named(std::string_view where, const Game& game) {
+  std::string text(where);
+  std::erase(text, ' ');
+  const std::size_t sign = text.find_last_of("+-");
+  if (sign == std::string::npos) return label_or_number(text, game);
+  const std::optional<lc2::Word> base = label_or_number(text.substr(0, sign), game);
+  const std::optional<std::int64_t> offset = lc2::parse_number(text.substr(sign + 1));
+  if (!base || !offset || !std::in_range<lc2::Word>(*offset)) return std::nullopt;
+  return static_cast<lc2::Word>(text[sign] == '+' ? *base + *offset : *base - *offset);
 }
 
 }  // namespace

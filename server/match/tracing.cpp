@@ -1,9 +1,14 @@
 // Inspect: the instructions of one step.
+#include <algorithm>
 #include <map>
+#include <sstream>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "lc2/assembler.hpp"
 #include "lc2/disassembler.hpp"
+#include "lc2/programs.hpp"
 #include "match/inquiry.hpp"
 
 namespace ttt::server {
@@ -12,6 +17,54 @@ namespace {
 constexpr std::uint64_t kPlainSlice = Inquiry::kSlice / price::kInstruction;
 constexpr std::uint64_t kTracedSlice = Inquiry::kSlice / price::kTracedInstruction;
 constexpr int kMostListed = 100;
+constexpr std::size_t kLongestLine = 80;
+
+struct BundledProgram {
+  lc2::Program program;
+  std::vector<v1::SourceLine> lines;  // One for each word.
+};
+
+// With runs of spaces made one.
+std::vector<std::string> short_lines_of(const std::string& text) {
+  const auto are_spaces = [](char one, char next) { return one == ' ' && next == ' '; };
+  std::vector<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) {
+    line.erase(0, line.find_first_not_of(' '));
+    line.erase(std::ranges::unique(line, are_spaces).begin(), line.end());
+    lines.push_back(line.substr(0, kLongestLine));
+  }
+  return lines;
+}
+
+BundledProgram with_lines(const lc2::Assembly& assembly) {
+  std::vector<std::vector<std::string>> files;
+  std::ranges::transform(assembly.texts, std::back_inserter(files), short_lines_of);
+  BundledProgram bundled{assembly.program};
+  for (const lc2::WordSource& source : assembly.sources) {
+    v1::SourceLine& line = bundled.lines.emplace_back();
+    line.set_file(assembly.files[source.file]);
+    line.set_number(static_cast<std::uint32_t>(source.line));
+    line.set_text(files[source.file].at(source.line - 1));
+  }
+  return bundled;
+}
+
+// Null unless it is a trap routine or a bundled game. They are assembled once, when first needed.
+const BundledProgram* find_bundled(const lc2::Program& program) {
+  static const std::vector<BundledProgram> all = [] {
+    std::vector<BundledProgram> programs;
+    for (const auto& [name, text] : lc2::bundled_sources()) {
+      const lc2::Assembly assembly =
+          lc2::assemble(text, name, lc2::bundled_sources(), lc2::Reach::kLibrary);
+      // A file that is only for including does not assemble alone.
+      if (!assembly.has_errors()) programs.push_back(with_lines(assembly));
+    }
+    return programs;
+  }();
+  const auto found = std::ranges::find(all, program, &BundledProgram::program);
+  return found == all.end() ? nullptr : &*found;
+}
 
 void describe(const lc2::Registers& registers, v1::Registers& out) {
   out.mutable_r()->Assign(registers.r.begin(), registers.r.end());
@@ -118,6 +171,30 @@ class Tracing final : public Inquiry {
     out.set_routine(name_of_routine(place.routine));
     out.set_depth(static_cast<std::uint32_t>(place.depth));
     describe(executed.registers, *out.mutable_after());
+    locate(executed.address, out);
+  }
+
+  // Assembling an upload again would take far longer than a slice, so it gets only a place.
+  void locate(lc2::Word address, v1::Executed& out) {
+    const GameSource& source = match_.record()->game->source;
+    const auto layer = std::find_if(
+        source.programs.rbegin(), source.programs.rend(), [&](const lc2::Program& each) {
+          return address >= each.origin && std::cmp_less(address - each.origin, each.words.size());
+        });
+    if (layer == source.programs.rend()) return;
+    if (layer == source.programs.rbegin() && !source.files.empty())
+      return out.set_place(place_of(address, layer->origin));
+    const auto [known, is_new] = bundled_layers_.try_emplace(&*layer);
+    if (is_new) known->second = find_bundled(*layer);
+    if (known->second != nullptr)
+      *out.mutable_line() = known->second->lines[static_cast<std::size_t>(address - layer->origin)];
+  }
+
+  std::string place_of(lc2::Word address, lc2::Word origin) const {
+    const auto after = labels_.upper_bound(address);
+    if (after == labels_.begin() || std::prev(after)->first < origin)
+      return fmt::format("+{}", address - origin);
+    return fmt::format("{}+{}", std::prev(after)->second, address - std::prev(after)->first);
   }
 
   std::string name_of_routine(lc2::Word address) const {
@@ -132,6 +209,7 @@ class Tracing final : public Inquiry {
   std::uint32_t executed_ = 0;  // Of the step in question.
   v1::Trace trace_;
   std::map<lc2::Word, v1::Routine*> routines_;
+  std::map<const lc2::Program*, const BundledProgram*> bundled_layers_;
 };
 
 }  // namespace

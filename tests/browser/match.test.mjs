@@ -148,6 +148,7 @@ scenario('the machine view steps through what the last key ran', async (world) =
 
   await press(guest, 'UPDATEBOARD');
   await see(guest, 'in UPDATEBOARD: ST', '.machine p');
+  await see(guest, /^classic\.asm:\d+ .*ST R0, UPDATE_R0/, '.line');
   await see(guest, 'R1x0035', '.registers');
   await press(guest, 'Back');
   await see(guest, 'in MAIN: JSRR', '.machine p');
@@ -170,6 +171,21 @@ scenario('the machine view steps through what the last key ran', async (world) =
   await see(guest, /in MAIN: JSR +EVALBOARD/, '.machine p');
   await guest.keyboard.press('ArrowDown');
   await see(guest, 'in EVALBOARD', '.machine p');
+
+  await guest.getByLabel('Memory at').fill('BORED');
+  await press(guest, 'Show');
+  await see(guest, 'neither a label', '.note');
+  await guest.getByLabel('Memory at').fill('BOARD+4');
+  await guest.keyboard.press('Enter');
+  await see(guest, /'X'$/, '.word:first-child');
+  await see(guest, 'Click a dot', '.note');
+
+  await press(guest, 'TRAP_GETC');
+  await see(guest, 'Key 2, 1 of', '.machine p');
+  await press(guest, 'Back');
+  await see(guest, 'Key 1, ', '.machine p');
+  await press(guest, 'Step');
+  await see(guest, 'Key 2, 1 of', '.machine p');
 });
 
 scenario('a program with no board is played as a terminal, over TLS', async (world) => {

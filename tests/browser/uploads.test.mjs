@@ -1,7 +1,8 @@
 // A program of one's own, as people really have it on their disks, and on a phone.
 import assert from 'node:assert/strict';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { PlaceFinder } from '../../client/web/places.js';
 import {
   chromiumScenario,
   drop,
@@ -96,4 +97,26 @@ scenario('on a phone, errors, the invite and a game with no board can be read', 
   await press(guest, 'Copy');
   await guest.keyboard.press('2');
   await see(host, 'Your turn.');
+});
+
+scenario('the line found for each instruction of solo is the assembler’s', async (world) => {
+  cpSync(join(sourceDir, 'emu/programs'), world.folder, { recursive: true });
+  assert.equal(await world.run(['lc2', 'asm', 'solo.asm'], { cwd: world.folder }).exit, 0);
+  const linesOf = (name) => readFileSync(join(world.folder, name), 'utf8').trimEnd().split('\n');
+  const included = ['lib', 'solo'].flatMap((folder) =>
+    readdirSync(join(world.folder, folder)).map((name) => `${folder}/${name}`),
+  );
+  const places = new PlaceFinder(
+    new Map(['solo.asm', ...included].map((name) => [name, linesOf(name)])),
+  );
+  let [label, offset, checked] = ['', 0, 0];
+  for (const row of linesOf('solo.lst')) {
+    const [, number, labelHere, mnemonic] = / \( *(\d+)\) (\S*) +(\S+)/.exec(row);
+    if (labelHere) [label, offset] = [labelHere, 0];
+    const line = places.lineAt(`${label}+${offset++}`);
+    if (mnemonic.startsWith('.')) continue;
+    assert.equal(line?.number, Number(number), row);
+    ++checked;
+  }
+  assert.ok(checked > 300);
 });

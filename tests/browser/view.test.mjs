@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { viewOfMatch, viewOfRefusal } from '../../client/web/view.js';
+import { viewOfFirstMove, viewOfMatch, viewOfRefusal } from '../../client/web/view.js';
 
 // The server writes every field; the cases leave out those that are zero.
 const PLAYER = { clock_ms: 0, away: false, forfeit_in_ms: 0, wins: 0, wants_rematch: false };
@@ -29,3 +29,24 @@ const cases = JSON.parse(readFileSync(new URL('../data/view_cases.json', import.
 for (const { name, frames, ageMs, view } of cases) {
   test(name, () => assertHas(viewAfter(frames, ageMs), view, ''));
 }
+
+test('before a first move, time runs toward no result, and only the waiting seat calls off', () => {
+  const players = [
+    { ...PLAYER, seat: 'SEAT_X', away: true, forfeit_in_ms: 60_000 },
+    { ...PLAYER, seat: 'SEAT_O' },
+  ];
+  const first = { left_ms: 90_000, call_off_in_ms: 60_000 };
+  const state = { ...STATE, phase: 'PHASE_PLAYING', turn: 'SEAT_X', players, first_move: first };
+  for (const [seat, ageMs, start, canCallOff] of [
+    ['SEAT_X', 0, 'You have 1:30', false],
+    ['SEAT_O', 59_999, 'X has 31 s', false],
+    ['SEAT_O', 60_000, 'X has 30 s', true],
+    ['SEAT_X', 60_000, 'You have 30 s', false],
+    ['SEAT_UNSPECIFIED', 99_000, 'X has 0 s', false],
+  ]) {
+    const countdown = `${start} to make a first move, or the match ends with no result.`;
+    assert.deepEqual(viewOfFirstMove({ seat }, state, ageMs), { countdown, canCallOff });
+  }
+  const { note } = viewOfMatch({ seat: 'SEAT_O' }, state, 1000).players[0];
+  assert.equal(note, 'away, no result in 59 s');
+});

@@ -44,6 +44,7 @@ scenario('a dropped program is mended, shared, and searched for its bug', async 
   await press(guest, 'Machine');
   await guest.getByRole('button', { name: /^x3016.*'X'/ }).click();
   await see(guest, /Key 1, .* in UPDATEBOARD: STR +R0, R2, #1/, '.machine p');
+  await see(guest, 'place.asm:1 STR R0, R2, #1 ; <img src=x>', '.line');
   await guest.locator('.listing [aria-current=true] .dot').click();
   await expectAccessible(guest, 'a breakpoint, memory and source');
   await press(guest, 'Continue');
@@ -58,4 +59,39 @@ scenario('a dropped program is mended, shared, and searched for its bug', async 
   assert.match(await guest.locator('.registers').textContent(), /x003F/);
   await press(guest, 'Back Out');
   await see(guest, /in GETVALIDINPUT: PUTS/, '.machine p');
+});
+
+scenario('Step Over passes a long call with one search', async (world) => {
+  await world.startServer('--uploads');
+  const page = await world.visit('about:blank');
+  const sent = [];
+  await page.exposeFunction('noteSent', (text) => sent.push(JSON.parse(text)));
+  await page.addInitScript(() => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (text) {
+      window.noteSent(text);
+      send.call(this, text);
+    };
+  });
+  await page.goto(world.url);
+  await see(page, 'Drop an LC');
+  const lines = ['.ORIG x3000', 'JSR SPIN', 'GETC ; After it.', 'HALT', 'SPIN ADD R1, R1, #1'];
+  await drop(page, {
+    'slow.asm': [...lines, 'BRnp SPIN', 'RET', '.END'].join('\n'),
+    'slow.game': 'seats { name: "X" }',
+  });
+  await see(page, 'Your turn.');
+  await press(page, 'Machine');
+  await see(page, 'Starting up ran 131,');
+  await press(page, 'Step');
+  await see(page, 'slow.asm:2', '.line');
+  await press(page, 'Back');
+  await see(page, 'This is the first instruction', '.note');
+  await press(page, 'Step Over');
+  await see(page, 'slow.asm:3 GETC ; After it.', '.line');
+  await see(page, 'Click a dot', '.note');
+  const count = (kind) => sent.filter((frame) => kind in frame).length;
+  assert.deepEqual([count('seek'), count('inspect')], [1, 2]);
+  await press(page, 'Step Over');
+  await see(page, 'That call has not returned.', '.note');
 });

@@ -40,6 +40,9 @@ TEST_F(MachineView, ListsAStepBySubroutineAndChangesNothing) {
   EXPECT_EQ(update.label(), "UPDATEBOARD");
   EXPECT_EQ(update.statement(), "ST    R0, UPDATE_R0");
   EXPECT_EQ(update.after().r(1), '5');
+  EXPECT_EQ(update.line().file(), "classic.asm");
+  EXPECT_THAT(update.line().text(), HasSubstr("ST R0, UPDATE_R0"));
+  EXPECT_EQ(trace.instructions(0).line().file(), "system/getc.asm");
   EXPECT_EQ(inspect(spectator, 1, trace.total() - 3).instructions_size(), 3);
   play(ann, bob, "327");
   EXPECT_EQ(spectator.view().display, classic_display("51327"));
@@ -62,6 +65,9 @@ TEST_F(MachineView, SeeksBreakpointsAndWritersAcrossSteps) {
   const std::string update = fmt::format("BREAKPOINT breakpoints: {}", labels.at("UPDATEBOARD"));
   EXPECT_EQ(seek(second, "NEXT_" + update), "2 UPDATEBOARD: ST    R0, UPDATE_R0");
   EXPECT_EQ(seek(second + found.first(), "CALLER"), "2 MAIN: JSRR  R2, #0");
+  EXPECT_THAT(seek(second + found.first(), "AFTER_CALL"), HasSubstr("2 MAIN: LD    R2, TO_DRAW"));
+  EXPECT_EQ(seek(second + found.first(), "AFTER_CALL"), "2 MAIN: JSRR  R2, #0");
+  EXPECT_THAT(seek(second + found.first(), "AFTER_CALL"), HasSubstr("2 MAIN: JSR   EVALBOARD"));
   EXPECT_EQ(seek(second, "LAST_" + update), "1 UPDATEBOARD: ST    R0, UPDATE_R0");
   EXPECT_EQ(seek(0, "LAST_" + update), "nowhere");
   EXPECT_EQ(seek(UINT64_MAX, "NEXT_" + update), "nowhere");
@@ -76,6 +82,24 @@ TEST_F(MachineView, SeeksBreakpointsAndWritersAcrossSteps) {
   for (const auto& word : bob.frames.back().memory().words())
     board += static_cast<char>(word.value());
   EXPECT_THAT(board, testing::StartsWith("1234X6789"));
+}
+
+TEST_F(MachineView, PeeksAtAnOffsetFromALabel) {
+  auto [ann, bob] = start_match();
+  const lc2::Word board =
+      server.settings.games.at("classic")->source.programs.back().symbols.at("BOARD");
+  const auto first_address = [&, &asker = bob](std::string_view where) {
+    asker.ask(fmt::format("peek {{ where: '{}' }}", where));
+    finish_slices();
+    const auto& words = asker.frames.back().memory().words();
+    return words.empty() ? std::nullopt : std::optional(words[0].address());
+  };
+  EXPECT_EQ(first_address("BOARD+1"), board + 1);
+  EXPECT_EQ(first_address("board - x10"), board - 16);
+  EXPECT_EQ(first_address("x3000+2"), 0x3002);
+  for (const char* wrong : {"BOARD+", "+1", "BORED+1"})
+    EXPECT_EQ(first_address(wrong), std::nullopt) << wrong;
+  EXPECT_THAT(bob.take_errors(), testing::SizeIs(3));
 }
 
 TEST_F(MachineView, SeeksAlikeFromCheckpointsAndChargesForIt) {
