@@ -52,7 +52,7 @@ export class Banners {
     this.#queueNotice = element(
       'div',
       {},
-      element('p', {}, 'You have left the queue, so nobody will be paired with you.'),
+      element('p', {}, 'You have left the queue for Play Now.'),
       button('Wait Again', () => this.#app.takeSeat('play', { game, clock })),
       button('OK', () => this.dropQueueNotice()),
     );

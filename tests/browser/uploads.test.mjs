@@ -82,7 +82,10 @@ scenario('on a phone, errors, the invite and a game with no board can be read', 
   await expectInView(host.locator('.diagnostics mark'));
   await expectInView(host.locator('.diagnostics p').first());
 
-  await drop(host, { 'nim.asm': nim, 'nim.game': manifest });
+  await drop(host, { 'nim.asm': nim.replace('.END', '.FILL xFE00\n.END'), 'nim.game': manifest });
+  await see(host, /nim\.asm:\d+:\d+: warning: /, 'dialog');
+  await expectInView(host.locator('dialog mark'));
+  await press(host, 'OK');
   await see(host, 'Send this to your opponent');
   await expectInView(host.locator('.share input'));
   const guest = await joinAs(world, await host.locator('.share input').inputValue(), 'bob');
