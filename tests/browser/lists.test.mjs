@@ -51,7 +51,7 @@ scenario(
     await press(tv, 'Watch TV');
     await see(tv, 'star', '.players');
     assert.ok((await expectInView(tv.locator('.board'))).height > 850);
-    assert.ok((await fontSizeOf(tv.locator('.players bdi').first())) > 40);
+    assert.ok((await fontSizeOf(tv.locator('.players'))) > 40);
     await expectAccessible(tv, 'TV');
 
     await see(onlooker, '2 watching');
