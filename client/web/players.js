@@ -21,7 +21,9 @@ export class Players {
   show(opened, state, ageMs) {
     for (const player of state.players.filter(({ seat }) => seat !== opened.seat)) {
       const news =
-        (player.wants_rematch && 'wants a rematch') || (player.away ? 'has gone' : 'is here');
+        (player.wants_rematch && 'wants a rematch') ||
+        (player.reconnecting && 'is reconnecting') ||
+        (player.away ? 'has gone' : 'is here');
       const before = this.#news.get(player.seat);
       if (before && before !== news) announce(`${letterOf(player.seat)} ${news}.`);
       this.#news.set(player.seat, news);

@@ -7,7 +7,7 @@
  * @typedef {{match: string, game: string, seat: Seat, invite: string, clock?: Clock,
  *   quit_keys?: string}} Opened
  * @typedef {{seat: Seat, name: string, next_key: number, clock_ms: number, away: boolean,
- *   forfeit_in_ms: number, wins: number, wants_rematch: boolean}} Player
+ *   forfeit_in_ms: number, wins: number, wants_rematch: boolean, reconnecting?: boolean}} Player
  * @typedef {{result: string, reason: string, detail: string}} Outcome
  * @typedef {{left_ms: number, call_off_in_ms: number}} FirstMove
  * @typedef {{phase: string, turn: Seat, players: Player[], spectators: number, outcome?: Outcome,
@@ -21,6 +21,7 @@
  *   can_be_joined?: boolean}} MatchSummary
  * @typedef {{name: string, seats: number, description: string}} GameSummary
  * @typedef {{display_end: string, seat: Seat, key: number, thinking_ms: number}} Step
+ * @typedef {{first: number, steps: Step[], first_timed_step?: number}} StepList
  * @typedef {{r: number[], pc: number, condition: number}} Registers
  * @typedef {{file: string, number: number, text: string}} SourceLine
  * @typedef {{address: number, word: number, label: string, statement: string, routine: string,
@@ -44,7 +45,7 @@
  * @property {Refusal} [error]
  * @property {{matches: MatchSummary[], next_page_token: string}} [match_list]
  * @property {{games: GameSummary[], next_page_token: string}} [game_list]
- * @property {{first: number, steps: Step[]}} [step_list]
+ * @property {StepList} [step_list]
  * @property {Trace} [trace]
  * @property {Found} [found]
  * @property {Memory} [memory]

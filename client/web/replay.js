@@ -4,26 +4,9 @@ import { letterOf } from './protocol.js';
 import { nameOfKey } from './words.js';
 
 /** @import { Channel } from './channel.js' */
-/** @import { Clock, Seat, State, Step } from './protocol.js' */
+/** @import { Clock, Seat, State, Step, StepList } from './protocol.js' */
 
 const STEPS_A_PAGE = 1000;
-
-/**
- * What a seat's clock showed after a step.
- * @param {Clock} clock
- * @param {Step[]} steps All of them up to the next.
- * @param {number} at
- * @param {Seat} seat
- */
-function clockAfter(clock, steps, at, seat) {
-  let ms = clock.initial_ms;
-  for (let step = 1; step <= at; ++step) {
-    if (steps[step].seat !== seat) continue;
-    ms = Math.max(ms - steps[step].thinking_ms, 0);
-    if (steps[step + 1]?.seat !== seat) ms += clock.increment_ms;
-  }
-  return ms;
-}
 
 export class Replay {
   /**
@@ -44,6 +27,7 @@ export class Replay {
   );
   /** @type {Step[]} */
   #steps = [];
+  #firstTimedStep = 1;
   #channel;
   #onChange;
 
@@ -81,8 +65,9 @@ export class Replay {
     return true;
   }
 
-  /** @param {{first: number, steps: Step[]}} page */
-  take({ first, steps }) {
+  /** @param {StepList} page */
+  take({ first, steps, first_timed_step: firstTimedStep = 1 }) {
+    this.#firstTimedStep = firstTimedStep;
     steps.forEach((step, at) => (this.#steps[first + at] = step));
     if (steps.length > 0) this.#goTo(this.#slider.valueAsNumber);
   }
@@ -113,7 +98,7 @@ export class Replay {
     const turn = this.#steps[at + 1].seat;
     const players = state.players.map((player) => ({
       ...player,
-      clock_ms: opened.clock ? clockAfter(opened.clock, this.#steps, at, player.seat) : 0,
+      clock_ms: opened.clock ? this.#clockAfter(at, player.seat, opened.clock) : 0,
     }));
     return {
       step: at,
@@ -121,5 +106,20 @@ export class Replay {
       status: `${letterOf(turn)} to move.`,
       state: { ...state, turn, players },
     };
+  }
+
+  /**
+   * @param {number} at
+   * @param {Seat} seat
+   * @param {Clock} clock
+   */
+  #clockAfter(at, seat, clock) {
+    let ms = clock.initial_ms;
+    for (let step = this.#firstTimedStep; step <= at; ++step) {
+      if (this.#steps[step].seat !== seat) continue;
+      ms = Math.max(ms - this.#steps[step].thinking_ms, 0);
+      if (this.#steps[step + 1].seat !== seat) ms += clock.increment_ms;
+    }
+    return ms;
   }
 }

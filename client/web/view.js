@@ -70,6 +70,7 @@ function noteOn(player, state, ageMs) {
   if (player.wants_rematch) return 'wants a rematch';
   if (!player.away) return '';
   if (state.outcome) return 'has left';
+  if (player.reconnecting) return 'reconnecting';
   if (player.forfeit_in_ms === 0) return 'away';
   const left = `${secondsLeft(player.forfeit_in_ms, ageMs)} s`;
   return state.first_move ? `away, no result in ${left}` : `away, forfeits in ${left}`;

@@ -71,6 +71,49 @@ chromiumScenario('a frozen page is called for, and wakes to the match as it is',
   await square(frozen, 1, 'O').waitFor();
 });
 
+chromiumScenario(
+  'a host whose page is frozen loses nothing, and is told on waking',
+  async (world) => {
+    await world.startServer('--grace', '1s');
+    const host = await world.visitWithRealTabs();
+    await host.getByLabel('Clock').selectOption('5 min');
+    const link = await invite(host);
+    await newTab(host.context(), 'about:blank');
+    const wake = await freeze(host);
+    const guest = await joinAs(world, link, 'bob');
+    await see(guest, /^X has \d:\d\d to make a first move/, '.countdown');
+    await press(guest, 'Call It Off');
+    await see(guest, 'no result', '.status');
+
+    await wake();
+    await host.bringToFront();
+    await see(host, 'no result: X made no first move', '.status');
+    assert.deepEqual(await host.locator('.clock').allTextContents(), ['5:00', '5:00']);
+  },
+);
+
+scenario('both screens count a first move down, in a rematch too', async (world) => {
+  await world.startServer();
+  const host = await world.visit();
+  await host.getByLabel('Clock').selectOption('5 min');
+  const guest = await joinAs(world, await invite(host), 'bob');
+  await see(host, /^You have 4:\d\d to make a first move/, '.countdown');
+  await see(guest, /^X has 4:\d\d/, '.countdown');
+  assert.deepEqual(await guest.locator('.clock').allTextContents(), ['5:00', '5:00']);
+  assert.ok(await guest.getByRole('button', { name: 'Call It Off' }).isHidden());
+  await move(host, 5);
+  await see(guest, 'You have', '.countdown');
+  await move(guest, 1);
+  await host.locator('.countdown').waitFor({ state: 'hidden' });
+
+  await resign(guest);
+  for (const page of [host, guest]) await press(page, 'Rematch');
+  await see(guest, 'You have', '.countdown');
+  await see(host, 'X has', '.countdown');
+  await press(host, 'Lobby');
+  await see(guest, /away, no result in \d+ s/, '.players');
+});
+
 scenario('a host is called from any view, through a reload, for every seat', async (world) => {
   await world.startServer();
   const host = await world.visit();

@@ -50,3 +50,9 @@ test('before a first move, time runs toward no result, and only the waiting seat
   const { note } = viewOfMatch({ seat: 'SEAT_O' }, state, 1000).players[0];
   assert.equal(note, 'away, no result in 59 s');
 });
+
+test('a player whom the server lost is not said to be forfeiting', () => {
+  const lost = { ...PLAYER, seat: 'SEAT_X', away: true, forfeit_in_ms: 60_000, reconnecting: true };
+  const state = { ...STATE, phase: 'PHASE_PLAYING', turn: 'SEAT_X', players: [lost] };
+  assert.equal(viewOfMatch({ seat: 'SEAT_O' }, state).players[0].note, 'reconnecting');
+});
