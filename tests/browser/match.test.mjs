@@ -101,6 +101,7 @@ scenario('a closed tab gets its seat back, and a seat taken elsewhere says so', 
   const host = await world.visit();
   const guest = await joinAs(world, await invite(host), 'bob');
   await move(host, 5);
+  await move(guest, 1);
   const [context, address] = [host.context(), host.url()];
   await host.close();
   await see(guest, 'away, forfeits in');
@@ -113,8 +114,8 @@ scenario('a closed tab gets its seat back, and a seat taken elsewhere says so', 
   await other.getByRole('link', { name: 'Go on as X' }).click();
   await see(back, 'resumed elsewhere');
   await press(back, 'Take My Seat Back');
-  await move(guest, 1);
   await move(back, 9);
+  await move(guest, 2);
 });
 
 scenario('a used or unknown link explains itself', async (world) => {
