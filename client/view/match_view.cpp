@@ -60,6 +60,7 @@ std::string note_on(const v1::Player& player, const v1::State& state, millisecon
   if (player.wants_rematch()) return "wants a rematch";
   if (!player.away()) return "";
   if (state.has_outcome()) return "has left";
+  if (player.reconnecting()) return "reconnecting";
   if (player.forfeit_in_ms() == 0) return "away";
   return fmt::format("away, {} in {} s", state.has_first_move() ? "no result" : "forfeits",
                      seconds_left_of(player.forfeit_in_ms(), age));

@@ -87,9 +87,10 @@ class Tracing final : public Inquiry {
     }
     const bool is_skipping = executed_ < trace_.first();
     const std::uint32_t before = executed_;
+    const std::uint64_t effort_before = effort();
     const bool is_complete = is_skipping ? skip() : watch();
-    cost += overhead() + price::of(executed_ - before,
-                                   is_skipping ? price::kInstruction : price::kTracedInstruction);
+    cost += price::of(effort() - effort_before, price::kInstruction);
+    if (!is_skipping) cost += price::of(executed_ - before, price::kTracedInstruction);
     if (!is_complete) return std::nullopt;
     v1::ServerFrame frame;
     frame.mutable_trace()->Swap(&trace_);
@@ -97,7 +98,7 @@ class Tracing final : public Inquiry {
   }
 
  private:
-  Cost overhead() const { return price::of(machine_->machine().overhead(), price::kInstruction); }
+  std::uint64_t effort() const { return machine_->machine().effort(); }
 
   void start() {
     const MatchState::Checkpoint* checkpoint = match_.checkpoint_before(trace_.step());
@@ -111,9 +112,9 @@ class Tracing final : public Inquiry {
   Cost advance() {
     Cost cost{};
     while (cost < kSlice && step_ < trace_.step()) {
-      const std::uint64_t before = machine_->instructions();
+      const std::uint64_t before = effort();
       if (machine_->run(kPlainSlice)) machine_->press(match_.key_of_step(++step_));
-      cost += overhead() + price::of(machine_->instructions() - before, price::kInstruction);
+      cost += price::of(effort() - before, price::kInstruction);
     }
     return cost;
   }

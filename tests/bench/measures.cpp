@@ -245,8 +245,7 @@ constexpr auto kMeasures = std::to_array<Measure>({{"build", build},
                                                    {"cluster", cluster},
                                                    {"plot", plot},
                                                    {"peers", peers, false},
-                                                   {"k6", k6, false},
-                                                   {"prices", prices, false}});
+                                                   {"k6", k6, false}});
 
 }  // namespace
 
