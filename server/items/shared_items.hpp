@@ -24,7 +24,8 @@ class SharedItems {
   bool write(std::vector<Item> items, std::function<void(bool is_stored)> then);
   // Replaces the shared items with the store's copy. Changes that are not yet stored are kept.
   void refresh(std::span<const Item> stored);
-  // Reads the shared items from the store again, in case retention has removed some.
+  // Reads the shared items from the store again, in case retention has removed some. It notices
+  // only a change in their number.
   void read_again();
   // The node has lost its lease, so a write that is under way will never be answered.
   void forget_write() { being_stored_ = 0; }

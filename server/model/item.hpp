@@ -3,7 +3,6 @@
 // backups, imports, retention and failover cover a new kind without being told of it.
 //
 //   Item ban = Item::of("some key", items::Ban());
-//   ban.scope = Item::Scope::kShared;
 //   std::optional<items::Ban> value = ban.as<items::Ban>();
 #pragma once
 
@@ -27,8 +26,9 @@ struct Item {
   // Who keeps the item in memory. These numbers are stored.
   enum class Scope : std::uint8_t {
     kStored = 0,  // Nobody. It is read when it is wanted.
-    kShared = 1,  // Every thread of every node, as `Context::shared`. Write it with SharedItems.
-    kOwned = 2,   // The node that wrote it. If that node goes, another adopts it.
+    // Every thread of every node, as `Context::shared`. `Shard::write_shared` sets this scope.
+    kShared = 1,
+    kOwned = 2,  // The node that wrote it. If that node goes, another adopts it.
   };
 
   static constexpr std::size_t kMostKeyBytes = 200;

@@ -46,7 +46,8 @@ class Shard {
   void set_members(const std::vector<Member>& members);
 
   // Only on the first shard. See SharedItems::write. In a cluster, `then` also waits until the
-  // other nodes have the change.
+  // other nodes have the change, for half a second at most. A slower node gets it at its next
+  // sweep.
   bool write_shared(std::vector<Item> items, std::function<void(bool is_stored)> then);
   Lobby& lobby() { return *lobby_; }
   Actors& actors() { return *actors_; }

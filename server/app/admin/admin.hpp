@@ -53,8 +53,8 @@ class Admin {
   std::string unban(const std::string& network) const;
   std::string list_bans() const;
 
-  // Writes shared items, and waits until every node has them. Returns the line to print, which is
-  // `done`, with a warning if the items are not yet stored.
+  // Writes shared items, and waits as `Shard::write_shared` does. Returns the line to print, which
+  // is `done`, with a warning if the items are not yet stored.
   std::string share(std::vector<Item> items, const std::string& done) const;
 
   Loaded load(MatchId match) const;
