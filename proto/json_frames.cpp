@@ -43,6 +43,7 @@ Shape::Field field_of(const FieldDescriptor& field) {
     out.enum_names.resize(std::max<std::size_t>(out.enum_names.size(), value.number() + 1));
     out.enum_names[value.number()] = value.name();
   }
+  out.when_absent = json_when_absent(out);
   return out;
 }
 

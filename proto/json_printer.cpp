@@ -11,7 +11,7 @@
 namespace ttt {
 namespace {
 
-std::uint64_t take_varint(std::string_view& bytes) {
+std::uint64_t take_long_varint(std::string_view& bytes) {
   std::uint64_t value = 0;
   for (int shift = 0; !bytes.empty() && shift < 64; shift += 7) {
     const auto byte = static_cast<std::uint8_t>(bytes.front());
@@ -19,6 +19,15 @@ std::uint64_t take_varint(std::string_view& bytes) {
     value |= std::uint64_t{byte & 0x7FU} << shift;
     if (byte < 0x80) break;
   }
+  return value;
+}
+
+// Nearly every tag, length and value fits in one byte.
+inline std::uint64_t take_varint(std::string_view& bytes) {
+  if (bytes.empty() || static_cast<std::uint8_t>(bytes.front()) >= 0x80)
+    return take_long_varint(bytes);
+  const auto value = static_cast<std::uint8_t>(bytes.front());
+  bytes.remove_prefix(1);
   return value;
 }
 
@@ -65,17 +74,27 @@ class Printer {
       const bool is_there = item.number == field.number;
       if (!is_there && field.has_presence) continue;
       text.push_back(std::exchange(separator, ','));
+      if (!is_there) {
+        add(field.when_absent);
+        continue;
+      }
       add(field.key);
       if (field.is_repeated) {
         text.push_back('[');
         for (; item.number == field.number; item = take_item(binary)) print_elements(field, item);
-        if (text[text.size() - 1] == ',') text.resize(text.size() - 1);
-        text.push_back(']');
+        text[text.size() - 1] = ']';  // In place of the last comma.
       } else {
-        print_value(field, is_there ? std::exchange(item, take_item(binary)) : Item());
+        print_value(field, item);
+        item = take_item(binary);
       }
     }
     add(separator == '{' ? "{}" : "}");
+  }
+
+  void print_absent(const Shape::Field& field) {
+    add(field.key);
+    if (field.is_repeated) return add("[]");
+    print_value(field, Item());
   }
 
   fmt::basic_memory_buffer<char, 2048> text;
@@ -88,7 +107,8 @@ class Printer {
     return text.end() - size;
   }
 
-  void add(std::string_view piece) { std::ranges::copy(piece, extend(piece.size())); }
+  // Not std::ranges::copy, which GCC 12 compiles to a loop over single bytes.
+  void add(std::string_view piece) { piece.copy(extend(piece.size()), piece.size()); }
 
   void add_number(const fmt::format_int& digits) { add({digits.data(), digits.size()}); }
 
@@ -150,6 +170,12 @@ class Printer {
 };
 
 }  // namespace
+
+std::string json_when_absent(const Shape::Field& field) {
+  Printer printer;
+  if (!field.has_presence) printer.print_absent(field);
+  return fmt::to_string(printer.text);
+}
 
 void print_json(const Shape& shape, std::string_view binary, std::string& out) {
   Printer printer;

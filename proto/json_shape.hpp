@@ -26,6 +26,7 @@ struct Shape {
     std::string key;                      // The name in quotes, with its colon.
     std::vector<std::string> enum_names;  // By number; empty for a gap.
     const Shape* message;
+    std::string when_absent;  // Its key and its zero, since most fields of a frame are zero.
 
     // How one value is written, if the field is a number.
     WireType number_type() const {
@@ -37,6 +38,7 @@ struct Shape {
   std::vector<Field> fields;  // In the order of their numbers.
 };
 
+std::string json_when_absent(const Shape::Field& field);
 void print_json(const Shape& shape, std::string_view binary, std::string& out);
 
 // Plain JSON has only the schema's own names, each once, whole numbers and ASCII with no escapes.
