@@ -71,7 +71,7 @@ TEST_F(Web, AFileIsSentCompressedAndOnlyIfItHasChanged) {
   EXPECT_NE(tag_of(packed), tag_of(plain));
 
   for (const std::string& held : {tag_of(plain), "\"old\", W/" + tag_of(plain), std::string("*")}) {
-    EXPECT_THAT(response_to(get + "If-None-Match: " + held),
+    EXPECT_THAT(response_to(fmt::format("{}If-None-Match: {}", get, held)),
                 AllOf(StartsWith("HTTP/1.1 304"), HasSubstr(tag_of(plain)), EndsWith("\r\n\r\n")));
   }
   const std::string other = tag_of(http_get(http_address, "/"));
