@@ -152,6 +152,8 @@ class PlainReader {
                         static_cast<int>(text.size())) < 0) {
       return false;
     }
+    // Some releases of Protobuf refuse spare bits that are set, so that is left to it to judge.
+    if (out_.find_first_not_of('\0', out_.size() - padding) != std::string::npos) return false;
     out_.resize(out_.size() - padding);
     return true;
   }

@@ -103,8 +103,9 @@ TEST(JsonFrames, TakeAndRefuseJustWhatProtobufDoes) {
        {R"({"listSteps": {"first": 1e1}})", "{\n\"later\": [1], \"ping\": null}",
         R"({"channel": 01})", R"({"channel": 4294967296})", R"({"channel": "7"})",
         R"({"ping": {}, "leave": {}})", R"({"channel": 1.5})", R"({"host": {"token": "a=b="}})",
-        R"({"host": {"token": "YQ"}})", R"({"host": {"token": "-_-_"}})", R"({"ping": {}} x)",
-        R"({"ping": {)", R"({"channel": -1})", R"({"channel":)", ""}) {
+        R"({"host": {"token": "YQ"}})", R"({"host": {"token": "Yf=="}})",
+        R"({"host": {"token": "-_-_"}})", R"({"ping": {}} x)", R"({"ping": {)",
+        R"({"channel": -1})", R"({"channel":)", ""}) {
     v1::ClientFrame expected;
     v1::ClientFrame actual;
     std::string binary;
