@@ -81,6 +81,10 @@ void Router::handle(Located& located) {
     routed.opening = Visit{found->id, {request->reply_to, request->token, request->offset}};
   }
   if (found && found->is_live && !is_actor(found->id)) routed.live_match = found->id;
+  if (const auto* request = std::get_if<SeatRequest>(&routed.opening);
+      request != nullptr && request->kind == SeatRequest::Kind::kPlay) {
+    routed.is_already_paired = found && found->is_live && !found->is_queued;
+  }
   if (found && found->is_live && found->node == NodeId::kNone) return send_back(routed, false);
 
   const bool is_unknown_visit = !found && std::holds_alternative<Visit>(routed.opening);

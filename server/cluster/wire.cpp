@@ -67,6 +67,7 @@ void put(const Visit& visit, WireRequest& out) {
 
 void put(const Routed& routed, WireRequest& out) {
   out.set_live_match(static_cast<std::uint64_t>(routed.live_match));
+  out.set_is_already_paired(routed.is_already_paired);
   std::visit(Overloaded{[&](const SeatRequest& request) { put(request, *out.mutable_seat()); },
                         [&](const Visit& visit) { put(visit, out); },
                         [&](const Follow& /*follow*/) { out.mutable_follow(); },
@@ -142,7 +143,7 @@ std::optional<NodeRequest> decode(const WireRequest& request, LinkId link, Time 
   const ReplyTo reply_to = take(request.caller(), link);
   const Id id{request.id()};
   const auto routed = [&](Opening opening) {
-    return Routed{std::move(opening), MatchId{request.live_match()}};
+    return Routed{std::move(opening), MatchId{request.live_match()}, request.is_already_paired()};
   };
   switch (request.body_case()) {
     case WireRequest::kSeat: return routed(take(request.seat(), reply_to));

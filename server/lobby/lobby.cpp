@@ -104,6 +104,12 @@ void Lobby::handle(Routed& routed) {
     return context_.outbox.refuse_channel(reply_to_of(routed.opening),
                                           {v1::ERROR_CODE_MATCH_MOVING});
   }
+  // The lobby cannot read a damaged record's tokens. If it queued this player again, the store
+  // would go on sending them to this node, and they would never meet a player who waits on another.
+  if (routed.is_already_paired && damaged_.contains(routed.live_match)) {
+    return context_.outbox.refuse_channel(reply_to_of(routed.opening),
+                                          {v1::ERROR_CODE_MATCH_DAMAGED});
+  }
   std::visit([this](auto& opening) { open(opening); }, routed.opening);
 }
 

@@ -95,6 +95,8 @@ struct Routed {
   // Set if the store says that this node owns the match. If the lobby does not know the match yet,
   // this node is still adopting it.
   MatchId live_match = MatchId::kNone;
+  // For a request to be paired: the store says that the player already has a seat in that match.
+  bool is_already_paired = false;
 };
 
 struct Unfollow {
