@@ -47,7 +47,7 @@ if(TTT_STATIC)
   return()
 endif()
 
-lc2_add_library(rules board.cpp classic_model.cpp)
+lc2_add_library(rules board.cpp classic_model.cpp ultimate_model.cpp vanish_model.cpp)
 
 lc2_add_library(grader bench.cpp blame.cpp grader.cpp inside.cpp outside.cpp reading.cpp)
 target_link_libraries(lc2_grader PUBLIC lc2_assembler PRIVATE lc2_programs lc2_rules lc2_support)

@@ -38,6 +38,7 @@ target_compile_definitions(test_processes PUBLIC TTT_BIN_DIR="${PROJECT_BINARY_D
 ttt_add_tests(emu
   SOURCES assembler_test.cpp classic_test.cpp debugger_test.cpp fast_path_test.cpp grader_test.cpp
           machine_test.cpp program_file_test.cpp solo_test.cpp text_test.cpp
+          ultimate_test.cpp vanish_test.cpp
   LINK lc2_grader lc2_programs lc2_rules lc2_shell nlohmann_json::nlohmann_json rapidcheck)
 
 ttt_add_tests(server

@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "lc2/text.hpp"
+
 namespace ttt::cli {
 namespace {
 
@@ -12,7 +14,12 @@ constexpr std::array<std::array<std::size_t, 3>, 8> kLinesOfThree{
     {{0, 1, 2}, {3, 4, 5}, {6, 7, 8}, {0, 3, 6}, {1, 4, 7}, {2, 5, 8}, {0, 4, 8}, {2, 4, 6}}};
 
 bool is_mark(char square) {
-  return square == 'X' || square == 'O' || square == '#';
+  return std::string_view("XxOo#").find(square) != std::string_view::npos;
+}
+
+// A game may draw some of a player's marks in lower case, as vanish does.
+bool are_alike(char one, char other) {
+  return lc2::to_lower(one) == lc2::to_lower(other);
 }
 
 }  // namespace
@@ -41,19 +48,19 @@ void BoardMarks::take_board(std::string board) {
   last_move_.reset();
   std::vector<std::size_t> changed;
   for (std::size_t at = 0; at < before.size(); ++at) {
-    if (before[at] != board_[at]) changed.push_back(at);
+    if (is_mark(board_[at]) && !are_alike(before[at], board_[at])) changed.push_back(at);
   }
   // In solo one board shows both the player's move and then the computer's.
   if (changed.size() == 2)
     std::erase_if(changed, [&](auto at) { return board_[at] == 'O' && !is_mark(before[at]); });
-  if (changed.size() == 1 && is_mark(board_[changed.front()])) last_move_ = changed.front();
+  if (changed.size() == 1) last_move_ = changed.front();
 }
 
 BoardMarks::Emphasis BoardMarks::emphasis_of(std::size_t square) const {
   const char mark = board_.at(square);
   const auto is_won_through_it = [&](const auto& line) {
     return std::ranges::count(line, square) > 0 &&
-           std::ranges::all_of(line, [&](std::size_t at) { return board_[at] == mark; });
+           std::ranges::all_of(line, [&](std::size_t at) { return are_alike(board_[at], mark); });
   };
   if (is_mark(mark) && std::ranges::any_of(kLinesOfThree, is_won_through_it))
     return square == last_move_ ? Emphasis::kWinningMove : Emphasis::kWinningLine;

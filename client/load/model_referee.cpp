@@ -19,17 +19,50 @@ v1::Result result_of(lc2::rules::Standing standing) {
 
 }  // namespace
 
+std::optional<ModelReferee::Model> ModelReferee::model_of(std::string_view game) {
+  if (game == "classic") return lc2::rules::ClassicModel();
+  if (game == "ultimate") return lc2::rules::UltimateModel();
+  if (game == "vanish") return lc2::rules::VanishModel();
+  return std::nullopt;
+}
+
+ModelReferee::ModelReferee(Model model)
+    : model_(std::move(model)),
+      expected_(std::visit([]<typename Each>(const Each&) { return Each::opening(); }, model_)) {}
+
+v1::Seat ModelReferee::mover() const {
+  const char mark = std::visit([](const auto& model) { return model.mover(); }, model_);
+  return mark == 'X' ? v1::SEAT_X : v1::SEAT_O;
+}
+
+bool ModelReferee::is_over() const {
+  return std::visit([](const auto& model) { return model.is_over(); }, model_);
+}
+
+std::string ModelReferee::valid_keys() const {
+  return std::visit([](const auto& model) { return model.valid_keys(); }, model_);
+}
+
+v1::Result ModelReferee::result() const {
+  return result_of(std::visit([](const auto& model) { return model.standing(); }, model_));
+}
+
 char ModelReferee::pick_key(std::minstd_rand& random) const {
-  const std::string squares = model_.board().free_squares();
-  return squares[random() % squares.size()];
+  const std::string keys = valid_keys();
+  return keys[random() % keys.size()];
 }
 
 std::optional<char> ModelReferee::pick_invalid_key(std::minstd_rand& random) const {
   std::string keys =
       "123456789"
       "0:aQ";
-  std::erase_if(keys, [this](char key) { return model_.board().is_free(key); });
+  std::erase_if(keys,
+                [valid = valid_keys()](char key) { return valid.find(key) != std::string::npos; });
   return keys[random() % keys.size()];
+}
+
+void ModelReferee::press(char key) {
+  expected_ += std::visit([key](auto& model) { return model.press(key); }, model_);
 }
 
 std::optional<Fault> ModelReferee::check_state(std::size_t seen, const v1::State& state) {
@@ -42,15 +75,13 @@ std::optional<Fault> ModelReferee::check_state(std::size_t seen, const v1::State
                                            name_of(mover()))};
   }
   const v1::Outcome& outcome = state.outcome();
-  if (is_current && outcome.reason() == v1::REASON_PLAYED &&
-      outcome.result() == result_of(model_.board().standing())) {
+  if (is_current && outcome.reason() == v1::REASON_PLAYED && outcome.result() == result()) {
     return std::nullopt;
   }
-  return Fault{
-      "wrong_result",
-      fmt::format("expected {}, but got {} ({}) {}",
-                  is_over() ? name_of(result_of(model_.board().standing())) : "play to go on",
-                  name_of(outcome.result()), name_of(outcome.reason()), outcome.detail())};
+  return Fault{"wrong_result",
+               fmt::format("expected {}, but got {} ({}) {}",
+                           is_over() ? name_of(result()) : "play to go on",
+                           name_of(outcome.result()), name_of(outcome.reason()), outcome.detail())};
 }
 
 }  // namespace ttt::load

@@ -1,22 +1,32 @@
-// Knows the rules of classic, and so every byte, turn and result that a game of it must show.
+// Knows the rules of a bundled game for two, and so every byte, turn and result that it must show.
 #pragma once
 
+#include <variant>
+
 #include "lc2/classic_model.hpp"
+#include "lc2/ultimate_model.hpp"
+#include "lc2/vanish_model.hpp"
 #include "load/referee.hpp"
 
 namespace ttt::load {
 
 class ModelReferee final : public Referee {
  public:
+  using Model =
+      std::variant<lc2::rules::ClassicModel, lc2::rules::UltimateModel, lc2::rules::VanishModel>;
+
+  // Nothing, if there is no model of that game.
+  static std::optional<Model> model_of(std::string_view game);
+
+  explicit ModelReferee(Model model = {});
+
   const char* basis() const override { return "model"; }
-  v1::Seat mover() const override {
-    return model_.board().mover() == 'X' ? v1::SEAT_X : v1::SEAT_O;
-  }
-  bool is_over() const override { return model_.is_over(); }
+  v1::Seat mover() const override;
+  bool is_over() const override;
 
   char pick_key(std::minstd_rand& random) const override;
   std::optional<char> pick_invalid_key(std::minstd_rand& random) const override;
-  void press(char key) override { expected_ += model_.press(key); }
+  void press(char key) override;
 
   std::optional<Fault> check_display(std::size_t offset, std::string_view bytes) override {
     return compare(expected_, offset, bytes);
@@ -27,8 +37,11 @@ class ModelReferee final : public Referee {
   }
 
  private:
-  lc2::rules::ClassicModel model_;
-  std::string expected_ = lc2::rules::ClassicModel::opening();
+  std::string valid_keys() const;
+  v1::Result result() const;
+
+  Model model_;
+  std::string expected_;
 };
 
 }  // namespace ttt::load

@@ -36,12 +36,14 @@ Referees::Referees(const Plan& plan) : keys_(plan.keys) {
 
 std::unique_ptr<Referee> Referees::choose(const std::string& game, std::optional<lc2::Word> seed,
                                           std::string_view opening) const {
-  const bool is_classic = game.empty() || game == "classic";
-  if (keys_.empty() && (is_classic || opening == lc2::rules::ClassicModel::opening())) {
-    return std::make_unique<ModelReferee>();
+  const std::string name = game.empty() ? "classic" : game;
+  if (keys_.empty()) {
+    if (const auto model = ModelReferee::model_of(name))
+      return std::make_unique<ModelReferee>(*model);
+    if (opening == lc2::rules::ClassicModel::opening()) return std::make_unique<ModelReferee>();
   }
   std::optional<lc2::Machine> machine;
-  const auto copy = copies_.find(is_classic ? "classic" : game);
+  const auto copy = copies_.find(name);
   // A server of version 0.1 does not tell the seed.
   if (copy != copies_.end() && copy->second.seed_address.has_value() == seed.has_value()) {
     machine.emplace(copy->second.image);

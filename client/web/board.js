@@ -6,8 +6,17 @@ const SHAPES = { X: 'cross', O: 'circle', '#': 'square' };
 /** @type {Record<string, number>} */
 const ARROWS = { ArrowLeft: 8, ArrowRight: 1, ArrowUp: 6, ArrowDown: 3 };
 
+/**
+ * A game draws a mark in lower case to set it apart from that player's others.
+ * @param {string} mark
+ */
+const isFaded = (mark) => mark === 'x' || mark === 'o';
+
 /** @param {string} mark */
-const nameOfMark = (mark) => (mark === '#' ? 'the computer' : mark);
+function nameOfMark(mark) {
+  if (isFaded(mark)) return `faded ${mark.toUpperCase()}`;
+  return mark === '#' ? 'the computer' : mark;
+}
 
 /**
  * @param {string[]} before
@@ -60,6 +69,7 @@ export class Board {
       const square = this.#squares[at];
       square.dataset.shape = SHAPES[mark.toUpperCase()] ?? (mark ? 'other' : 'none');
       setText(square, square.dataset.shape === 'other' ? mark : '');
+      square.classList.toggle('faded', isFaded(mark));
       square.setAttribute('aria-label', `Square ${at + 1}, ${nameOfMark(mark) || 'empty'}`);
       square.setAttribute('aria-busy', String(pendingKey === String(at + 1)));
       square.setAttribute('aria-disabled', String(!takesMoves));

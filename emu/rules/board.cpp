@@ -6,34 +6,24 @@
 
 namespace lc2::rules {
 
-bool Board::is_free(char square) const {
-  return square >= '1' && square <= '9' && at(square) == square;
+std::string digits_in(const Squares& squares) {
+  std::string digits;
+  std::ranges::copy_if(squares, std::back_inserter(digits), is_square);
+  return digits;
 }
 
-std::string Board::free_squares() const {
-  std::string squares = "123456789";
-  std::erase_if(squares, [this](char square) { return !is_free(square); });
-  return squares;
-}
-
-Standing Board::standing() const {
+Standing standing_by_lines(const Squares& squares) {
   for (const std::string_view line : {"123", "456", "789", "147", "258", "369", "159", "357"}) {
     const auto is_all = [&](char mark) {
-      return std::ranges::all_of(line, [&](char square) { return at(square) == mark; });
+      return std::ranges::all_of(line, [&](char square) { return squares[square - '1'] == mark; });
     };
     if (is_all('X')) return Standing::kXWon;
     if (is_all('O')) return Standing::kOWon;
   }
-  return free_squares().empty() ? Standing::kDrawn : Standing::kInProgress;
+  return Standing::kInProgress;
 }
 
-void Board::play(char square) {
-  if (!is_free(square)) throw std::logic_error("that square is not free");
-  squares_[square - '1'] = mover_;
-  mover_ = mover_ == 'X' ? 'O' : 'X';
-}
-
-std::string Board::picture() const {
+std::string picture_of(const Squares& squares) {
   std::string picture =
       "   |   |   \n"
       " 1 | 2 | 3 \n"
@@ -47,9 +37,32 @@ std::string Board::picture() const {
       " 7 | 8 | 9 \n"
       "   |   |   \n";
   for (char& cell : picture) {
-    if (cell >= '1' && cell <= '9') cell = at(cell);
+    if (is_square(cell)) cell = squares[cell - '1'];
   }
   return picture;
+}
+
+bool Board::is_free(char square) const {
+  return is_square(square) && at(square) == square;
+}
+
+std::string Board::free_squares() const {
+  return digits_in(squares_);
+}
+
+Standing Board::standing() const {
+  const Standing standing = standing_by_lines(squares_);
+  return standing == Standing::kInProgress && free_squares().empty() ? Standing::kDrawn : standing;
+}
+
+void Board::play(char square) {
+  if (!is_free(square)) throw std::logic_error("that square is not free");
+  squares_[square - '1'] = mover_;
+  mover_ = mover_ == 'X' ? 'O' : 'X';
+}
+
+std::string Board::picture() const {
+  return picture_of(squares_);
 }
 
 }  // namespace lc2::rules

@@ -1,14 +1,11 @@
 #include "lc2/classic_model.hpp"
 
+#include "texts.hpp"
+
 namespace lc2::rules {
-namespace {
-
-constexpr const char* kHalting = "\n----- Halting the processor ----- \n";
-
-}  // namespace
 
 const std::string& ClassicModel::opening() {
-  static const std::string text = Board().picture() + ClassicModel().prompt();
+  static const std::string text = Board().picture() + prompt('X', "square");
   return text;
 }
 
@@ -18,22 +15,11 @@ std::string ClassicModel::press(char key) {
     has_quit_ = true;
     return echo + kHalting;
   }
-  if (key < '1' || key > '9') return echo + "Invalid input\n" + prompt();
-  if (!board_.is_free(key)) return echo + "Space occupied\n" + prompt();
+  if (!is_square(key)) return echo + kInvalid + prompt(mover(), "square");
+  if (!board_.is_free(key)) return echo + kOccupied + prompt(mover(), "square");
 
   board_.play(key);
-  const std::string drawn = echo + board_.picture();
-  switch (board_.standing()) {
-    case Standing::kXWon: return drawn + "X wins!\n" + kHalting;
-    case Standing::kOWon: return drawn + "O wins!\n" + kHalting;
-    case Standing::kDrawn: return drawn + "Cat Game!\n" + kHalting;
-    case Standing::kInProgress: break;
-  }
-  return drawn + prompt();
-}
-
-std::string ClassicModel::prompt() const {
-  return board_.mover() + std::string(" - Which square? [1-9] ");
+  return echo + board_.picture() + (is_over() ? ending(standing()) : prompt(mover(), "square"));
 }
 
 }  // namespace lc2::rules

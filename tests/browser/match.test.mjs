@@ -207,3 +207,16 @@ scenario('a program with no board is played as a terminal, over TLS', async (wor
   await see(host, 'You win!');
   assert.ok(await host.locator('.board').isHidden());
 });
+
+scenario('vanish fades the mark that goes next', async (world) => {
+  await world.startServer();
+  const terminal = world.ttt('1 3 4 7', 'host', '--game', 'vanish');
+  const player = await joinAs(world, await terminal.line('err', 'link: '), 'bob');
+  for (const number of [2, 5]) await move(player, number);
+  await square(player, 1, 'faded X').waitFor();
+  await move(player, 6);
+  await square(player, 1, 'empty').waitFor();
+  await move(player, 9);
+  await square(player, 2, 'empty').waitFor();
+  assert.equal(await player.locator('.board .faded').count(), 2);
+});

@@ -9,6 +9,7 @@
 #include "cli/saved_seats.hpp"
 #include "cli/scene.hpp"
 #include "lc2/files.hpp"
+#include "lc2/vanish_model.hpp"
 #include "support/frames.hpp"
 #include "support/temporary_directory.hpp"
 
@@ -131,6 +132,14 @@ TEST_F(Match, MarksTheWinningLineAndTheLastMove) {
   EXPECT_THAT(shown(), AllOf(HasSubstr("*X*|*X*|{X}"), HasSubstr(" O | O | 6")));
   EXPECT_THAT(draw(scene, {.has_colour = true}),
               HasSubstr("\x1B[1;31;7m X \x1B[0m|\x1B[1;31;4;7m X \x1B[0m"));
+}
+
+TEST_F(Match, MarksALineOfVanishThroughItsFadedMark) {
+  lc2::rules::VanishModel game;
+  for (const char key : std::string("91425683")) display.write(game.press(key));
+  EXPECT_THAT(shown(), AllOf(HasSubstr(" 1 | o |(O)"), Not(HasSubstr("*"))));
+  for (const char key : {'1', '9'}) display.write(game.press(key));
+  EXPECT_THAT(shown(), AllOf(HasSubstr("| 2 |*O*"), HasSubstr("|*o*"), HasSubstr("|{O}")));
 }
 
 TEST_F(Match, KeepsTheLastMoveThroughARefusalAndKnowsTheComputersInSolo) {

@@ -130,6 +130,8 @@ TEST_F(Load, PlaysAnyGameAndSaysHowItWasChecked) {
   };
   for (const auto& [flags, basis] :
        {std::pair{Words{"--game", "solo"}, "program"},
+        {Words{"--game", "ultimate"}, "model"},
+        {Words{"--game", "vanish"}, "model"},
         {Words{"--game", "nim"}, "viewers"},
         {Words{"--game", "nim", "--keys", "123", "--program", examples + "/nim.asm"}, "program"}}) {
     const auto results = play(flags);

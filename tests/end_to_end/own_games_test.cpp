@@ -45,7 +45,8 @@ TEST_F(OwnGames, NimIsListedAndPlayedWhileBrokenOnesAreNamed) {
   EXPECT_THAT(server->await_err_line("not hosting odd: "), HasSubstr("odd.game:2:"));
   EXPECT_THAT(
       output_of({"ttt", "games"}),
-      testing::MatchesRegex("GAME.*\nLOUD +1 +-\nclassic +2 .*\nnim +2 +Nim: .*\nsolo +1 .*\n"));
+      testing::MatchesRegex("GAME.*\nLOUD +1 +-\nclassic +2 .*\nnim +2 +Nim: .*\nsolo +1 .*\n"
+                            "ultimate +2 .*\nvanish +2 .*\n"));
 
   Process& host = pipe("3 9 3 2 1", {"ttt", "host", "--game", "nim"});
   Process& guest = pipe("3 2 3 2", {"ttt", "join", host.await_err_line("invite: ")});

@@ -14,11 +14,13 @@ class ClassicModel {
   std::string press(char key);
 
   const Board& board() const { return board_; }
-  bool is_over() const { return has_quit_ || board_.standing() != Standing::kInProgress; }
+  char mover() const { return board_.mover(); }
+  Standing standing() const { return board_.standing(); }
+  bool is_over() const { return has_quit_ || standing() != Standing::kInProgress; }
+  // The keys that would be taken now, apart from `q`.
+  std::string valid_keys() const { return board_.free_squares(); }
 
  private:
-  std::string prompt() const;
-
   Board board_;
   bool has_quit_ = false;
 };
