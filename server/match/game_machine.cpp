@@ -34,15 +34,11 @@ std::optional<Meaning> last_cue(const std::vector<Cue<Meaning>>& cues, std::stri
   return meaning;
 }
 
-bool holds(const lc2::Program& program, lc2::Word address) {
-  return address >= program.origin && address < program.origin + program.words.size();
-}
-
 // The trap routines are every layer but the last, which may overwrite them.
 bool is_in_trap_routine(const Game& game, lc2::Word address) {
   const std::vector<lc2::Program>& layers = game.source.programs;
-  return !holds(layers.back(), address) &&
-         std::ranges::any_of(layers, [&](const auto& layer) { return holds(layer, address); });
+  return !layers.back().holds(address) &&
+         std::ranges::any_of(layers, [&](const auto& layer) { return layer.holds(address); });
 }
 
 // The PC, or within a trap routine the program's own TRAP. Nothing if it called none, but ran into

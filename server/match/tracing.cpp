@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <map>
 #include <sstream>
-#include <utility>
 
 #include <fmt/format.h>
 
@@ -178,10 +177,8 @@ class Tracing final : public Inquiry {
   // Assembling an upload again would take far longer than a slice, so it gets only a place.
   void locate(lc2::Word address, v1::Executed& out) {
     const GameSource& source = match_.record()->game->source;
-    const auto layer = std::find_if(
-        source.programs.rbegin(), source.programs.rend(), [&](const lc2::Program& each) {
-          return address >= each.origin && std::cmp_less(address - each.origin, each.words.size());
-        });
+    const auto layer = std::find_if(source.programs.rbegin(), source.programs.rend(),
+                                    [&](const lc2::Program& each) { return each.holds(address); });
     if (layer == source.programs.rend()) return;
     if (layer == source.programs.rbegin() && !source.files.empty())
       return out.set_place(place_of(address, layer->origin));

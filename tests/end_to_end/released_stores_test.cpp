@@ -11,22 +11,43 @@
 namespace ttt::test {
 namespace {
 
-class ReleasedStores : public Programs {
+class WrittenByARelease : public Programs {
  protected:
-  static std::filesystem::path fixture(const std::string& name) {
-    return TTT_SOURCE_DIR "/tests/data/3432f30/" + name;
-  }
+  explicit WrittenByARelease(const std::string& commit)
+      : folder_(TTT_SOURCE_DIR "/tests/data/" + commit) {}
+
+  std::filesystem::path fixture(const std::string& name) const { return folder_ / name; }
 
   std::string copy_of(const std::string& name) {
     return directory.write("copy.db", lc2::read_file(fixture(name)));
   }
 
+  void install_seat_files(const std::string& kind) {
+    for (const std::filesystem::path& file : std::filesystem::directory_iterator(fixture(kind))) {
+      if (file.extension() == ".seat") {
+        directory.write("state/ttt/seats/" + file.filename().native(), lc2::read_file(file));
+      }
+    }
+  }
+
+  Process& resume(std::string_view keys, const std::string& match, const std::string& seat) {
+    return pipe(keys, {"ttt", "resume", match, "--seat", seat, "--server", address});
+  }
+
+ private:
+  std::filesystem::path folder_;
+};
+
+class ReleasedStores : public WrittenByARelease {
+ protected:
+  ReleasedStores() : WrittenByARelease("3432f30") {}
+
   // `kind` is the folder that has the store's seat files, and what that release showed of it.
   void expect_whole(const std::string& store, const std::string& kind) {
+    install_seat_files(kind);
     std::string sitting;
     for (const std::filesystem::path& file : std::filesystem::directory_iterator(fixture(kind))) {
       const std::string name = file.filename();
-      if (name.ends_with(".seat")) directory.write("state/ttt/seats/" + name, lc2::read_file(file));
       if (name.starts_with("solo-")) sitting = name.substr(5, 12);
     }
     start_server({"--store", store});
@@ -49,10 +70,6 @@ class ReleasedStores : public Programs {
     EXPECT_EQ(alone.await_exit(), 0);
     EXPECT_THAT(alone.out, StartsWith(lc2::read_file(fixture(kind) / "solo.txt")));
   }
-
-  Process& resume(std::string_view keys, const std::string& match, const std::string& seat) {
-    return pipe(keys, {"ttt", "resume", match, "--seat", seat, "--server", address});
-  }
 };
 
 TEST_F(ReleasedStores, OfSqlite) {
@@ -70,23 +87,13 @@ TEST_F(ReleasedStores, OfPostgres) {
   EXPECT_EQ(stop_server(SIGTERM), 0);
 }
 
-class StoresOfVersion02 : public Programs {
+class StoresOfVersion02 : public WrittenByARelease {
  protected:
-  static std::filesystem::path fixture(const std::string& name) {
-    return TTT_SOURCE_DIR "/tests/data/eff4b64/" + name;
-  }
-
-  std::string copy_of(const std::string& name) {
-    return directory.write("copy.db", lc2::read_file(fixture(name)));
-  }
+  StoresOfVersion02() : WrittenByARelease("eff4b64") {}
 
   // `kind` is the folder that has the store's seat files, and what that release showed of it.
   void expect_whole(const std::string& store, const std::string& kind) {
-    for (const std::filesystem::path& file : std::filesystem::directory_iterator(fixture(kind))) {
-      if (file.extension() == ".seat") {
-        directory.write("state/ttt/seats/" + file.filename().native(), lc2::read_file(file));
-      }
-    }
+    install_seat_files(kind);
     const auto matches = nlohmann::json::parse(lc2::read_file(fixture(kind) / "matches.json"));
     start_server({"--store", store});
     EXPECT_EQ(output_of({"ttt", "list", "--json"}), lc2::read_file(fixture(kind) / "list.json"));
@@ -120,10 +127,6 @@ class StoresOfVersion02 : public Programs {
     EXPECT_FALSE(ann.inbox.view().state.has_first_move())
         << "it keeps the rules that it began with";
     EXPECT_EQ(stop_server(SIGTERM), 0);
-  }
-
-  Process& resume(std::string_view keys, const std::string& match, const std::string& seat) {
-    return pipe(keys, {"ttt", "resume", match, "--seat", seat, "--server", address});
   }
 };
 

@@ -83,7 +83,7 @@ void try_to_migrate(const postgres::Url& url, std::span<const Migration> migrati
   if (format_of(database) == migrations.size()) return;
   // If this node dies halfway, the database must not go on holding its locks.
   database.execute(fmt::format(R"(
-    BEGIN; SET LOCAL idle_in_transaction_session_timeout = '5s'; SET LOCAL statement_timeout = 0;
+    BEGIN; SET LOCAL idle_in_transaction_session_timeout = '5s';
     SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock({}, 0); SET LOCAL lock_timeout = '200ms')",
                                kLockSpace));
   const std::size_t first_format = format_of(database);

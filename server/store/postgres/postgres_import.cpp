@@ -29,7 +29,7 @@ class Importer {
   explicit Importer(const postgres::Url& url) : database_(url, postgres::kNoTimeLimit) {
     format_ = static_cast<Format>(format_of(database_));
     database_.execute(fmt::format(R"(
-      BEGIN; SET LOCAL statement_timeout = 0;
+      BEGIN;
       CREATE TEMPORARY TABLE actors_before ON COMMIT DROP AS SELECT parent FROM ttt_items WHERE kind = '{}')",
                                   kind_name<items::Actor>()));
     // Everything arrives as if from a node that has just left.

@@ -19,6 +19,8 @@ struct Program {
   std::vector<Word> words;
   Symbols symbols;
 
+  bool holds(Word address) const { return address >= origin && address < origin + words.size(); }
+
   bool operator==(const Program&) const = default;
 };
 

@@ -46,7 +46,6 @@ class UltimateModel {
 
   std::string press(char key);
 
-  const UltimatePosition& position() const { return position_; }
   char mover() const { return position_.mover(); }
   Standing standing() const { return position_.standing(); }
   bool is_over() const { return has_quit_ || standing() != Standing::kInProgress; }
