@@ -137,8 +137,10 @@ void Server::assemble(UploadJob job) {
 
 void Server::restore_from(Store& store) {
   const StartingState state = read_starting_state(store);
-  // The turn that hands the matches to their shards is queued ahead of the first accept.
-  for (const auto& worker : workers_) worker->shard().start(state);
+  std::vector<Shard*> shards;
+  shards.reserve(workers_.size());
+  for (const auto& worker : workers_) shards.push_back(&worker->shard());
+  Shard::start_alone(shards, state);
   if (!state.live_matches.empty()) log_.info("restored {} live matches", state.live_matches.size());
 }
 

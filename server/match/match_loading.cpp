@@ -106,8 +106,7 @@ void MatchRunner::give_up(v1::ErrorCode code) {
 }
 
 void MatchRunner::handle(const SetAside& /*set_aside*/) {
-  // A visitor may have come first, and started a load.
-  is_live_but_unreadable_ = !match_;
+  if (is_void()) activity_ = Activity::kSetAside;
 }
 
 // A damaged match is never written again. A live one stays in memory, to tell whoever comes.

@@ -98,7 +98,6 @@ void MatchRunner::handle(const Misplaced& /*misplaced*/) {
 }
 
 void MatchRunner::proceed() {
-  if (is_live_but_unreadable_ && is_void()) activity_ = Activity::kSetAside;
   if (activity_ == Activity::kSetAside)
     return arrivals_.turn_all_away(context_, id_, v1::ERROR_CODE_MATCH_DAMAGED);
   if (is_hidden_ && match_ && match_->hide()) audience_.show_presence(context_, *match_);

@@ -124,7 +124,6 @@ class MatchRunner {
   char held_key_ = '\0';
   bool is_only_calling_off_ = false;
   bool is_hidden_ = false;
-  bool is_live_but_unreadable_ = false;
   bool is_new_ = false;  // It was created here, and has not yet been announced.
   // The store's copy of the record may differ, because the game ended the match or a write failed.
   bool is_record_unsaved_ = false;

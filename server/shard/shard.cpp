@@ -22,6 +22,16 @@ void Shard::start(const StartingState& state) {
   for (const Id actor : state.actors) actors_->wake(actor);
 }
 
+void Shard::start_alone(std::span<Shard* const> shards, const StartingState& state) {
+  for (Shard* shard : shards) shard->start(state);
+  // A player who names a match goes straight to its shard, so the shard must know the match first.
+  for (Shard* shard : shards) {
+    std::vector<ShardMessage> restores =
+        std::exchange(shards[kLobbyShard]->outbox().for_shard(shard->context_.shard), {});
+    shard->deliver(restores);
+  }
+}
+
 void Shard::set_time(Time now, bool holds_lease) {
   context_.now = now;
   if (!holds_lease && !is_suspended_) suspend({v1::ERROR_CODE_STORE_UNAVAILABLE});

@@ -20,8 +20,8 @@ class Shard {
   // `settings` must outlive it.
   Shard(const Settings& settings, ShardIndex index);
 
-  // Give every shard the same state, before any of them takes a turn.
-  void start(const StartingState& state);
+  // Starts a server that is not in a cluster. Call it before any shard takes a turn.
+  static void start_alone(std::span<Shard* const> shards, const StartingState& state);
 
   // Call this before anything else, each time that the thread wakes. If the thread was paused, its
   // node may have lost its lease meanwhile, and then it must show nothing more.
@@ -64,6 +64,7 @@ class Shard {
   Counters counters() const;
 
  private:
+  void start(const StartingState& state);
   void resume(const NodeIdentity& identity);
   void deliver(ShardMessage& message);
   void prefetch_for(const ShardMessage& message) const;

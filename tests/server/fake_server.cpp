@@ -35,7 +35,10 @@ void FakeServer::start(Store& from) {
   if (settings.is_cluster) return;
   StartingState state = read_starting_state(from);
   state.format = format;
-  for (const auto& each : shards_) each->start(state);
+  std::vector<Shard*> shards;
+  shards.reserve(shards_.size());
+  for (const auto& each : shards_) shards.push_back(each.get());
+  Shard::start_alone(shards, state);
 }
 
 void FakeServer::set_time(Time time) {
