@@ -16,7 +16,7 @@ target_link_libraries(ttt_view PUBLIC lc2_support ttt_proto)
 
 # The parts of the command-line client that need no network, apart so that tests can link them.
 ttt_add_library(ttt_cli . cli/asciicast.cpp cli/canvas.cpp cli/display_pane.cpp cli/links.cpp
-                cli/board_marks.cpp cli/menu_page.cpp
+                cli/board_accents.cpp cli/menu_page.cpp
                 cli/lobby_memory.cpp cli/output.cpp cli/saved_seats.cpp cli/scene.cpp cli/squares.cpp)
 ttt_add_schemas(ttt_cli cli/saved_seat.proto)
 target_link_libraries(ttt_cli PUBLIC ttt_view)
@@ -25,8 +25,8 @@ ttt_leave_unoptimised(ttt_cli)
 ttt_add_program(ttt cli/actions.cpp cli/admin.cpp cli/debug.cpp cli/door.cpp cli/download.cpp
                 cli/filter.cpp cli/input.cpp cli/list.cpp cli/lobby.cpp cli/main.cpp cli/menu.cpp
                 cli/replay.cpp cli/resume.cpp cli/screen.cpp cli/terminal.cpp cli/upload.cpp
-                cli/pickers.cpp cli/survey.cpp cli/visit.cpp)
-target_link_libraries(ttt PRIVATE lc2_command_line lc2_programs lc2_prompt ttt_cli ttt_servers)
+                cli/pickers.cpp cli/pilot.cpp cli/survey.cpp cli/visit.cpp)
+target_link_libraries(ttt PRIVATE lc2_command_line lc2_players lc2_programs lc2_prompt ttt_cli ttt_servers)
 ttt_leave_unoptimised(ttt)
 
 if(TTT_STATIC)

@@ -32,6 +32,9 @@ add_library(lc2_command_line INTERFACE)
 target_compile_definitions(lc2_command_line INTERFACE TTT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lc2_command_line INTERFACE CLI11::CLI11 lc2_support)
 
+lc2_add_library(players command.cpp named_player.cpp thought.cpp)
+target_link_libraries(lc2_players PUBLIC lc2_machine PRIVATE lc2_assembler lc2_programs lc2_support)
+
 lc2_add_library(debugger debugger.cpp loop_finder.cpp recording.cpp)
 target_link_libraries(lc2_debugger PUBLIC lc2_machine)
 
@@ -52,8 +55,13 @@ lc2_add_library(rules board.cpp classic_model.cpp ultimate_model.cpp vanish_mode
 lc2_add_library(grader bench.cpp blame.cpp grader.cpp inside.cpp outside.cpp reading.cpp)
 target_link_libraries(lc2_grader PUBLIC lc2_assembler PRIVATE lc2_programs lc2_rules lc2_support)
 
-ttt_add_library(lc2_main cli cli/grade_report.cpp cli/grade_tables.cpp cli/main.cpp)
-target_link_libraries(lc2_main PRIVATE lc2_command_line lc2_grader lc2_programs lc2_prompt
+# A duel has the server's own referee, so that it goes just as a match would.
+lc2_add_library(duel duel.cpp proof.cpp table.cpp)
+target_link_libraries(lc2_duel PUBLIC lc2_players server_games)
+
+ttt_add_library(lc2_main cli cli/duel.cpp cli/grade_players.cpp cli/grade_report.cpp
+                cli/grade_tables.cpp cli/main.cpp)
+target_link_libraries(lc2_main PRIVATE lc2_command_line lc2_duel lc2_grader lc2_programs lc2_prompt
                       nlohmann_json::nlohmann_json)
 ttt_leave_unoptimised(lc2_main)
 

@@ -1,4 +1,4 @@
-ttt_add_library(ttt_proto include address.cpp framing.cpp json.cpp json_frames.cpp
+ttt_add_library(ttt_proto include address.cpp board.cpp board_reader.cpp framing.cpp json.cpp json_frames.cpp
                 json_printer.cpp json_reader.cpp json_socket.cpp names.cpp protobuf.cpp web_socket.cpp)
 ttt_add_schemas(ttt_proto ttt/v1/ttt.proto ttt/v1/manifest.proto)
 target_link_libraries(ttt_proto PRIVATE Boost::headers ${TTT_FMT} OpenSSL::Crypto)

@@ -19,11 +19,11 @@ function(ttt_add_part folder)
 endfunction()
 
 # The logic. It opens no socket and reads no clock, so tests need neither.
-ttt_add_part(model lc2_machine lc2_support ttt_proto OpenSSL::Crypto PkgConfig::utf8proc)
+ttt_add_part(model lc2_players lc2_support ttt_proto OpenSSL::Crypto PkgConfig::utf8proc)
 ttt_add_schemas(server_model model/items.proto)
 ttt_add_part(messages server_model)
 ttt_add_part(games server_model lc2_assembler lc2_programs)
-ttt_add_part(match server_messages lc2_assembler lc2_debugger lc2_programs)
+ttt_add_part(match server_games server_messages lc2_debugger)
 ttt_add_part(lobby server_messages)
 ttt_add_part(items server_messages)
 ttt_add_part(gateway server_messages)

@@ -37,13 +37,13 @@ target_compile_definitions(test_processes PUBLIC TTT_BIN_DIR="${PROJECT_BINARY_D
 
 ttt_add_tests(emu
   SOURCES assembler_test.cpp classic_test.cpp debugger_test.cpp fast_path_test.cpp grader_test.cpp
-          machine_test.cpp program_file_test.cpp solo_test.cpp text_test.cpp
+          machine_test.cpp players_test.cpp program_file_test.cpp solo_test.cpp text_test.cpp
           ultimate_test.cpp vanish_test.cpp
-  LINK lc2_grader lc2_programs lc2_rules lc2_shell nlohmann_json::nlohmann_json rapidcheck)
+  LINK lc2_duel lc2_grader lc2_programs lc2_rules lc2_shell nlohmann_json::nlohmann_json rapidcheck)
 
 ttt_add_tests(server
   SOURCES fairness_test.cpp first_move_test.cpp gateway_test.cpp inspector_test.cpp items_test.cpp lobby_test.cpp match_test.cpp net_test.cpp
-          recovery_test.cpp budget_test.cpp cluster_test.cpp postgres_test.cpp rig.cpp requests_test.cpp rulings_test.cpp
+          recovery_test.cpp budget_test.cpp cluster_test.cpp postgres_test.cpp programs_test.cpp rig.cpp requests_test.cpp rulings_test.cpp
           shared_store_test.cpp sqlite_file_test.cpp store_test.cpp uploads_test.cpp
   LINK fake_server test_processes server_net server_postgres server_sqlite)
 
@@ -64,12 +64,12 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   endforeach()
 endif()
 
-ttt_add_tests(client SOURCES json_frames_test.cpp load_test.cpp screen_test.cpp session_test.cpp view_test.cpp web_socket_test.cpp
+ttt_add_tests(client SOURCES board_test.cpp json_frames_test.cpp load_test.cpp screen_test.cpp session_test.cpp view_test.cpp web_socket_test.cpp
               LINK nlohmann_json::nlohmann_json ttt_cli ttt_load_reports)
 
 ttt_add_tests(end_to_end
   SOURCES admin_test.cpp chaos_test.cpp cluster_test.cpp crash_test.cpp damage_test.cpp fixture.cpp
-          lc2_test.cpp load_test.cpp network_test.cpp operating_test.cpp own_games_test.cpp play_test.cpp
+          lc2_test.cpp load_test.cpp network_test.cpp operating_test.cpp own_games_test.cpp play_test.cpp players_test.cpp
           public_test.cpp released_stores_test.cpp terminal_test.cpp tmux_test.cpp web_test.cpp
           scripted_server_test.cpp workbench_test.cpp
   LINK nlohmann_json::nlohmann_json server_postgres server_sqlite test_processes ttt_client)
@@ -83,7 +83,7 @@ function(ttt_add_browser_tests prefix browser)
                          "TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin;TTT_BROWSER=${browser}")
   endforeach()
 endfunction()
-set(scenarios away deployed lists match solo uploads ways workbench)
+set(scenarios away deployed games lists match solo uploads ways workbench)
 ttt_add_browser_tests(browser chromium channel view ${scenarios})
 
 if(CMAKE_BUILD_TYPE STREQUAL Release)

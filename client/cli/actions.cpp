@@ -1,5 +1,6 @@
 #include "cli/actions.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "cli/links.hpp"
@@ -53,39 +54,94 @@ SavedSeat new_seat(const Common& common) {
   return {state, saved};
 }
 
+std::string upload_name_for(const std::vector<client::UploadFile>& files) {
+  return std::string(kUploadPrefix) + std::filesystem::path(files.front().name).stem().native();
+}
+
+void seat_opponent(const std::string& against, Entry& entry) {
+  using lc2::players::NamedPlayer;
+  if (NamedPlayer::kind_of(against) == NamedPlayer::Kind::kFile)
+    entry.upload = gather_program(NamedPlayer(against).text());
+  entry.request.mutable_host()->set_against(entry.upload.empty() ? against
+                                                                 : upload_name_for(entry.upload));
+}
+
 Entry ask_for_seat(const std::string& command, const Arguments& arguments) {
   Entry entry{.seat = new_seat(arguments.common)};
   const auto fill = [&](auto& request) {
     request.set_token(entry.seat->fields.token());
     request.set_name(lc2::printable(arguments.name));
+    request.set_bot(!arguments.player.empty());
     if constexpr (requires { request.game(); }) {
       request.set_game(command == "solo" ? command : arguments.game);
       *request.mutable_clock() = parse_clock(arguments.clock);
     }
     return &request;
   };
-  if (command == "play") fill(*entry.request.mutable_play());
-  if (command == "host" || command == "solo") {
-    fill(*entry.request.mutable_host())->set_unlisted(arguments.is_private);
+  if (command == "join") {
+    fill(*entry.request.mutable_join())->set_invite(lc2::printable(arguments.subject));
+    return entry;
   }
+  if (command == "play" && arguments.against.empty()) {
+    fill(*entry.request.mutable_play());
+    return entry;
+  }
+  v1::Host& host = *fill(*entry.request.mutable_host());
+  host.set_unlisted(arguments.is_private);
+  host.set_open(arguments.is_open);
+  if (!arguments.against.empty()) seat_opponent(arguments.against, entry);
   if (!arguments.program_file.empty()) {
     Upload upload = gather_upload(arguments.program_file, arguments.manifest_file);
     entry.upload = std::move(upload.files);
     entry.upload_note = std::move(upload.note);
-    v1::Host& host = *entry.request.mutable_host();
-    host.set_game(std::string(kUploadPrefix) +
-                  std::filesystem::path(entry.upload.front().name).stem().native());
-    host.set_public_(arguments.is_public);
+    host.set_game(upload_name_for(entry.upload));
+    host.set_public_(arguments.is_public || arguments.is_open);
   }
-  if (command == "join")
-    fill(*entry.request.mutable_join())->set_invite(lc2::printable(arguments.subject));
   return entry;
+}
+
+// The token only makes the request safe to repeat, so no seat is saved.
+Entry ask_for_exhibition(const Arguments& arguments) {
+  Entry entry;
+  v1::Host& host = *entry.request.mutable_host();
+  host.set_token(client::make_token());
+  host.set_game(arguments.game);
+  host.set_player(arguments.between.front());
+  seat_opponent(arguments.between.back(), entry);
+  return entry;
+}
+
+// The level for someone who has asked for none.
+std::string middling_player(const Arguments& arguments) {
+  const v1::GameList list = fetch_games(arguments.common);
+  const auto game = std::ranges::find(
+      list.games(), arguments.game.empty() ? "classic" : arguments.game, &v1::GameSummary::name);
+  if (game == list.games().end() || game->players().empty())
+    throw std::runtime_error("this server has no player for that game");
+  return game->players(game->players_size() / 2);
 }
 
 Entry resume_by_code(const std::string& typed) {
   Entry entry{.seat = SavedSeat(saved::Seat())};
   entry.seat->fields.set_token(tidy_resume_code(typed));
   entry.request.mutable_resume()->set_token(entry.seat->fields.token());
+  return entry;
+}
+
+Entry entry_for(const std::string& command, Arguments& arguments, const v1::Watch& watch) {
+  if (!arguments.between.empty()) return ask_for_exhibition(arguments);
+  Entry entry;
+  if (command == "watch") {
+    *entry.request.mutable_watch() = watch;
+  } else if (command != "resume") {
+    entry = ask_for_seat(command, arguments);
+  } else if (arguments.common.door) {
+    entry = resume_by_code(arguments.subject);
+  } else {
+    entry = choose_seat(arguments.common, arguments.subject, arguments.seat);
+    entry.request.mutable_resume()->set_bot(!arguments.player.empty());
+  }
+  if (!arguments.player.empty()) entry.player.emplace(arguments.player);
   return entry;
 }
 
@@ -132,16 +188,18 @@ int carry_out(const std::string& command, Arguments arguments) {
   if (command == "replay") return run_replay(common, watch, arguments.cast_file);
   if (command == "debug") return run_debug(common, watch, arguments.debugger_commands);
 
-  Entry entry;
-  if (command == "watch") {
-    *entry.request.mutable_watch() = watch;
-  } else if (command != "resume") {
-    entry = ask_for_seat(command, arguments);
-  } else {
-    entry = common.door ? resume_by_code(arguments.subject)
-                        : choose_seat(common, arguments.subject, arguments.seat);
+  for (;;) {
+    Entry entry = entry_for(command, arguments, watch);
+    // A player's stderr would be drawn over the screen.
+    const bool has_screen = is_interactive() && !entry.player;
+    const auto [exit_code, wish] =
+        has_screen ? run_screen(common, std::move(entry)) : run_filter(common, entry);
+    if (wish == Parting::Wish::kToPlayTheLc2) {
+      arguments.against = middling_player(arguments);
+    } else if (!arguments.repeats || exit_code != 0 || wish == Parting::Wish::kToStop) {
+      return exit_code;
+    }
   }
-  return (is_interactive() ? run_screen : run_filter)(common, std::move(entry));
 }
 
 }  // namespace ttt::cli

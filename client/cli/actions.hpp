@@ -16,7 +16,12 @@ struct Arguments {
   std::string cast_file;
   std::string program_file;
   std::string manifest_file;
+  std::string player;
+  std::string against;
+  std::vector<std::string> between;
   std::vector<std::string> debugger_commands;
+  bool is_open = false;
+  bool repeats = false;
   bool is_private = false;
   bool is_public = false;
 };

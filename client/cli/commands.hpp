@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/saved_seats.hpp"
+#include "lc2/players/named_player.hpp"
 #include "ttt/client/session.hpp"
 
 namespace ttt::cli {
@@ -47,11 +48,20 @@ struct Entry {
   v1::ClientFrame request;
   std::optional<SavedSeat> seat;
   std::vector<client::UploadFile> upload;
-  std::string upload_note;  // Which manifest goes with it.
+  std::string upload_note;                          // Which manifest goes with it.
+  std::optional<lc2::players::NamedPlayer> player;  // It plays the seat, from this computer.
 };
 
-int run_filter(const Common& common, Entry entry);
-int run_screen(const Common& common, Entry entry);
+// How a visit to a match ended.
+struct Parting {
+  enum class Wish : std::uint8_t { kNone, kToStop, kToPlayTheLc2 };
+
+  int exit_code = 0;
+  Wish wish = Wish::kNone;
+};
+
+Parting run_filter(const Common& common, const Entry& entry);
+Parting run_screen(const Common& common, Entry entry);
 
 // Picks among the saved seats, and fills in the server from the one picked.
 Entry choose_seat(Common& common, const std::string& match, const std::string& seat);

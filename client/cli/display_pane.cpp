@@ -42,11 +42,11 @@ std::vector<Picture> find_pictures(std::span<const std::string> lines) {
 }  // namespace
 
 void DisplayPane::write(std::string_view bytes) {
+  usual_.read(bytes);
   for (const char byte : bytes) put(lc2::safe_display_byte(byte));
 }
 
 void DisplayPane::put(char byte) {
-  if (byte == '\n') marks_.take_line(lines_.back());
   if (byte == '\f') lines_.clear();
   if (byte == '\f' || byte == '\n' || column_ >= kLongestLine) {
     if (lines_.size() == kMostLines) lines_.pop_front();

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/board_marks.hpp"
+#include "cli/board_accents.hpp"
 
 namespace ttt::cli {
 
@@ -18,14 +18,15 @@ class DisplayPane {
   // the view starts at the latest board, and keeps it in place however much is printed below.
   std::vector<std::string> view(std::size_t width, std::size_t height) const;
 
-  const BoardMarks& marks() const { return marks_; }
+  // What the display would mean, if it were drawn as classic's is.
+  const BoardReader& as_usual_board() const { return usual_; }
 
  private:
   void put(char byte);
 
   std::deque<std::string> lines_{1};
   std::size_t column_ = 0;
-  BoardMarks marks_;
+  BoardReader usual_{usual_board()};
 };
 
 }  // namespace ttt::cli

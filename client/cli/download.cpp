@@ -41,7 +41,11 @@ class Download final : public Errand {
     std::erase_if(
         steps, [this](const v1::Step& step) { return step.display_end() > copy_.display.size(); });
     if (steps.empty()) return fail("the server sent no steps");
-    wanted_ == Wanted::kSteps ? finish(0) : read_program(channel);
+    if (wanted_ == Wanted::kProgramToo) return read_program(channel);
+    if (!copy_.opened.has_rules()) return finish(0);
+    v1::ClientFrame question;
+    question.mutable_read_rules();
+    session().ask(channel, std::move(question));
   }
 
   void read_program(ChannelId channel) {
@@ -59,6 +63,10 @@ class Download final : public Errand {
 
   void on_answer(ChannelId channel, const v1::ServerFrame& answer) override {
     note_progress();
+    if (answer.has_rules()) {
+      copy_.rules = answer.rules();
+      return finish(0);
+    }
     if (answer.has_program_piece()) return take(channel, answer.program_piece());
     take(channel, answer.source_piece());
   }
@@ -78,8 +86,8 @@ class Download final : public Errand {
     if (piece.file() == 0) copy_.outermost_file = piece.name();
     const std::string& text = copy_.files[piece.name()] += piece.piece();
     const bool has_more = text.size() < piece.size() && !piece.piece().empty();
-    has_more ? read_source(channel, piece.file(), text.size())
-             : read_source(channel, piece.file() + 1, 0);
+    if (has_more) return read_source(channel, piece.file(), text.size());
+    read_source(channel, piece.file() + 1, 0);
   }
 
   void on_refused(ChannelId channel, const v1::Error& error) override {

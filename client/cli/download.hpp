@@ -11,6 +11,7 @@ struct MatchCopy {
   v1::State state;
   std::string display;
   std::vector<v1::Step> steps;
+  v1::Rules rules;
   // The rest only with its program.
   v1::Program program;
   std::uint64_t instructions = 0;

@@ -11,6 +11,7 @@
 #include "lc2/text.hpp"
 #include "ttt/json.hpp"
 #include "ttt/names.hpp"
+#include "view/match_view.hpp"
 
 namespace ttt::cli {
 namespace {
@@ -118,13 +119,23 @@ std::string describe_result(const v1::Outcome& outcome) {
       outcome.reason() == v1::REASON_CLOCK ? "ran out of time" : name_of(outcome.reason()));
 }
 
+std::string name_in_table(const std::string& name, bool is_bot) {
+  return is_bot ? view::labelled(name, is_bot) : or_dash(name);
+}
+
+std::string result_in_table(const v1::MatchSummary& match) {
+  if (match.has_invite()) return "open: ttt join " + lc2::printable(match.invite());
+  return match.has_outcome() ? describe_result(match.outcome()) : "-";
+}
+
 std::string to_table(const v1::MatchList& list) {
   std::vector<Row> rows{{"MATCH", "GAME", "STATE", "X", "O", "WATCHING", "AGE", "RESULT"}};
   for (const v1::MatchSummary& match : list.matches()) {
     rows.push_back({or_dash(match.match()), or_dash(match.game()), name_of(match.phase()),
-                    or_dash(match.x_name()), or_dash(match.o_name()),
+                    name_in_table(match.x_name(), match.x_bot()),
+                    name_in_table(match.o_name(), match.o_bot()),
                     std::to_string(match.spectators()), age_of(match.created_unix_ms()),
-                    match.has_outcome() ? describe_result(match.outcome()) : "-"});
+                    result_in_table(match)});
   }
   return to_table(rows);
 }

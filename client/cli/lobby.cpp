@@ -128,7 +128,7 @@ class Lobby {
     switch (choice.key) {
       case 'p': return go("play", arguments_);
       case 'i': return go("host", arguments_);
-      case 'l': return go("solo", arguments_);
+      case 'l': return choose_opponent();
       case 'w': return choose_match();
       case 'n': return set_name(choice.text);
       case 's': return change_server(choice.text);
@@ -177,9 +177,20 @@ class Lobby {
     if (const auto game = pick_game(*menu_, arguments_.common, present)) arguments_.game = *game;
   }
 
+  void choose_opponent() {
+    const std::optional<Opponent> opponent =
+        pick_opponent(*menu_, arguments_.common, arguments_.game);
+    if (!opponent) return;
+    Arguments arguments = arguments_;
+    arguments.game = opponent->game;
+    arguments.against = opponent->level;
+    go(opponent->level.empty() ? "solo" : "play", std::move(arguments));
+  }
+
   void choose_match() {
     const std::optional<v1::MatchSummary> match = pick_match(*menu_, arguments_.common);
     if (!match) return;
+    if (match->has_invite()) return go("join", about(match->invite()));
     if (!match->can_be_joined()) return go("watch", about(match->match()));
     Arguments arguments = arguments_;
     arguments.game = match->game();

@@ -45,6 +45,12 @@ CLI::Validator short_text() {
   });
 }
 
+CLI::Validator not_empty() {
+  return lc2::parsed_by([](const std::string& text) {
+    if (text.empty()) throw std::invalid_argument("it is empty");
+  });
+}
+
 CLI::Validator identifier() {
   return short_text() & lc2::parsed_by([](const std::string& text) {
            if (text.empty() || text != lc2::printable(text)) {
@@ -84,7 +90,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
     return app.add_subcommand(name, help)->footer("Examples:\n" + examples);
   };
   CLI::App* play = command("play", "Pair with the next player who asks for the same game",
-                           "  ttt play --name ada\n  echo 1 2 3 | ttt play");
+                           "  ttt play --name ada\n  ttt play --game ultimate --against hard\n  "
+                           "ttt play --player exec:./my_bot.py\n  echo 1 2 3 | ttt play");
   CLI::App* host = command(
       "host", "Take seat X and print an invite",
       "  ttt host --private --clock 60+2\n  ttt host --program mine.asm\n  echo 1 2 7 | ttt host");
@@ -97,7 +104,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
         ->type_name("60+2")
         ->check(lc2::parsed_by(parse_clock));
   }
-  CLI::App* solo = command("solo", "Play against the LC-2", "  ttt solo\n  echo p 5 q | ttt solo");
+  CLI::App* solo = command("solo", "Play the LC-2 at classic, with menus and cheating",
+                           "  ttt solo\n  echo p 5 q | ttt solo");
   for (CLI::App* each : {host, solo}) {
     each->add_flag("--private", arguments.is_private, "Keep the match out of the list");
   }
@@ -105,9 +113,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       host->add_option("--program", arguments.program_file,
                        "Upload your own, to a server with --uploads; its viewers can read it")
           ->type_name("FILE")
-          ->check(lc2::parsed_by([](const std::string& text) {
-            if (text.empty()) throw std::invalid_argument("it is empty");
-          }))
+          ->check(not_empty())
           ->excludes("--game");
   host->add_option("--manifest", arguments.manifest_file,
                    "Its manifest; by default STEM.game beside it, else classic's")
@@ -132,8 +138,9 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->required()
       ->expected(1, 6)
       ->check(identifier());
-  command("watch", "Watch a match, or one live match after another",
-          "  ttt watch\n  ttt watch 3k9d0w2xq7ma")
+  command(
+      "watch", "Watch a match, or one live match after another",
+      "  ttt watch\n  ttt watch 3k9d0w2xq7ma\n  ttt watch --between hard medium --game ultimate")
       ->add_option("MATCH", arguments.subject, "Its ID, or a link")
       ->check(identifier());
 
@@ -193,6 +200,54 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   }
   add_common(app, arguments);
   for (CLI::App* each : app.get_subcommands({})) add_common(*each, arguments);
+}
+
+CLI::Validator player_for_server() {
+  using lc2::players::NamedPlayer;
+  return lc2::parsed_by([](const std::string& text) {
+    if (text.empty() || NamedPlayer::kind_of(text) == NamedPlayer::Kind::kCommand)
+      throw std::invalid_argument(
+          "a server runs only easy, medium, hard or an LC-2 program; "
+          "a command can play with --player");
+  });
+}
+
+void add_players(CLI::App& app, Arguments& arguments) {
+  for (const char* name : {"play", "host", "join", "resume"}) {
+    app.get_subcommand(name)
+        ->add_option(
+            "--player", arguments.player,
+            "It plays your seat, as a bot: easy, medium, hard, an LC-2 program or exec:COMMAND")
+        ->type_name("PLAYER")
+        ->check(not_empty());
+  }
+  CLI::App& play = *app.get_subcommand("play");
+  CLI::Option* against =
+      play.add_option("--against", arguments.against,
+                      "The server plays you: easy, medium, hard, or with --uploads an LC-2 program")
+          ->type_name("PLAYER")
+          ->check(player_for_server());
+  play.add_flag("--private", arguments.is_private, "Keep that match out of the list")
+      ->needs(against);
+
+  CLI::App& host = *app.get_subcommand("host");
+  CLI::Option* open = host.add_flag("--open", arguments.is_open,
+                                    "Put the free seat in the lobby, for anyone to pick")
+                          ->excludes("--private");
+  host.add_flag("--repeat", arguments.repeats, "Open another after each match")->needs(open);
+
+  CLI::App& watch = *app.get_subcommand("watch");
+  CLI::Option* between = watch
+                             .add_option("--between", arguments.between,
+                                         "Start a match of two of the server's players")
+                             ->type_name("PLAYER")
+                             ->expected(2)
+                             ->check(player_for_server())
+                             ->excludes("MATCH");
+  watch.add_option("--game", arguments.game, "Its game; by default classic")
+      ->type_name("NAME")
+      ->check(identifier())
+      ->needs(between);
 }
 
 std::chrono::milliseconds parse_idle_time(const std::string& text) {
@@ -264,6 +319,7 @@ Examples:
   ttt join https://play.example.org/#/join/K7QX2M
   ttt watch)");
   add_commands(app, arguments);
+  add_players(app, arguments);
   Operating operating;
   add_operating(app, arguments, operating);
   if (const auto exit_code = lc2::parse_command_line(app, argc, argv)) return *exit_code;

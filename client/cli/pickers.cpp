@@ -6,6 +6,7 @@
 
 #include "cli/output.hpp"
 #include "lc2/text.hpp"
+#include "view/match_view.hpp"
 
 namespace ttt::cli {
 namespace {
@@ -36,17 +37,21 @@ MenuItem item_for(const v1::GameSummary& game, std::size_t place) {
           .detail = game.description()};
 }
 
+bool has_free_seat(const v1::MatchSummary& match) {
+  return match.can_be_joined() || match.has_invite();
+}
+
 MenuItem item_for(const v1::MatchSummary& match, std::size_t place) {
   constexpr std::size_t kOtherColumns = 15;
   const std::size_t room =
       (std::max<std::size_t>(Terminal::look().columns, 20) - kOtherColumns) / 2;
-  const auto shown = [&](const std::string& name) {
-    return name.empty() ? "anonymous" : fmt::format("{:.{}}", lc2::printable(name), room);
-  };
-  std::string label = fmt::format("Watch {} v {}", shown(match.x_name()), shown(match.o_name()));
+  std::string label =
+      fmt::format("Watch {} v {}", view::labelled(match.x_name(), match.x_bot(), room),
+                  view::labelled(match.o_name(), match.o_bot(), room));
   if (match.players() == 1) {
-    const std::string name = shown(match.x_name() + match.o_name());
-    label = match.can_be_joined() ? "Play  " + name + ", who waits" : "Watch " + name;
+    const std::string name =
+        view::labelled(match.x_name() + match.o_name(), match.x_bot() || match.o_bot(), room);
+    label = has_free_seat(match) ? "Play  " + name + ", who waits" : "Watch " + name;
   }
   std::string detail = match.game();
   if (match.clock().initial_ms() > 0) detail += ", clock " + format_clock(match.clock());
@@ -65,7 +70,7 @@ std::vector<v1::MatchSummary> fetch_live(const Common& common, const std::string
     request.set_search(search);
     const v1::MatchList list = fetch_matches(common, request, kMostMatchesOfAKind);
     std::ranges::copy_if(list.matches(), std::back_inserter(matches),
-                         [&](const auto& each) { return each.can_be_joined() == is_waiting; });
+                         [&](const auto& each) { return has_free_seat(each) == is_waiting; });
   }
   return matches;
 }
@@ -91,6 +96,35 @@ std::optional<std::string> pick_game(Menu& menu, const Common& common, const std
     if (!choice->is_paste && choice->key != kFind) return names.at(choice->place);
     search = choice->text;
   }
+}
+
+std::optional<Opponent> pick_opponent(Menu& menu, const Common& common,
+                                      const std::string& present) {
+  const v1::GameList all = fetch_games(common);
+  MenuPage page{.title = "Play the LC-2"};
+  std::vector<Opponent> opponents;
+  for (const v1::GameSummary& game : all.games()) {
+    for (const std::string& level : game.players()) {
+      const bool is_first = &level == &game.players(0);
+      if (is_first && game.name() == present) page.selected = opponents.size();
+      page.items.push_back(
+          {.key = key_for(opponents.size()),
+           .label = fmt::format("{:<12}  {}", lc2::printable(game.name()), lc2::printable(level)),
+           .starts_group = is_first,
+           .detail = game.description()});
+      opponents.push_back({game.name(), level});
+    }
+  }
+  if (opponents.empty()) return Opponent{"solo"};  // An older server has nothing else.
+  opponents.push_back({"solo"});
+  page.items.push_back({.key = 's',
+                        .label = "solo",
+                        .starts_group = true,
+                        .detail = "A sitting of classic, with scores, levels and cheating"});
+  page.items.push_back({kBack, "Back"});
+  const std::optional<Menu::Choice> choice = menu.choose(std::move(page));
+  if (!choice || choice->key == kBack || choice->is_paste) return std::nullopt;
+  return opponents.at(choice->place);
 }
 
 std::optional<v1::MatchSummary> pick_match(Menu& menu, const Common& common) {

@@ -6,8 +6,15 @@
 
 namespace ttt::cli {
 
-// Both give nothing if the user goes back.
+struct Opponent {
+  std::string game;
+  std::string level;  // Empty for solo, which is its own opponent.
+};
+
+// Each gives nothing if the user goes back.
 std::optional<std::string> pick_game(Menu& menu, const Common& common, const std::string& present);
+
+std::optional<Opponent> pick_opponent(Menu& menu, const Common& common, const std::string& present);
 
 // An empty summary stands for one match after another.
 std::optional<v1::MatchSummary> pick_match(Menu& menu, const Common& common);

@@ -11,6 +11,7 @@
 #include "cli/scene.hpp"
 #include "cli/terminal.hpp"
 #include "lc2/files.hpp"
+#include "lc2/text.hpp"
 #include "view/match_view.hpp"
 
 namespace ttt::cli {
@@ -68,14 +69,20 @@ class Stepper {
 
   void redraw() {
     DisplayPane display;
-    display.write(
-        std::string_view(recording_.display).substr(0, recording_.steps[step_].display_end()));
+    const auto printed =
+        std::string_view(recording_.display).substr(0, recording_.steps[step_].display_end());
+    display.write(printed);
+    std::optional<BoardReader> board = reader_for(recording_.rules);
+    if (board) board->read(printed);
     state_.set_turn(step_ < last() ? recording_.steps[step_ + 1].seat() : recording_.state.turn());
     terminal_.show(draw({.opened = opened_,
                          .state = state_,
                          .display = display,
                          .status = status(),
-                         .keys = {"Right forwards", "Left back", "Home, End", "q leave"}},
+                         .keys = {"Right forwards", "Left back", "Home, End", "q leave"},
+                         .board = board ? &*board : nullptr,
+                         .rules = lc2::printable(recording_.rules.text()),
+                         .is_new = step_ == 0},
                         Terminal::look()),
                    "ttt: a replay");
   }

@@ -1,7 +1,6 @@
 #include "cli/scene.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include <fmt/format.h>
 
@@ -18,42 +17,8 @@ constexpr std::size_t kUsualPaneRows = 14;
 constexpr std::size_t kWidestRule = 72;
 
 constexpr std::size_t kIndent = 2;
-constexpr std::size_t kRowsForABoard = 12;
+constexpr std::size_t kRowsForABoard = 13;  // With a message and a prompt below it.
 constexpr std::size_t kRowsForASmallBoard = 4;
-
-using Emphasis = BoardMarks::Emphasis;
-
-// How a square stands out: by a style, or with no colour by the characters on each side.
-struct Highlight {
-  const char* style;
-  char before;
-  char after;
-};
-
-Highlight highlight_for(Emphasis emphasis) {
-  switch (emphasis) {
-    case Emphasis::kLastMove: return {";4", '(', ')'};
-    case Emphasis::kWinningLine: return {";7", '*', '*'};
-    case Emphasis::kWinningMove: return {";4;7", '{', '}'};
-    case Emphasis::kNone: break;
-  }
-  return {"", ' ', ' '};
-}
-
-// The indexes of the three lines that show the latest board. None if it is not all in view.
-std::vector<std::size_t> find_board_rows(std::span<const std::string> pane,
-                                         std::string_view board) {
-  std::vector<std::size_t> rows;
-  std::string squares;
-  for (std::size_t at = pane.size(); at-- > 0 && rows.size() < 3;) {
-    if (const std::optional<std::string> row = read_board_row(pane[at])) {
-      rows.insert(rows.begin(), at);
-      squares.insert(0, *row);
-    }
-  }
-  if (squares != board) rows.clear();
-  return rows;
-}
 
 class Painter {
  public:
@@ -90,6 +55,8 @@ class Painter {
       add_if_it_fits([&](Canvas& canvas) { canvas.add_text(warning, kWarning); });
     for (const std::string& command : scene_.commands)
       add_if_it_fits([&](Canvas& canvas) { canvas.add_copyable(command); });
+    if (!scene_.rules.empty())
+      add_if_it_fits([&](Canvas& canvas) { canvas.add_text(scene_.rules, ""); });
     for (std::size_t at = 0; at + 1 < scene_.keys.size(); ++at)
       add_if_it_fits([&](Canvas& canvas) { canvas.add_text(scene_.keys[at], kFaint); });
     canvas_.add(last);
@@ -107,6 +74,11 @@ class Painter {
       longer.add_copyable(command);
       if (is_waiting() && canvas_.rows() + longer.rows() < look_.rows) footer = longer;
     }
+    if (scene_.is_new && !scene_.rules.empty()) {
+      Canvas longer = footer;
+      longer.add_text(scene_.rules, "");
+      if (canvas_.rows() + kRowsForABoard + longer.rows() < look_.rows) footer = longer;
+    }
     footer.add_hints(scene_.keys);
     return footer;
   }
@@ -115,56 +87,25 @@ class Painter {
     std::vector<std::string> pane =
         scene_.display.view(std::max<std::size_t>(look_.columns, 4) - 3, most_rows);
     pane.resize(std::max(pane.size(), std::min(kUsualPaneRows, most_rows)));
-    const std::vector<Square> squares = find_squares(pane, canvas_.rows(), kIndent);
-    const auto marked = std::ranges::find(squares, scene_.marked.value_or('\0'), &Square::key);
-    const std::vector<std::size_t> rows = find_board_rows(pane, scene_.display.marks().board());
-    for (std::size_t at = 0; at < pane.size(); ++at) {
-      std::string line = std::string(kIndent, ' ') + pane[at] + ' ';
-      if (marked != squares.end() && marked->row == canvas_.rows())
-        line.replace(marked->column - 1, 3, {'[', marked->key, ']'});
-      const auto row = std::ranges::find(rows, at);
-      canvas_.add(row == rows.end() ? with_marks(line) : board_row(line, row - rows.begin()));
+    std::vector<Square> squares = find_squares(pane, canvas_.rows(), kIndent);
+    for (std::string& line : pane) line = std::string(kIndent, ' ') + line + ' ';
+    AccentedLines lines(std::move(pane), kIndent, look_.has_colour);
+    if (scene_.board != nullptr) {
+      squares = lines.show_board(*scene_.board, canvas_.rows());
+    } else {
+      lines.show_board(scene_.display.as_usual_board(), canvas_.rows());
     }
+    const auto marked = std::ranges::find(squares, scene_.marked.value_or(""), &Square::keys);
+    if (marked != squares.end()) lines.point_at(marked->row - canvas_.rows(), marked->column);
+    lines.add_to(canvas_);
     return squares;
-  }
-
-  std::string board_row(std::string_view line, std::size_t row) const {
-    std::string shown;
-    std::size_t done = 0;
-    for (std::size_t at = 0; at < kColumnsOfSquares.size(); ++at) {
-      const Emphasis emphasis = scene_.display.marks().emphasis_of(3 * row + at);
-      if (emphasis == Emphasis::kNone) continue;
-      const std::size_t column = kIndent + kColumnsOfSquares[at];
-      const auto [style, before, after] = highlight_for(emphasis);
-      const char letter = line[column];
-      shown += with_marks(line.substr(done, column - 1 - done));
-      shown += look_.has_colour ? styled(std::string{' ', letter, ' '},
-                                         (std::string(colour_of(letter)) + style).c_str())
-                                : std::string{before, letter, after};
-      done = column + 2;
-    }
-    return shown + with_marks(line.substr(done));
   }
 
   std::string styled(std::string_view text, const char* style) const {
     return canvas_.styled(text, style);
   }
 
-  static const char* colour_of(char letter) { return letter == 'O' ? "1;36" : "1;31"; }
   std::string mark(char letter) const { return styled({&letter, 1}, colour_of(letter)); }
-
-  std::string with_marks(std::string_view line) const {
-    const auto is_in_word = [&](std::size_t at) {
-      return at < line.size() && std::isalnum(line[at]) != 0;
-    };
-    std::string shown;
-    for (std::size_t at = 0; at < line.size(); ++at) {
-      const bool is_mark = (line[at] == 'X' || line[at] == 'O' || line[at] == '#') &&
-                           !is_in_word(at - 1) && !is_in_word(at + 1);
-      shown += is_mark ? mark(line[at]) : std::string(1, line[at]);
-    }
-    return shown;
-  }
 
   std::string rule(std::string_view label) const {
     const char* dash = look_.has_unicode ? "\u2500" : "-";
@@ -200,12 +141,13 @@ class Painter {
           scene_.state.phase() == v1::PHASE_WAITING ? start + styled("(free seat)", kFaint) : "");
     }
 
+    const v1::Player& player = *find_player(scene_.state, seat);
     const std::string_view you = who->is_you ? " (you)" : "";
     const std::size_t room =
         std::max(look_.columns, kStartColumns + kClockColumns + 8) - kStartColumns - kClockColumns;
-    const std::string name =
-        fmt::format("{:<{}}", fmt::format("{:.{}}{}", who->name, room - you.size(), you),
-                    std::min(room, kUsualNameColumns));
+    const std::string name = fmt::format(
+        "{:<{}}", view::labelled(player.name(), player.bot(), room - you.size()).append(you),
+        std::min(room, kUsualNameColumns));
     std::string line = start + name;
     if (!who->clock.empty())
       line += "  " + (who->is_short_of_time ? styled(who->clock, kWarning) : who->clock);
@@ -215,7 +157,7 @@ class Painter {
       canvas_.add(std::exchange(line, "   "));
     if (!who->score.empty()) line += "  " + who->score;
     const char* style = scene_.state.phase() == v1::PHASE_PLAYING ? kWarning
-                        : find_player(scene_.state, seat)->away() ? kFaint
+                        : player.away()                           ? kFaint
                                                                   : kUrgent;
     canvas_.add(who->note.empty() ? line : line + "  " + styled(who->note, style));
   }

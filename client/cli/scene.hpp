@@ -25,7 +25,10 @@ struct Scene {
   std::vector<std::string> warnings;  // About an upload. They show only as help.
   std::vector<std::string> keys;      // The last always shows, and the others as there is room.
   bool shows_help = false;            // In place of the match.
-  std::optional<char> marked;         // The square that is pointed at, or whose move is on its way.
+  std::optional<std::string> marked;  // The square that is pointed at, or whose move is on its way.
+  const BoardReader* board = nullptr;  // If the game's manifest has one.
+  std::string rules;                   // They show as help, and also in the match if it is new.
+  bool is_new = false;
 };
 
 // Also gives where it has drawn the squares.

@@ -1,4 +1,5 @@
 // `ttt` on a terminal: playing or watching on one steady screen.
+#include <algorithm>
 #include <deque>
 #include <sstream>
 
@@ -23,6 +24,7 @@ constexpr char kControlT = '\x14';
 constexpr std::string_view kFlowControlKeys = "\x11\x13";  // Meant for the terminal, not the game.
 constexpr auto kRedrawPeriod = 100ms;
 constexpr auto kNoticeableWait = 300ms;
+constexpr auto kLongWait = 10s;  // For an opponent.
 constexpr auto kNoticeTime = 3s;
 constexpr auto kPauseBetweenMatches = 3s;
 constexpr std::size_t kMostKeysTypedAhead = 64;
@@ -32,11 +34,13 @@ class Screen final : public Visit {
   Screen(const Common& common, Entry entry, bool is_following)
       : Visit(common, std::move(entry)), is_following_(is_following) {}
 
+  Parting::Wish wish() const { return wish_; }
+
   // Gives the terminal back, leaving the last board in its history.
   void sign_off() {
     if (!terminal_) return;
     terminal_.reset();
-    if (opened().match().empty()) return;
+    if (opened().match().empty() || wish_ == Parting::Wish::kToPlayTheLc2) return;
     for (const std::string& line : display_.view(80, 24)) print_display(line + '\n');
     if (state().has_outcome()) {
       if (saved_seat() && state().rematch().empty()) saved_seat()->remove();
@@ -59,6 +63,11 @@ class Screen final : public Visit {
 
   bool can_call_off() const { return state().phase() == v1::PHASE_WAITING || seen().can_call_off; }
 
+  bool can_play_lc2_instead() const {
+    return is_seated() && state().phase() == v1::PHASE_WAITING && opened().invite().empty() &&
+           opened().has_rules() && (!rules() || board() != nullptr);
+  }
+
   bool is_asked_for_rematch() const {
     return can_offer_rematch() &&
            find_player(state(), opponent_of(opened().seat()))->wants_rematch();
@@ -71,11 +80,14 @@ class Screen final : public Visit {
     if (common().door && is_seated()) note("to come back, run: " + resume_command());
     terminal_.emplace(
         io(),
-        Terminal::Handlers{
-            .on_key = [this](const lc2::KeyPress& key) { on_key(key); },
-            .redraw = [this] { redraw(); },
-            .on_interrupt =
-                [this] { finish(state().has_outcome() || !is_seated() ? 0 : kExitInterrupted); }},
+        Terminal::Handlers{.on_key = [this](const lc2::KeyPress& key) { on_key(key); },
+                           .redraw = [this] { redraw(); },
+                           .on_interrupt =
+                               [this] {
+                                 wish_ = Parting::Wish::kToStop;
+                                 finish(state().has_outcome() || !is_seated() ? 0
+                                                                              : kExitInterrupted);
+                               }},
         common().idle_limit());
     tick();
   }
@@ -92,7 +104,15 @@ class Screen final : public Visit {
     });
   }
 
+  void on_opened(ChannelId id, const v1::Opened& match) override {
+    Visit::on_opened(id, match);
+    follow_board();
+  }
+
+  void on_rules() override { redraw(); }
+
   void on_connected() override {
+    Visit::on_connected();
     link_trouble_.clear();
     if (is_following_) take_terminal();
   }
@@ -109,7 +129,7 @@ class Screen final : public Visit {
 
   void on_update(ChannelId id, std::string_view display, const v1::State* latest) override {
     display_.write(display);
-    if (latest == nullptr) return;
+    if (latest == nullptr) return Visit::on_update(id, display, latest);
     state_at_ = Clock::now();
     if (session().can_press(id) || latest->turn() != opened().seat()) settle_key();
     if (!sending_) stalled_at_.reset();
@@ -125,6 +145,7 @@ class Screen final : public Visit {
     const bool has_quit =
         latest->outcome().reason() == v1::REASON_QUIT && latest->players_size() == 1;
     if (has_quit && is_seated()) return finish(0);
+    if (latest->players_size() == 2) wish_ = Parting::Wish::kNone;  // Someone came just in time.
     if (!latest->rematch().empty() && (is_seated() || was_live_)) {
       return go_to_rematch(latest->rematch());
     }
@@ -209,9 +230,15 @@ class Screen final : public Visit {
     if (!is_seated() || state().phase() != v1::PHASE_PLAYING || is_confirming_) return;
     if (press.kind >= kLeft && press.kind <= kDown)
       cursor_ = square_beyond(squares_, cursor_, press.kind);
-    const std::optional<char> clicked =
+    const std::optional<std::string> clicked =
         press.kind == kClick ? square_clicked(squares_, press) : std::nullopt;
-    if (clicked) on_players_key(*clicked);
+    if (clicked) play_square(*clicked);
+  }
+
+  // The second click of a double click is not a second move.
+  void play_square(std::string_view keys) {
+    if (sending_ && is_own_turn()) return;
+    for (const char key : keys) on_players_key(key);
   }
 
   // A server of version 0.1 does not say which they are.
@@ -221,7 +248,10 @@ class Screen final : public Visit {
   }
 
   void on_players_key(char key) {
-    if (cursor_ && (key == '\n' || key == ' ')) key = *cursor_;
+    if (cursor_ && (key == '\n' || key == ' ')) {
+      const std::string keys = *std::exchange(cursor_, std::nullopt);
+      return play_square(keys);
+    }
     const bool is_waiting = state().phase() == v1::PHASE_WAITING;
     const char letter = lc2::to_lower(key);
     if (std::exchange(is_confirming_, false)) {
@@ -229,6 +259,10 @@ class Screen final : public Visit {
       session().resign(channel());
       show_notice("Resigning...");
     } else if (can_call_off() && (letter == 'q' || key == kControlR)) {
+      wish_ = Parting::Wish::kToStop;
+      session().call_off(channel());
+    } else if (can_play_lc2_instead() && letter == 'l') {
+      wish_ = Parting::Wish::kToPlayTheLc2;
       session().call_off(channel());
     } else if (key == kControlR || gives_up(key) || (letter == 'q' && !is_own_turn())) {
       is_confirming_ = true;
@@ -272,6 +306,8 @@ class Screen final : public Visit {
     if (sending_ && is_waiting_long()) return "Sending your move... " + link_trouble_;
     if (!link_trouble_.empty() && !state().has_outcome()) return link_trouble_;
     const view::MatchView view = seen();
+    if (can_play_lc2_instead() && Clock::now() >= began_at_ + kLongWait)
+      return view.status + " Nobody has come yet; press l to play the LC-2 instead.";
     return view.prospect.empty() || is_offline_ ? view.status : view.status + ' ' + view.prospect;
   }
 
@@ -280,17 +316,27 @@ class Screen final : public Visit {
     if (state().has_outcome() && can_offer_rematch()) return {"r rematch", "q leave"};
     if (state().has_outcome()) return {"q leave"};
     const std::string leave = "Ctrl-C leave for now";
+    if (can_play_lc2_instead()) return {"q call it off", "l play the LC-2", leave};
     if (can_call_off()) return {"q call it off", leave};
     if (cursor_) return {"Enter takes the square", leave};
     if (state().players_size() == 1) return {leave};
     if (squares_.empty()) return {"Ctrl-R resign", leave};
-    return {"1-9, arrows or a click", gives_up('q') ? "q resign" : "Ctrl-R resign", leave};
+    const bool has_nine = board() == nullptr || board()->cells().size() == 9;
+    return {has_nine ? "1-9, arrows or a click" : "Keys, arrows or a click",
+            gives_up('q') ? "q resign" : "Ctrl-R resign", leave};
   }
 
   // The server's clocks are unknown while it is out of reach, so they stand still.
   std::chrono::milliseconds state_age() const {
     return std::chrono::duration_cast<std::chrono::milliseconds>(
         std::max(stalled_at_.value_or(Clock::now()), state_at_) - state_at_);
+  }
+
+  bool is_before_first_move() const {
+    const auto has_not_moved = [&](const v1::Player& each) {
+      return each.next_key() == 1 && (!is_seated() || each.seat() == opened().seat());
+    };
+    return !state().has_outcome() && std::ranges::any_of(state().players(), has_not_moved);
   }
 
   void redraw() {
@@ -305,7 +351,10 @@ class Screen final : public Visit {
                 .warnings = warnings_,
                 .keys = keys(),
                 .shows_help = shows_help_,
-                .marked = sending_ ? sending_ : cursor_};
+                .marked = sending_ ? std::string{*sending_} : cursor_,
+                .board = board(),
+                .rules = rules() ? lc2::printable(rules()->text()) : "",
+                .is_new = is_before_first_move()};
     if (!opened().match().empty()) {
       scene.keys.emplace_back("Ctrl-T help");
       if (is_seated() || shows_help_) scene.commands = share_commands();
@@ -322,7 +371,7 @@ class Screen final : public Visit {
   DisplayPane display_;
   std::deque<char> typed_;
   std::vector<Square> squares_;
-  std::optional<char> cursor_;
+  std::optional<std::string> cursor_;
   std::optional<char> sending_;
   std::optional<Clock::time_point> stalled_at_;  // When that key went, or the link did.
   std::string link_trouble_;
@@ -330,7 +379,9 @@ class Screen final : public Visit {
   std::string notice_;
   Clock::time_point notice_until_;
   Clock::time_point state_at_;
+  Clock::time_point began_at_ = Clock::now();
   Clock::time_point ended_at_;
+  Parting::Wish wish_ = Parting::Wish::kNone;
   bool is_following_;
   bool was_live_ = false;
   bool is_confirming_ = false;
@@ -340,13 +391,13 @@ class Screen final : public Visit {
 
 }  // namespace
 
-int run_screen(const Common& common, Entry entry) {
+Parting run_screen(const Common& common, Entry entry) {
   const bool is_following = entry.request.has_watch() && entry.request.watch().match().empty();
   Screen screen(common, std::move(entry), is_following);
   try {
     const int exit_code = screen.run();
     screen.sign_off();
-    return exit_code;
+    return {exit_code, screen.wish()};
   } catch (const IdleTooLong&) {
     screen.sign_off();
     throw;

@@ -27,30 +27,32 @@ std::vector<Square> find_squares(std::span<const std::string> lines, std::size_t
       continue;
     for (std::size_t at = 0; (at = line.find_first_of("123456789", at)) != std::string::npos;
          ++at) {
-      std::erase_if(squares, [&](const Square& earlier) { return earlier.key == line[at]; });
-      squares.push_back({line[at], top + row, left + at});
+      std::erase_if(squares, [&](const Square& earlier) { return earlier.keys[0] == line[at]; });
+      squares.push_back({{line[at]}, top + row, left + at});
     }
   }
   return squares;
 }
 
-std::optional<char> square_clicked(std::span<const Square> squares, const lc2::KeyPress& click) {
-  for (const int reach : {0, 1}) {  // Rows may be close together.
+std::optional<std::string> square_clicked(std::span<const Square> squares,
+                                          const lc2::KeyPress& click) {
+  for (const bool is_near_enough : {false, true}) {
     for (const Square& each : squares) {
-      if (std::abs(offset(each.row, click.row)) <= reach &&
-          std::abs(offset(each.column, click.column)) <= 1)
-        return each.key;
+      const int across = std::abs(offset(each.column, click.column));
+      const int down = std::abs(offset(each.row, click.row));
+      if (across <= 1 && down <= (is_near_enough && each.has_room_around ? 1 : 0)) return each.keys;
     }
   }
   return std::nullopt;
 }
 
-std::optional<char> square_beyond(std::span<const Square> squares, std::optional<char> from,
-                                  lc2::KeyPress::Kind arrow) {
+std::optional<std::string> square_beyond(std::span<const Square> squares,
+                                         std::optional<std::string> from,
+                                         lc2::KeyPress::Kind arrow) {
   using enum lc2::KeyPress::Kind;
   if (squares.empty()) return std::nullopt;
-  const auto start = std::ranges::find(squares, from.value_or('\0'), &Square::key);
-  if (start == squares.end()) return squares[squares.size() / 2].key;
+  const auto start = std::ranges::find(squares, from.value_or(""), &Square::keys);
+  if (start == squares.end()) return squares[squares.size() / 2].keys;
   const bool is_sideways = arrow == kLeft || arrow == kRight;
   int least = INT_MAX;
   for (const Square& each : squares) {
@@ -60,7 +62,7 @@ std::optional<char> square_beyond(std::span<const Square> squares, std::optional
     const int distance = ahead + 3 * std::abs(is_sideways ? down : across);
     if (ahead <= 0 || distance >= least) continue;
     least = distance;
-    from = each.key;
+    from = each.keys;
   }
   return from;
 }

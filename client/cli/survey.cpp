@@ -49,7 +49,7 @@ class Survey final : public Errand {
     opened.set_seat(surveyed->seat.fields.seat() == "O" ? v1::SEAT_O : v1::SEAT_X);
     surveyed->standing = state->has_outcome() ? Standing::kOver : Standing::kLive;
     if (const v1::Player* other = find_player(*state, opponent_of(opened.seat())))
-      surveyed->opponent = " against " + (other->name().empty() ? "anonymous" : other->name());
+      surveyed->opponent = " against " + view::labelled(other->name(), other->bot());
     surveyed->news = fmt::format("{}, {} old: {}", opened.game(), age_of(opened.created_unix_ms()),
                                  view::view_of(opened, *state).status);
     settle(channel);

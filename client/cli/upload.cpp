@@ -34,31 +34,39 @@ std::string note_on_missing_manifest(const fs::path& program) {
   return note;
 }
 
+void add_file(std::vector<client::UploadFile>& files, const std::string& name,
+              const fs::path& file) {
+  constexpr std::size_t kLongestName = 200;
+  if (name.size() > kLongestName)
+    throw std::runtime_error(file.native() + " has too long a name to upload");
+  if (std::ranges::count(files, name, &client::UploadFile::name) == 0)
+    files.push_back({lc2::printable(name), lc2::read_file(file)});
+}
+
 }  // namespace
 
-Upload gather_upload(const fs::path& program, fs::path manifest) {
-  constexpr std::size_t kLongestName = 200;
+std::vector<client::UploadFile> gather_program(const fs::path& program) {
   std::vector<client::UploadFile> files;
-  const auto add = [&](const std::string& name, const fs::path& file) {
-    if (name.size() > kLongestName)
-      throw std::runtime_error(file.native() + " has too long a name to upload");
-    if (std::ranges::count(files, name, &client::UploadFile::name) == 0)
-      files.push_back({lc2::printable(name), lc2::read_file(file)});
-  };
   const lc2::Assembly assembly =
       lc2::load_program(program, lc2::bundled_library(), lc2::Reach::kOwnFolder);
-  add(program.filename(), program);
+  add_file(files, program.filename(), program);
   const fs::path folder = absolute(program).lexically_normal().parent_path();
   for (const fs::path file : assembly.files) {
     // The others are the library's, which the server has.
-    if (exists(file)) add(absolute(file).lexically_normal().lexically_relative(folder), file);
+    if (exists(file))
+      add_file(files, absolute(file).lexically_normal().lexically_relative(folder), file);
   }
+  return files;
+}
+
+Upload gather_upload(const fs::path& program, fs::path manifest) {
+  std::vector<client::UploadFile> files = gather_program(program);
   if (manifest.empty()) manifest = manifest_beside(program);
   if (manifest.empty()) return {files, note_on_missing_manifest(program)};
   // The server knows a manifest by its ending.
   std::string name = manifest.filename();
   if (!lc2::to_lower(name).ends_with(".game")) name += ".game";
-  add(name, manifest);
+  add_file(files, name, manifest);
   return {files, "the manifest is " + manifest.filename().native()};
 }
 

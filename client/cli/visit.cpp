@@ -85,6 +85,8 @@ Visit::Visit(const Common& common, Entry entry)
     : Errand(common),
       seat_(std::move(entry.seat)),
       upload_note_(std::move(entry.upload_note)),
+      needs_bots_(entry.player || entry.request.host().open() ||
+                  !entry.request.host().against().empty()),
       may_hold_seat_(entry.request.has_resume()) {
   if (seat_) seat_->save();  // First, so that a lost reply loses nothing.
   session().set_upload(std::move(entry.upload));
@@ -95,7 +97,36 @@ void Visit::move_to(v1::ClientFrame request) {
   session().leave(channel_);
   opened_.Clear();
   state_.Clear();
+  rules_.reset();
+  board_.reset();
+  unread_.reset();
   channel_ = session().open(std::move(request));
+}
+
+void Visit::follow_board() {
+  if (rules_ || unread_) return;
+  if (!opened_.has_rules()) {
+    rules_.emplace();
+    return on_rules();
+  }
+  unread_.emplace();
+  v1::ClientFrame question;
+  question.mutable_read_rules();
+  session().ask(channel_, std::move(question));
+}
+
+void Visit::on_answer(ChannelId /*channel*/, const v1::ServerFrame& answer) {
+  if (!answer.has_rules() || !unread_) return;
+  rules_ = answer.rules();
+  board_ = reader_for(*rules_);
+  if (board_) board_->read(*unread_);
+  unread_.reset();
+  on_rules();
+}
+
+void Visit::on_connected() {
+  if (!needs_bots_ || session().welcome().knows_bots()) return;
+  on_failed({"this server is too old for bots and open seats; its operator can upgrade it"});
 }
 
 void Visit::on_opened(ChannelId /*channel*/, const v1::Opened& opened) {
@@ -108,7 +139,9 @@ void Visit::on_opened(ChannelId /*channel*/, const v1::Opened& opened) {
   seat_->save();
 }
 
-void Visit::on_update(ChannelId /*channel*/, std::string_view /*display*/, const v1::State* state) {
+void Visit::on_update(ChannelId /*channel*/, std::string_view display, const v1::State* state) {
+  if (board_) board_->read(display);
+  if (unread_) *unread_ += display;
   if (state == nullptr) return;
   if (seat_ && state->has_outcome() && !state_.has_outcome()) seat_->remove();
   state_ = *state;

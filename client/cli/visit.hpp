@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/commands.hpp"
+#include "ttt/board.hpp"
 #include "ttt/client/connection.hpp"
 
 namespace ttt::cli {
@@ -63,6 +64,14 @@ class Visit : public Errand {
   // Leaves the present match for another.
   void move_to(v1::ClientFrame request);
 
+  // Fetches the game's rules, and follows its board. Call it when the channel has been opened.
+  void follow_board();
+  virtual void on_rules() {}
+  const std::optional<v1::Rules>& rules() const { return rules_; }  // Nothing until they are known.
+  const BoardReader* board() const { return board_ ? &*board_ : nullptr; }
+
+  void on_connected() override;
+  void on_answer(ChannelId channel, const v1::ServerFrame& answer) override;
   void on_opened(ChannelId channel, const v1::Opened& opened) override;
   void on_update(ChannelId channel, std::string_view display, const v1::State* state) override;
   void on_refused(ChannelId channel, const v1::Error& error) override;
@@ -88,6 +97,10 @@ class Visit : public Errand {
   v1::State state_;
   std::optional<SavedSeat> seat_;
   std::string upload_note_;
+  std::optional<v1::Rules> rules_;
+  std::optional<BoardReader> board_;
+  std::optional<std::string> unread_;  // The display so far, while the rules are on their way.
+  bool needs_bots_;
   bool may_hold_seat_;  // The saved token could be worth something.
 };
 

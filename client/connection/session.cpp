@@ -215,8 +215,7 @@ void Session::send_upload(ChannelId id) {
 }
 
 void Session::send_opening(ChannelId id, const Channel& channel) {
-  if (channel.request && is_upload(channel.request->host().game()) &&
-      welcome_.has_max_upload_bytes())
+  if (channel.request && needs_upload(channel.request->host()) && welcome_.has_max_upload_bytes())
     send_upload(id);
   send(id, channel.opening_request, [&](Frame& frame) {
     if (channel.request) {

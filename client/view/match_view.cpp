@@ -104,15 +104,14 @@ MatchView view_of(const v1::Opened& opened, const v1::State& state, milliseconds
     const bool has_turn = state.turn() == player.seat();
     const std::int64_t ms =
         left_of(player.clock_ms(), state.clock_running() && has_turn ? age : milliseconds());
-    view.players.push_back(
-        {.seat = player.seat(),
-         .name = player.name().empty() ? "anonymous" : lc2::printable(player.name()),
-         .is_you = &player == own,
-         .has_turn = has_turn,
-         .clock = opened.has_clock() ? format_clock(ms) : "",
-         .is_short_of_time = opened.has_clock() && ms < kShortOfTimeMs,
-         .score = is_series ? fmt::format("{} won", player.wins()) : "",
-         .note = note_on(player, state, age)});
+    view.players.push_back({.seat = player.seat(),
+                            .name = labelled(player.name(), player.bot()),
+                            .is_you = &player == own,
+                            .has_turn = has_turn,
+                            .clock = opened.has_clock() ? format_clock(ms) : "",
+                            .is_short_of_time = opened.has_clock() && ms < kShortOfTimeMs,
+                            .score = is_series ? fmt::format("{} won", player.wins()) : "",
+                            .note = note_on(player, state, age)});
   }
   return view;
 }
@@ -127,10 +126,16 @@ RefusalView view_of(const v1::Error& error, const v1::State& state) {
   return {state.has_outcome() ? kDetached : kDeadEnd, as_sentence(error.message())};
 }
 
+std::string labelled(const std::string& name, bool is_bot, std::size_t room) {
+  const std::string_view label = is_bot ? " [bot]" : "";
+  return fmt::format("{:.{}}{}", name.empty() ? "anonymous" : lc2::printable(name),
+                     std::max(room, label.size() + 1) - label.size(), label);
+}
+
 std::string title_of(const v1::State& state, v1::Seat seat) {
   const v1::Player* who = find_player(state, seat);
   if (who == nullptr || who->name().empty()) return std::string(name_of(seat));
-  return fmt::format("{} ({})", lc2::printable(who->name()), name_of(seat));
+  return fmt::format("{} ({})", labelled(who->name(), who->bot()), name_of(seat));
 }
 
 std::string as_sentence(std::string text) {

@@ -51,6 +51,10 @@ struct RefusalView {
 
 RefusalView view_of(const v1::Error& error, const v1::State& state);
 
+// A name as it is shown: "anonymous" for none, and with "[bot]" after a bot's. The name gives way
+// if it all needs more than `room` characters.
+std::string labelled(const std::string& name, bool is_bot, std::size_t room = 1000);
+
 // "alice (X)", or "X" for a player with no name.
 std::string title_of(const v1::State& state, v1::Seat seat);
 

@@ -1,78 +1,137 @@
-// Nine buttons. The board is one stop for Tab, and the arrow keys move within it.
+// A button for each cell. The board is one stop for Tab, and the arrow keys move within it.
+import { describeCell, isFaded } from './board_words.js';
+import { isMark } from './cells.js';
 import { button, element, setText } from './dom.js';
+
+/** @import { Layout, Place, Position } from './cells.js' */
 
 /** @type {Record<string, string>} */
 const SHAPES = { X: 'cross', O: 'circle', '#': 'square' };
-/** @type {Record<string, number>} */
-const ARROWS = { ArrowLeft: 8, ArrowRight: 1, ArrowUp: 6, ArrowDown: 3 };
 
 /**
- * A game draws a mark in lower case to set it apart from that player's others.
- * @param {string} mark
+ * @param {HTMLElement} node
+ * @param {Place[]} cells Those that it is to cover.
  */
-const isFaded = (mark) => mark === 'x' || mark === 'o';
-
-/** @param {string} mark */
-function nameOfMark(mark) {
-  if (isFaded(mark)) return `faded ${mark.toUpperCase()}`;
-  return mark === '#' ? 'the computer' : mark;
+function placeOver(node, cells) {
+  const [rows, columns] = [cells.map(({ y }) => y), cells.map(({ x }) => x)];
+  const span = (/** @type {number[]} */ all) => `${Math.min(...all) + 1} / ${Math.max(...all) + 2}`;
+  node.style.gridRow = span(rows);
+  node.style.gridColumn = span(columns);
+  return node;
 }
 
 /**
- * @param {string[]} before
- * @param {string[]} after
+ * @param {HTMLElement} node
+ * @param {string} mark
  */
-export function describeMoves(before, after) {
-  if (after.some((mark, at) => before[at] && !mark)) {
-    const marks = after.flatMap((mark, at) => (mark ? `${nameOfMark(mark)} on ${at + 1}` : []));
-    return `The board has ${marks.join(', ') || 'no marks'}.`;
-  }
-  return after
-    .flatMap((mark, at) => (mark === before[at] ? [] : `Square ${at + 1}: ${nameOfMark(mark)}.`))
-    .join(' ');
+function drawMark(node, mark) {
+  node.dataset.shape = SHAPES[mark.toUpperCase()] ?? (mark ? 'other' : 'none');
+  setText(node, node.dataset.shape === 'other' ? mark : '');
+  node.classList.toggle('faded', isFaded(mark));
+}
+
+/**
+ * Where an arrow key leads. It goes round at the edges.
+ * @param {Place[]} cells
+ * @param {Place} from
+ * @param {string} key
+ */
+function cellBeyond(cells, from, key) {
+  const isSideways = key === 'ArrowLeft' || key === 'ArrowRight';
+  const path = cells
+    .filter(({ x }) => isSideways || x === from.x)
+    .sort((a, b) => a.y - b.y || a.x - b.x);
+  const step = key === 'ArrowLeft' || key === 'ArrowUp' ? path.length - 1 : 1;
+  return cells.indexOf(path[(path.indexOf(from) + step) % path.length]);
 }
 
 export class Board {
   element = element('div', { class: 'board', role: 'group', 'aria-label': 'Squares' });
+  /** @type {Layout | undefined} */
+  #layout;
   /** @type {HTMLButtonElement[]} */
-  #squares = [];
+  #cells = [];
+  /** @type {HTMLElement[]} */
+  #groups = [];
+  #choose;
 
-  /** @param {(key: string) => void} press */
-  constructor(press) {
-    for (let at = 0; at < 9; ++at) {
-      const square = button('', () => press(String(at + 1)), {
-        class: '',
-        tabindex: at === 4 ? 0 : -1,
-        'data-number': at + 1,
-      });
-      square.addEventListener('focus', () => {
-        for (const each of this.#squares) each.tabIndex = each === square ? 0 : -1;
-      });
-      square.addEventListener('keydown', (event) => {
-        if (!(event.key in ARROWS)) return;
-        event.preventDefault();
-        this.#squares[(at + ARROWS[event.key]) % 9].focus();
-      });
-      this.#squares.push(square);
-    }
-    this.element.append(...this.#squares);
+  /** @param {(cell: number) => void} choose */
+  constructor(choose) {
+    this.#choose = choose;
   }
 
   /**
-   * @param {string[] | null} marks
+   * @param {Position | null} position
    * @param {boolean} takesMoves
-   * @param {string} [pendingKey]
+   * @param {number} [pendingCell] Its move is on its way.
    */
-  show(marks, takesMoves, pendingKey = '') {
-    this.element.hidden = !marks;
-    marks?.forEach((mark, at) => {
-      const square = this.#squares[at];
-      square.dataset.shape = SHAPES[mark.toUpperCase()] ?? (mark ? 'other' : 'none');
-      setText(square, square.dataset.shape === 'other' ? mark : '');
-      square.classList.toggle('faded', isFaded(mark));
-      square.setAttribute('aria-label', `Square ${at + 1}, ${nameOfMark(mark) || 'empty'}`);
-      square.setAttribute('aria-busy', String(pendingKey === String(at + 1)));
-      square.setAttribute('aria-disabled', String(!takesMoves));
+  show(position, takesMoves, pendingCell) {
+    this.element.hidden = !position;
+    if (!position) return;
+    const { layout, shown, marks, keys, groups, lastMove, winningLine } = position;
+    if (layout !== this.#layout) this.#build(layout);
+    this.#cells.forEach((cell, at) => {
+      drawMark(cell, marks[at]);
+      cell.dataset.number = shown[at] === '.' ? '' : shown[at];
+      cell.classList.toggle('playable', keys[at] !== '');
+      cell.classList.toggle('last', lastMove.includes(at));
+      cell.classList.toggle('winning', groups.length === 0 && winningLine.includes(at));
+      cell.setAttribute('aria-label', describeCell(position, at));
+      cell.setAttribute('aria-busy', String(pendingCell === at));
+      cell.setAttribute('aria-disabled', String(!takesMoves || keys[at] === ''));
     });
+    this.#groups.forEach((group, at) => {
+      drawMark(group, isMark(layout, groups[at]) ? groups[at] : '');
+      group.classList.toggle('winning', winningLine.includes(at));
+    });
+    if (takesMoves && groups.length > 0) this.#goToPlayable(keys);
+  }
+
+  /** @param {Layout} layout */
+  #build(layout) {
+    const { cells, groups } = (this.#layout = layout);
+    this.#cells = cells.map((place, at) => {
+      const cell = button('', () => this.#choose(at), { class: '' });
+      cell.addEventListener('focus', () => this.#putTabStopAt(at));
+      cell.addEventListener('keydown', (event) => {
+        if (!event.key.startsWith('Arrow')) return;
+        event.preventDefault();
+        this.#cells[cellBeyond(cells, place, event.key)].focus();
+      });
+      placeOver(cell, [place]);
+      return cell;
+    });
+    this.#groups = groups.map((_, at) =>
+      placeOver(
+        element('div', { class: 'group', 'aria-hidden': 'true' }),
+        cells.filter(({ group }) => group === at),
+      ),
+    );
+    this.#putTabStopAt(cells.length >> 1);
+    const [columns, rows] = [cells.map(({ x }) => x), cells.map(({ y }) => y)].map(
+      (all) => Math.max(...all) + 1,
+    );
+    this.element.style.setProperty('--columns', String(columns));
+    this.element.style.setProperty('--rows', String(rows));
+    this.element.classList.toggle('large', Math.max(columns, rows) > 5);
+    this.element.replaceChildren(...this.#cells, ...this.#groups);
+  }
+
+  /** @param {number} stop */
+  #putTabStopAt(stop) {
+    this.#cells.forEach((cell, at) => (cell.tabIndex = at === stop ? 0 : -1));
+  }
+
+  /**
+   * On a board of groups, the playable cells may be many arrow keys away.
+   * @param {string[]} keys
+   */
+  #goToPlayable(keys) {
+    const playable = [...keys.keys()].filter((at) => keys[at] !== '');
+    if (playable.length === 0 || playable.some((at) => this.#cells[at].tabIndex === 0)) return;
+    const middle = playable[playable.length >> 1];
+    this.#putTabStopAt(middle);
+    if (this.element.contains(document.activeElement))
+      this.#cells[middle].focus({ preventScroll: true });
   }
 }

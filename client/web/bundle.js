@@ -121,6 +121,18 @@ async function checkLimits(parts, mostBytes) {
 }
 
 /**
+ * Whether the files have a manifest, or the prompt that classic's manifest looks for.
+ * @param {Part[]} parts
+ * @param {number} mostBytes
+ */
+export async function isSurelyAGame(parts, mostBytes) {
+  for (const { name, file } of parts) {
+    if (/\.game/i.test(name) || /Which square/i.test(await codeOf(file, mostBytes))) return true;
+  }
+  return false;
+}
+
+/**
  * Throws an Error that says to a person why the files cannot be sent.
  * @param {Chosen[]} chosen
  * @param {number} mostBytes

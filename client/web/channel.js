@@ -111,7 +111,8 @@ export class Channel {
 
   /**
    * Replaces the last request of its kind.
-   * @param {'resign' | 'rematch' | 'list_steps' | 'inspect' | 'seek' | 'peek' | 'read_source'} kind
+   * @param {'resign' | 'rematch' | 'list_steps' | 'inspect' | 'seek' | 'peek' | 'read_source' |
+   *   'read_rules'} kind
    * @param {object} [fields]
    */
   ask(kind, fields = {}) {

@@ -1,21 +1,32 @@
 // The words under the board, and what a screen reader and a hidden tab are told of each change.
-import { describeMoves } from './board.js';
+import { describeMoves } from './board_words.js';
 import { chime } from './chime.js';
 import { announce, element, setText } from './dom.js';
 import { linesOf, readRemark } from './screen.js';
 import { describeSettings, messageForSpectators } from './solo.js';
 import { viewOfFirstMove, viewOfMatch } from './view.js';
 
+/** @import { Position } from './cells.js' */
 /** @import { Channel } from './channel.js' */
+/** @import { Opened, State } from './protocol.js' */
 /** @import { SoloScreen } from './screen.js' */
 
-/** @typedef {{marks: string[] | null, solo: SoloScreen | null}} Scene What the display shows. */
+/** @typedef {{position: Position | null, solo: SoloScreen | null}} Scene What the display shows. */
 
 const LONGEST_ANNOUNCEMENT = 500;
+
+/**
+ * @param {Opened} opened
+ * @param {State} state
+ */
+const isBeforeFirstMove = ({ seat }, { outcome, players }) =>
+  !outcome &&
+  players.some((each) => each.next_key === 1 && [each.seat, 'SEAT_UNSPECIFIED'].includes(seat));
 
 export class Commentary {
   status = element('p', { class: 'status', tabindex: -1 }, 'Connecting…');
   remark = element('p', { class: 'remark' });
+  rules = element('p', { class: 'rules', hidden: '' });
   scores = element('p', { class: 'scores' });
   #channel;
   #notice = ''; // Why the last request was refused. It lasts until the match next changes.
@@ -46,6 +57,7 @@ export class Commentary {
     if (this.#channel.pendingKey && this.#channel.isStalled) status = 'Sending your move…';
     setText(this.status, replayStatus ?? status);
     this.#showRemark(solo);
+    this.rules.hidden = !this.rules.textContent || !isBeforeFirstMove(opened, state);
     setText(this.scores, solo?.scores ?? view.draws);
   }
 
@@ -57,7 +69,7 @@ export class Commentary {
    */
   tell(before, now, printed) {
     this.#notice = '';
-    if (printed) this.#printedRemark = now.marks ? readRemark(printed) : '';
+    if (printed) this.#printedRemark = now.position ? readRemark(printed, now.position.layout) : '';
     this.#showRemark(now.solo);
     const status = this.status.textContent ?? '';
     const hasChanged = status !== this.#toldStatus;
@@ -66,17 +78,15 @@ export class Commentary {
     if (!printed && !hasChanged) return;
 
     const news = [];
-    if (printed && now.marks) {
-      news.push(
-        describeMoves(before.marks ?? Array(9).fill(''), now.marks),
-        this.remark.textContent,
-      );
+    if (now.position && (printed || !before.position)) {
+      news.push(describeMoves(before.position, now.position), this.remark.textContent);
     } else if (printed) {
       news.push(linesOf(printed).join(' ').slice(-LONGEST_ANNOUNCEMENT));
     }
     if (before.solo && now.solo) news.push(describeSettings(before.solo, now.solo));
     const { opened, state } = this.#channel;
     const countdown = opened && state && viewOfFirstMove(opened, state, 0).countdown;
+    if (!before.position && !this.rules.hidden) news.push(this.rules.textContent);
     announce([...news, status, countdown].filter(Boolean).join(' '));
   }
 

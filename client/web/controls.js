@@ -1,10 +1,13 @@
-// Ending a match and going on to the next: the countdown to a first move, Call It Off, Resign and
-// Rematch.
+// Ending a match and going on to the next: the countdown to a first move, Call It Off, playing the
+// LC-2 instead of waiting, Resign and Rematch.
+import { showDialog } from './dialogs.js';
 import { announce, button, element, setText } from './dom.js';
 import { confirmResigning } from './keys.js';
+import { fetchGamesForPrograms, OpponentChoice } from './opponents.js';
 import { viewOfFirstMove, viewOfMatch } from './view.js';
 
 /** @import { Channel } from './channel.js' */
+/** @import { App } from './main.js' */
 
 const REDRAW_MS = 250;
 
@@ -18,19 +21,40 @@ export class Controls {
   #resign = button('Resign', () => confirmResigning(() => this.#channel.ask('resign')), {
     hidden: '',
   });
-  buttons = [this.#sequel, this.#rematch, this.#callOff, this.#resign];
+  #instead = button('Play the LC-2 Instead', () => void this.#offerTheLc2(), { hidden: '' });
+  buttons = [this.#sequel, this.#rematch, this.#instead, this.#callOff, this.#resign];
+  #app;
   #channel;
   #timer = 0;
+  /** @type {{game: string, against: string} | undefined} Whom to play, once this is called off. */
+  #nextOpponent;
 
-  /** @param {Channel} channel */
-  constructor(channel) {
+  /**
+   * @param {App} app
+   * @param {Channel} channel
+   */
+  constructor(app, channel) {
+    this.#app = app;
     this.#channel = channel;
   }
 
-  /** @param {boolean} isSolo Solo has Quit in its menu instead of Resign. */
-  show(isSolo) {
+  /** Goes on to a match against the LC-2, if the player has chosen one. Returns whether it has. */
+  moveOn() {
+    const { state } = this.#channel;
+    if (state?.players.length === 2) this.#nextOpponent = undefined; // Someone came just in time.
+    if (!this.#nextOpponent || !state?.outcome) return false;
+    this.#app.takeSeat('host', this.#nextOpponent, { replace: true });
+    return true;
+  }
+
+  /**
+   * @param {boolean} isSolo Solo has Quit in its menu instead of Resign.
+   * @param {boolean} hasBoard The game's manifest describes one, so a program can play it.
+   */
+  show(isSolo, hasBoard) {
     const { opened, state, own } = this.#channel;
     if (!opened || !state) return;
+    this.#instead.hidden = !own || !hasBoard || state.phase !== 'PHASE_WAITING' || !!opened.invite;
     this.#resign.hidden = !own || state.phase !== 'PHASE_PLAYING' || isSolo;
     this.#rematch.hidden = !own || !state.outcome || state.players.length < 2;
     this.#rematch.setAttribute(
@@ -57,6 +81,18 @@ export class Controls {
 
   stop() {
     clearInterval(this.#timer);
+  }
+
+  async #offerTheLc2() {
+    const games = await fetchGamesForPrograms(this.#app.link);
+    const { opened, state } = this.#channel;
+    if (!opened || state?.phase !== 'PHASE_WAITING' || games.length === 0) return;
+    const choice = new OpponentChoice(games, opened.game);
+    const play = () => {
+      this.#nextOpponent = choice.value;
+      this.#channel.ask('resign', { only_if_waiting: true });
+    };
+    showDialog('Play the LC-2', [choice.element], [['Play', play], ['Keep Waiting']]);
   }
 
   #offerRematch() {

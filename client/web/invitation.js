@@ -5,10 +5,10 @@ import { Channel } from './channel.js';
 import { element, titledWindow } from './dom.js';
 import { nameField } from './forms.js';
 import { deadEnd } from './notices.js';
-import { describeClock } from './words.js';
+import { describeClock, labelled } from './words.js';
 
 /** @import { App } from './main.js' */
-/** @import { Refusal, State } from './protocol.js' */
+/** @import { Player, Refusal, State } from './protocol.js' */
 
 export class Invitation {
   #offer = element('p', { role: 'status' }, 'Looking for that invite…');
@@ -62,7 +62,7 @@ export class Invitation {
 
   /** @param {State} state */
   #onState({ phase, players }) {
-    if (phase === 'PHASE_WAITING') return this.#offerSeat(players[0].name);
+    if (phase === 'PHASE_WAITING') return this.#offerSeat(players[0]);
     if (players.length < 2) {
       const message = 'that invite was called off, or has expired; ask for a new one';
       return this.#refuse({ code: 'ERROR_CODE_UNKNOWN_INVITE', message, match: '' });
@@ -71,10 +71,10 @@ export class Invitation {
     this.#refuse({ code: '', message: 'that invite has already been used', match });
   }
 
-  /** @param {string} host */
-  #offerSeat(host) {
+  /** @param {Player} host */
+  #offerSeat({ name, bot }) {
     const { game, clock } = this.#channel.opened ?? {};
-    const sentence = [host || 'Someone', ' has kept a seat for you.'];
+    const sentence = [labelled(name || 'Someone', bot), ' has kept a seat for you.'];
     if (this.#offer.textContent !== sentence.join(''))
       this.#offer.replaceChildren(element('bdi', {}, sentence[0]), sentence[1]);
     this.#terms.textContent = [game, clock && describeClock(clock)].filter(Boolean).join(' · ');

@@ -4,7 +4,7 @@ import { noteInAddress, readAddress } from './address.js';
 import { button, element, setText, titledWindow } from './dom.js';
 import { Finder } from './finder.js';
 import { asSentence } from './view.js';
-import { describeClock, orAnonymous, shortResult } from './words.js';
+import { describeClock, labelled, shortResult } from './words.js';
 
 /** @import { App } from './main.js' */
 /** @import { MatchSummary } from './protocol.js' */
@@ -14,8 +14,12 @@ const PAGE_SIZE = 10;
 const MOST_PAGES = 100;
 
 /** @param {MatchSummary} match */
-function detailsOf({ game, phase, spectators, outcome, clock, can_be_joined: isOpen }) {
-  const state = isOpen ? 'play now' : phase.slice('PHASE_'.length).toLowerCase();
+const hasFreeSeat = (match) => Boolean(match.can_be_joined || match.invite);
+
+/** @param {MatchSummary} match */
+function detailsOf(match) {
+  const { game, phase, spectators, outcome, clock } = match;
+  const state = hasFreeSeat(match) ? 'play now' : phase.slice('PHASE_'.length).toLowerCase();
   const status = outcome ? shortResult(outcome) : state;
   return [game, clock && describeClock(clock), status, spectators > 0 && `${spectators} watching`]
     .filter(Boolean)
@@ -134,10 +138,12 @@ export class MatchList {
    */
   #rowFor(match) {
     const row = this.#rows.get(match.match) ?? this.#newRow(match);
-    const { x_name: x, o_name: o, players } = match;
+    const { x_name: x, o_name: o, x_bot: isXBot, o_bot: isOBot, players } = match;
     const hasTwo = players ? players === 2 : Boolean(x && o);
-    row.toggleAttribute('data-open', Boolean(match.can_be_joined));
-    const texts = hasTwo ? [orAnonymous(x), ' v ', orAnonymous(o)] : [orAnonymous(x || o), '', ''];
+    row.toggleAttribute('data-open', hasFreeSeat(match));
+    const texts = hasTwo
+      ? [labelled(x, isXBot), ' v ', labelled(o, isOBot)]
+      : [labelled(x || o, isXBot || isOBot), '', ''];
     row
       .querySelectorAll('span > *, small')
       .forEach((part, at) => setText(part, texts[at] ?? detailsOf(match)));
@@ -145,14 +151,15 @@ export class MatchList {
   }
 
   /** @param {MatchSummary} match */
-  #newRow({ match, game, clock }) {
+  #newRow({ match, game, clock, invite }) {
     const names = element('span', {}, element('bdi'), element('span'), element('bdi'));
     const link = element('a', { href: `#/match/${match}` }, names, element('small'));
     const row = element('li', {}, link);
     link.addEventListener('click', (event) => {
       if (!row.hasAttribute('data-open') || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
-      this.#app.takeSeat('play', { game, clock });
+      if (invite) this.#app.takeSeat('join', { invite });
+      else this.#app.takeSeat('play', { game, clock });
     });
     return row;
   }

@@ -1,8 +1,15 @@
 // The first view: starting a match, or finding one to watch.
+import { showDialog } from './dialogs.js';
 import { button, element, setText, titledWindow } from './dom.js';
 import { Filter } from './filter.js';
 import { inviteForm, nameField } from './forms.js';
 import { MatchList } from './lists.js';
+import {
+  fetchGamesForPrograms,
+  followGames,
+  OpponentChoice,
+  startExhibition,
+} from './opponents.js';
 import { SeatList } from './seat_list.js';
 import { savedSeats } from './seats.js';
 import { uploadWindow } from './upload.js';
@@ -31,7 +38,7 @@ export class Lobby {
   #lists;
   #waiting;
   #seats;
-  #channel;
+  #stopFollowingGames;
 
   /** @param {App} app */
   constructor(app) {
@@ -66,7 +73,7 @@ export class Lobby {
           'label',
           { class: 'check' },
           this.#private,
-          'Keep invited and solo matches private',
+          'Keep matches with friends and the LC\u20112 private',
         ),
       ),
       element(
@@ -74,7 +81,7 @@ export class Lobby {
         { class: 'buttons' },
         button('Play Now', () => this.#start('play'), { class: 'push default' }),
         button('Invite a Friend', () => this.#start('host')),
-        button('Play the LC-2', () => this.#playAlone()),
+        button('Play the LC-2', () => void this.#chooseOpponent()),
         button('Watch TV', () => app.go('#/watch')),
       ),
       inviteForm(app),
@@ -96,19 +103,37 @@ export class Lobby {
     );
 
     this.#game.addEventListener('change', () => this.#describeGame());
-    this.#channel = app.link.add({
-      onConnected: () => {
-        this.#games = [];
-        upload.hidden = !app.link.maxUploadBytes;
-        app.link.send(this.#channel, { list_games: {} });
-      },
-      onFrame: ({ game_list: page }) => page && this.#takeGames(page.games, page.next_page_token),
+    this.#stopFollowingGames = followGames(app.link, (games) => {
+      upload.hidden = !app.link.maxUploadBytes;
+      this.#takeGames(games);
     });
   }
 
   close() {
     for (const part of [this.#seats, this.#waiting, this.#filter, ...this.#lists]) part.close();
-    this.#app.link.remove(this.#channel);
+    this.#stopFollowingGames();
+  }
+
+  async #chooseOpponent() {
+    const { link } = this.#app;
+    const games = await fetchGamesForPrograms(link);
+    if (games.length === 0) return this.#playAlone(); // An older server has nothing else.
+    const choice = new OpponentChoice(games, this.#game.value);
+    const play = () => this.#start('host', choice.value.game, choice.value.against);
+    const watch = () =>
+      startExhibition(link, { ...choice.value, player: choice.value.against }, (match) =>
+        this.#app.go(`#/watch/${match}`),
+      );
+    showDialog(
+      'Play the LC-2',
+      [choice.element, element('p', {}, 'Solo is a sitting of classic, with scores and cheating.')],
+      [
+        ['Play', play],
+        ['Watch It Play Itself', watch],
+        ['Solo', () => this.#playAlone()],
+        ['Cancel'],
+      ],
+    );
   }
 
   // A sitting that was left has the scores so far.
@@ -120,13 +145,9 @@ export class Lobby {
     else this.#start('host', 'solo');
   }
 
-  /**
-   * @param {GameSummary[]} games
-   * @param {string} pageToken
-   */
-  #takeGames(games, pageToken) {
-    this.#games.push(...games);
-    if (pageToken) this.#app.link.send(this.#channel, { list_games: { page_token: pageToken } });
+  /** @param {GameSummary[]} games */
+  #takeGames(games) {
+    this.#games = games;
     const chosen = this.#game.value || 'classic';
     this.#game.replaceChildren(
       ...this.#games.map(({ name }) => new Option(name, name, false, name === chosen)),
@@ -142,8 +163,9 @@ export class Lobby {
   /**
    * @param {'play' | 'host'} kind
    * @param {string} [game]
+   * @param {string} [against]
    */
-  #start(kind, game = this.#game.value) {
+  #start(kind, game = this.#game.value, against = undefined) {
     const [, seconds, increment] = CLOCKS[this.#clock.selectedIndex];
     const clock = { initial_ms: 1000 * Number(seconds), increment_ms: 1000 * Number(increment) };
     const isAlone = this.#games.some(({ name, seats }) => name === game && seats === 1);
@@ -151,6 +173,7 @@ export class Lobby {
     this.#app.takeSeat(isHosting ? 'host' : kind, {
       game,
       clock,
+      against,
       unlisted: isHosting && this.#private.checked,
     });
   }

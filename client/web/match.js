@@ -1,6 +1,8 @@
 // The view of one match, for a player or a spectator. It joins a channel to the parts that show it.
 import { noteInAddress, readAddress, setAddress } from './address.js';
 import { Board } from './board.js';
+import { nameOfCell } from './board_words.js';
+import { layoutOfBoard, readPosition, usualPosition } from './cells.js';
 import { Channel, NOTICEABLE_WAIT_MS } from './channel.js';
 import { Commentary } from './commentary.js';
 import { Controls } from './controls.js';
@@ -23,15 +25,16 @@ import { Terminal } from './terminal.js';
 import { viewOfRefusal } from './view.js';
 import { withoutCommand } from './words.js';
 
+/** @import { Layout } from './cells.js' */
 /** @import { Scene } from './commentary.js' */
 /** @import { App } from './main.js' */
-/** @import { Opened, Refusal, ServerFrame, State } from './protocol.js' */
+/** @import { Opened, Refusal, Rules, ServerFrame, State } from './protocol.js' */
 /** @import { SavedSeat } from './seats.js' */
 /** @import { Tv } from './tv.js' */
 
 export class MatchView {
   #players = new Players();
-  #board = new Board((key) => this.#tap(key));
+  #board = new Board((cell) => this.#tap(cell));
   #terminal = new Terminal(
     (key) => this.#press(key),
     (line, column) => this.#pick(line, column),
@@ -60,7 +63,12 @@ export class MatchView {
   #tv;
   #timer = 0;
   /** @type {Scene} */
-  #scene = { marks: null, solo: null };
+  #scene = { position: null, solo: null };
+  /** @type {Layout | undefined} If the game's manifest describes a board. */
+  #layout;
+  #awaitsRules = false; // Nothing is drawn meanwhile, since they decide the look of the match.
+  /** @type {number | undefined} */
+  #tappedCell;
   #bytesSeen = -1; // Before the first state, all is history.
   #lastPhase = '';
   #wasLive = false;
@@ -84,7 +92,7 @@ export class MatchView {
     });
     this.#channel.pieces = seat?.pieces ?? [];
     this.#commentary = new Commentary(this.#channel);
-    this.#controls = new Controls(this.#channel);
+    this.#controls = new Controls(app, this.#channel);
     this.#source = new SourceView(this.#channel, () => this.#machine.showLine());
     this.#replay = new Replay(this.#channel, () => this.#onReplayMoved());
     this.#machine = new MachineView(this.#channel, (place) => this.#source.lineAt(place));
@@ -117,14 +125,14 @@ export class MatchView {
   /** @param {KeyboardEvent} event */
   onKey(event) {
     if (this.#replay.onKey(event.key)) return event.preventDefault();
-    const key = characterOf(event, this.#scene.marks !== null);
+    const key = characterOf(event, this.#scene.position !== null);
     if (!key || !this.#channel.own || this.#channel.state?.outcome) return;
     event.preventDefault();
     this.#press(key);
   }
 
   #layOut() {
-    const { status, remark, scores } = this.#commentary;
+    const { status, remark, rules, scores } = this.#commentary;
     const lobby = button('Lobby', () => this.#app.go('#/'));
     const buttons = [...this.#controls.buttons, this.#inspect, this.#read, lobby];
     const table = titledWindow(
@@ -136,6 +144,7 @@ export class MatchView {
         'div',
         { class: 'commentary' },
         status,
+        rules,
         this.#controls.countdown,
         remark,
         scores,
@@ -154,18 +163,26 @@ export class MatchView {
     );
   }
 
-  /** @param {string} key A square's. The second tap of a double tap is not a second move. */
-  #tap(key) {
-    if (!this.#channel.pendingKey || this.#channel.isStalled) this.#press(key);
+  /** @param {number} cell The second tap of a double tap is not a second move. */
+  #tap(cell) {
+    const { position } = this.#scene;
+    const { pendingKey, isStalled, holdsKeyboard } = this.#channel;
+    if (!position || (pendingKey && !isStalled)) return;
+    if (position.keys[cell] || !holdsKeyboard) return this.#press(position.keys[cell], cell);
+    this.#commentary.notify(`${nameOfCell(position.layout, cell)} cannot be played now.`);
   }
 
-  /** @param {string} keys */
-  #press(keys) {
+  /**
+   * @param {string} keys
+   * @param {number} [cell] The one that they play.
+   */
+  #press(keys, cell = this.#scene.position?.keys.indexOf(keys)) {
     const { state } = this.#channel;
     const { solo } = this.#scene;
     if (!state || state.outcome || (solo && isOutOfPlace(solo, keys))) return;
     const objection = objectionTo(this.#channel, keys);
     if (objection) return this.#commentary.notify(objection);
+    this.#tappedCell = cell;
     press(this.#channel, keys, solo !== null);
     this.#drawBoard();
     clearTimeout(this.#timer);
@@ -200,6 +217,8 @@ export class MatchView {
   /** @param {Opened} opened */
   #onOpened(opened) {
     this.#bytesSeen = -1;
+    this.#awaitsRules = opened.has_rules === true;
+    if (this.#awaitsRules) this.#channel.ask('read_rules');
     this.#seating?.takeOpened(opened);
     if (this.#seating && readAddress().id !== opened.match)
       setAddress(`#/match/${opened.match}`, true);
@@ -212,6 +231,7 @@ export class MatchView {
     const { opened, display, holdsKeyboard } = this.#channel;
     if (!opened) return;
     this.#seating?.takeState(state);
+    if (this.#awaitsRules || this.#controls.moveOn()) return;
     this.#tv?.notice(state);
     const isFollowing = this.#seating || this.#wasLive || wasSeenLive(opened.match);
     if (state.rematch && isFollowing && !this.#tv)
@@ -237,12 +257,13 @@ export class MatchView {
    * @param {State} state
    */
   #enterPhase({ match }, state) {
+    if (this.#lastPhase === 'PHASE_WAITING' && !this.#channel.opened?.invite) closeDialog();
     this.#lastPhase = state.phase;
     if (!state.outcome) {
       this.#wasLive = true;
       noteSeenLive(match);
       // Not while inviting, when it would scroll the invite off a phone's screen.
-      const isTyping = state.phase === 'PHASE_PLAYING' && this.#seating && !this.#scene.marks;
+      const isTyping = state.phase === 'PHASE_PLAYING' && this.#seating && !this.#scene.position;
       if (isTyping) this.#terminal.focus();
       return;
     }
@@ -273,9 +294,10 @@ export class MatchView {
     if (!opened || !state) return;
     const focused = document.activeElement;
     const moment = this.#replay.moment;
-    const lines = linesOf(moment?.display ?? this.#channel.display);
+    const display = moment?.display ?? this.#channel.display;
+    const lines = linesOf(display);
     this.#scene = {
-      marks: hasUsualBoard(this.#channel.display) ? readBoard(lines) : null,
+      position: this.#positionIn(display, lines),
       solo: isUpload(opened) ? null : readSolo(lines),
     };
     this.#players.show(opened, moment?.state ?? state, () => this.#channel.stateAgeMs);
@@ -283,20 +305,43 @@ export class MatchView {
     this.#terminal.show(lines, own !== undefined && !state.outcome, holdsKeyboard);
     this.#machine.show(moment?.step ?? latestStep(state), !state.outcome);
     this.#commentary.show(this.#scene, moment?.status);
-    this.#controls.show(this.#scene.solo !== null);
+    this.#controls.show(this.#scene.solo !== null, this.#layout !== undefined);
     this.#share.show(this.#app.link.pageUrl, opened, state);
     this.#read.hidden = !isUpload(opened);
     this.element.classList.toggle('inviting', state.phase === 'PHASE_WAITING' && !!opened.invite);
-    this.element.classList.toggle('boardless', !this.#scene.marks);
+    this.element.classList.toggle('boardless', !this.#scene.position);
     // The keyboard's place must not vanish with a control.
     if (focused?.closest('[hidden]')) this.#commentary.status.focus();
     this.#app.setTitle(`${holdsKeyboard ? 'Your turn · ' : ''}${opened.game} on the LC-2`);
     this.#app.menus.refresh();
   }
 
+  /**
+   * @param {string} display
+   * @param {string[]} lines
+   */
+  #positionIn(display, lines) {
+    if (this.#layout) return readPosition(this.#layout, display);
+    const marks = hasUsualBoard(this.#channel.display) ? readBoard(lines) : null;
+    return marks && usualPosition(marks);
+  }
+
   #drawBoard() {
-    const { marks, solo } = this.#scene;
-    this.#board.show(marks, this.#channel.holdsKeyboard && !solo?.isOver, this.#channel.pendingKey);
+    const { position, solo } = this.#scene;
+    const { holdsKeyboard, pendingKey } = this.#channel;
+    this.#board.show(
+      position,
+      holdsKeyboard && !solo?.isOver,
+      pendingKey ? this.#tappedCell : undefined,
+    );
+  }
+
+  /** @param {Rules} rules */
+  #takeRules({ text, board }) {
+    this.#awaitsRules = false;
+    this.#layout = board && layoutOfBoard(board);
+    setText(this.#commentary.rules, text);
+    if (this.#channel.state) this.#onState(this.#channel.state);
   }
 
   /**
@@ -304,7 +349,8 @@ export class MatchView {
    * @param {boolean} isAwaited
    */
   #onAnswer(answer, isAwaited) {
-    const { step_list: steps, source_piece: piece, warnings } = answer;
+    const { step_list: steps, source_piece: piece, warnings, rules } = answer;
+    if (rules && isAwaited) this.#takeRules(rules);
     if (steps) this.#replay.take(steps);
     if (piece && isAwaited) this.#source.take(piece);
     if (warnings) showDialog('Warnings', [diagnostics(warnings.text)]);
@@ -317,7 +363,9 @@ export class MatchView {
    */
   #onRefused(refusal, kind) {
     const { effect, text } = viewOfRefusal(refusal, this.#channel.state);
-    if (this.#tv && (effect === 'deadEnd' || !this.#channel.state)) {
+    if (kind === 'read_rules') {
+      this.#takeRules({ text: '' });
+    } else if (this.#tv && (effect === 'deadEnd' || !this.#channel.state)) {
       this.#tv.skip();
     } else if (kind === 'seek' || kind === 'peek' || kind === 'inspect') {
       this.#machine.takeRefusal(text, kind);

@@ -5,9 +5,13 @@
  * @typedef {'SEAT_UNSPECIFIED' | 'SEAT_X' | 'SEAT_O'} Seat
  * @typedef {{initial_ms: number, increment_ms: number}} Clock
  * @typedef {{match: string, game: string, seat: Seat, invite: string, clock?: Clock,
- *   quit_keys?: string}} Opened
+ *   quit_keys?: string, has_rules?: boolean}} Opened
+ * @typedef {{picture: string[], keys: string, first_key_prompt: string, playable: string,
+ *   marks: string, line_length: number, cell_name: string, group_name: string}} BoardDescription
+ * @typedef {{text: string, board?: BoardDescription}} Rules
  * @typedef {{seat: Seat, name: string, next_key: number, clock_ms: number, away: boolean,
- *   forfeit_in_ms: number, wins: number, wants_rematch: boolean, reconnecting?: boolean}} Player
+ *   forfeit_in_ms: number, wins: number, wants_rematch: boolean, reconnecting?: boolean,
+ *   bot?: boolean}} Player
  * @typedef {{result: string, reason: string, detail: string}} Outcome
  * @typedef {{left_ms: number, call_off_in_ms: number}} FirstMove
  * @typedef {{phase: string, turn: Seat, players: Player[], spectators: number, outcome?: Outcome,
@@ -18,8 +22,8 @@
  *   match: string}} Refusal
  * @typedef {{match: string, game: string, phase: string, x_name: string, o_name: string,
  *   spectators: number, outcome?: Outcome, clock?: Clock, players?: number,
- *   can_be_joined?: boolean}} MatchSummary
- * @typedef {{name: string, seats: number, description: string}} GameSummary
+ *   can_be_joined?: boolean, invite?: string, x_bot?: boolean, o_bot?: boolean}} MatchSummary
+ * @typedef {{name: string, seats: number, description: string, players?: string[]}} GameSummary
  * @typedef {{display_end: string, seat: Seat, key: number, thinking_ms: number}} Step
  * @typedef {{first: number, steps: Step[], first_timed_step?: number}} StepList
  * @typedef {{r: number[], pc: number, condition: number}} Registers
@@ -51,6 +55,7 @@
  * @property {Memory} [memory]
  * @property {SourcePiece} [source_piece]
  * @property {{text: string}} [warnings]
+ * @property {Rules} [rules]
  *
  * @typedef {Record<string, object | undefined>} Request A ClientFrame without its channel.
  */

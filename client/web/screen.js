@@ -1,5 +1,8 @@
 // What the display's bytes look like, and what can be read from that. There are no rules here: the
 // board is only what the program drew.
+import { fits } from './cells.js';
+
+/** @import { Layout } from './cells.js' */
 
 const MOST_BYTES_SHOWN = 32 << 10;
 const OPENING_BYTES = 4 << 10;
@@ -65,7 +68,7 @@ export function hasUsualBoard(display) {
 }
 
 /**
- * The nine marks of the last board, with '' for a free square.
+ * For a game whose manifest has no board: the nine marks of the last board, with '' for a free square.
  * @param {string[]} lines
  * @returns {string[] | null} Null if there is no board.
  */
@@ -77,11 +80,16 @@ export function readBoard(lines) {
 /**
  * What a step printed, apart from the board, the echo and the prompt.
  * @param {string} printed
+ * @param {Layout} layout
  */
-export function readRemark(printed) {
+export function readRemark(printed, layout) {
+  const isOfBoard = (/** @type {string} */ line) =>
+    line.includes('|') ||
+    line.startsWith('---') ||
+    layout.description.picture.some((_, at) => fits(layout, at, line));
   return linesOf(printed)
     .slice(0, -1)
-    .filter((line) => !line.includes('|') && !line.startsWith('---') && line.trim().length > 1)
+    .filter((line) => !isOfBoard(line) && line.trim().length > 1)
     .join(' ');
 }
 

@@ -3,7 +3,7 @@ import { playerAt } from './protocol.js';
 import { forgetSeat, isNews, keepSeat } from './seats.js';
 import { hold } from './tabs.js';
 import { describeOutcome } from './view.js';
-import { orAnonymous } from './words.js';
+import { labelled } from './words.js';
 
 /** @import { Opened, State } from './protocol.js' */
 /** @import { SavedSeat } from './seats.js' */
@@ -28,7 +28,7 @@ export function newsOfSeat({ seat = 'SEAT_X', opening, isAlone }, state) {
   const opponent = state.players.find((player) => player.seat !== seat);
   return {
     opening: state.phase === 'PHASE_WAITING' ? opening : undefined,
-    opponent: opponent && orAnonymous(opponent.name),
+    opponent: opponent && labelled(opponent.name, opponent.bot),
     isAlone: isAlone || (state.phase === 'PHASE_PLAYING' && !opponent),
     ending: state.outcome && describeOutcome(state, state.outcome, seat),
     hasOfferedRematch: playerAt(state, seat)?.wants_rematch,

@@ -121,6 +121,9 @@ export function forgetSeat({ token }) {
   tellListeners();
 }
 
+export const newToken = () =>
+  btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(16))));
+
 /**
  * Saved before it is asked for, so that a lost reply loses nothing.
  * @param {'play' | 'host' | 'join'} kind
@@ -128,7 +131,7 @@ export function forgetSeat({ token }) {
  * @param {object[]} [pieces]
  */
 export function newSeat(kind, fields, pieces) {
-  const token = btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(16))));
+  const token = newToken();
   const opening = { [kind]: { token, name: savedName(), ...fields } };
   const invite = kind === 'join' ? String(fields.invite).toUpperCase() : undefined;
   keepSeat({

@@ -4,6 +4,7 @@ import { Channel } from './channel.js';
 import { button, element, titledWindow } from './dom.js';
 import { Finder } from './finder.js';
 import { MatchView } from './match.js';
+import { startExhibition } from './opponents.js';
 import { latestStep } from './protocol.js';
 import { qrCodeOf } from './qr.js';
 
@@ -16,6 +17,7 @@ const SCOUTING_MS = 10_000; // For each batch of candidates.
 const PAUSE_MS = 2000; // Before a game has shown any life, or while there is no game.
 const PAUSE_AFTER_THE_END_MS = 4000;
 const PATIENCE_MS = 15_000; // After a move.
+const EXHIBITION = { game: 'ultimate', player: 'hard', against: 'hard' };
 
 /** @param {MatchSummary} match A clock keeps a game moving, so it breaks ties. */
 const appealOf = ({ spectators, clock }) => spectators + (clock ? 0.5 : 0);
@@ -36,6 +38,7 @@ function interval(app) {
     element(
       'div',
       { class: 'buttons' },
+      button('Let the LC-2 Play', () => startExhibition(app.link, EXHIBITION)),
       button('Lobby', () => app.go('#/')),
     ),
   );

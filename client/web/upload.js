@@ -1,8 +1,9 @@
-// Hosting a program of one's own, from files that are chosen or dropped anywhere on the page.
-import { bundle, stemOf } from './bundle.js';
+// Hosting a game or playing a player of one's own, from files that are chosen or dropped anywhere on the page.
+import { bundle, isSurelyAGame, stemOf } from './bundle.js';
 import { showDialog } from './dialogs.js';
 import { button, element, titledWindow } from './dom.js';
 import { chosenFiles, droppedFiles } from './files.js';
+import { fetchGamesForPrograms, OpponentChoice } from './opponents.js';
 import { UPLOAD_PREFIX } from './protocol.js';
 import { newSeat } from './seats.js';
 
@@ -12,6 +13,7 @@ import { newSeat } from './seats.js';
 
 export const SOURCE_IS_OPEN = 'Anyone who can watch can read the program’s source.';
 
+const PLAYER_IS_SECRET = 'Nobody can read a player’s source.';
 const PIECE_BYTES = 800;
 
 /** @param {string} text */
@@ -32,6 +34,38 @@ async function piecesOf(parts) {
 
 /**
  * @param {App} app
+ * @param {Part[]} parts
+ * @param {boolean} isPublic
+ */
+async function send(app, parts, isPublic) {
+  const name = UPLOAD_PREFIX + stemOf(parts[0].name);
+  const pieces = await piecesOf(parts);
+  const start = (/** @type {Record<string, unknown>} */ fields) => {
+    newSeat('host', fields, pieces);
+    app.go('#/new');
+  };
+  const hostAsGame = () => start({ game: name, public: isPublic });
+  if (await isSurelyAGame(parts, app.link.maxUploadBytes ?? 0)) return hostAsGame();
+  const games = await fetchGamesForPrograms(app.link);
+  if (games.length === 0) return hostAsGame();
+  const choice = new OpponentChoice(games, 'classic');
+  const playIt = () => start({ game: choice.value.game, against: name, unlisted: !isPublic });
+  return showDialog(
+    'A Player or a Game?',
+    [
+      element(
+        'p',
+        {},
+        `If ${parts[0].name} is a player, it will play you at this game. ${PLAYER_IS_SECRET}`,
+      ),
+      element('div', { class: 'choices' }, ...choice.gameFields),
+    ],
+    [['Play Against It', playIt], ['Host It as a Game', hostAsGame], ['Cancel']],
+  );
+}
+
+/**
+ * @param {App} app
  * @param {() => Chosen[] | Promise<Chosen[]>} gather
  * @param {boolean} isPublic
  */
@@ -41,14 +75,11 @@ async function host(app, gather, isPublic) {
   if (mostBytes === 0)
     return refuse('This server takes no uploads; its operator can allow them with --uploads.');
   try {
-    const parts = await bundle(await gather(), mostBytes);
-    const game = UPLOAD_PREFIX + stemOf(parts[0].name);
-    newSeat('host', { game, public: isPublic }, await piecesOf(parts));
+    return await send(app, await bundle(await gather(), mostBytes), isPublic);
   } catch (error) {
     const { message } = /** @type {Error} */ (error);
     return refuse(error instanceof DOMException ? `A file cannot be read. ${message}` : message);
   }
-  return app.go('#/new');
 }
 
 /** @param {App} app */
@@ -87,7 +118,12 @@ export function uploadWindow(app) {
     element(
       'p',
       {},
-      `Drop an LC\u20112 program here with its manifest and the files that it includes, or drop their folder. ${SOURCE_IS_OPEN}`,
+      `Drop an LC\u20112 game here with its manifest and the files that it includes, or drop their folder. ${SOURCE_IS_OPEN}`,
+    ),
+    element(
+      'p',
+      {},
+      `To play against a player of your own, drop that instead. ${PLAYER_IS_SECRET}`,
     ),
     element('label', { class: 'check' }, isPublic, 'List its match for everyone'),
     element(

@@ -1,7 +1,7 @@
 // What a match means to the person looking at it, with no DOM. It is the twin of client/view, and
 // tests/data/view_cases.json holds both to the same answers.
 import { letterOf, playerAt } from './protocol.js';
-import { orAnonymous } from './words.js';
+import { labelled } from './words.js';
 
 /** @import { Opened, Outcome, Player, Refusal, Seat, State } from './protocol.js' */
 
@@ -15,8 +15,8 @@ export const asSentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice
  * @param {Seat} seat
  */
 function titleOf(state, seat) {
-  const name = playerAt(state, seat)?.name;
-  return name ? `${name} (${letterOf(seat)})` : letterOf(seat);
+  const { name, bot } = playerAt(state, seat) ?? {};
+  return name ? `${labelled(name, bot)} (${letterOf(seat)})` : letterOf(seat);
 }
 
 /**
@@ -114,7 +114,7 @@ export function viewOfMatch(opened, state, ageMs = 0) {
       const ms = Math.max(player.clock_ms - (state.clock_running && hasTurn ? ageMs : 0), 0);
       return {
         seat: player.seat,
-        name: orAnonymous(player.name),
+        name: labelled(player.name, player.bot),
         isYou: player === own,
         hasTurn,
         clock: opened.clock ? formatClock(ms) : '',

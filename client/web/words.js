@@ -8,8 +8,12 @@
  */
 export const withoutCommand = (sentence) => sentence.replace(/; [^;]*'ttt .*$/, '.');
 
-/** @param {string} name */
-export const orAnonymous = (name) => name || 'anonymous';
+/**
+ * A name as it is shown.
+ * @param {string} name
+ * @param {boolean} [isBot]
+ */
+export const labelled = (name, isBot) => `${name || 'anonymous'}${isBot ? ' [bot]' : ''}`;
 
 /**
  * @param {number} count

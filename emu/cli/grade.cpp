@@ -3,29 +3,31 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <mutex>
-#include <thread>
 
 #include <fmt/format.h>
 
 #include "lc2/files.hpp"
+#include "lc2/parallel.hpp"
 #include "lc2/program_file.hpp"
 #include "lc2/programs.hpp"
 
 namespace lc2::cli {
 namespace {
 
-grader::Grade grade_file(const std::string& name, grader::MissingLabels missing) {
+grader::Grade grade_file(const std::string& name, const GradeOptions& options) {
+  const auto missing =
+      options.is_strict ? grader::MissingLabels::kFail : grader::MissingLabels::kSkip;
   const auto unreadable = [](std::string problem, std::string details) {
     return grader::Grade{.failures = {{.check = "assembly",
                                        .problem = std::move(problem),
                                        .actual = std::move(details)}},
                          .skipped = {{"every other check", "there is no program to run"}}};
   };
-  if (const BundledGame* game = find_bundled_game(name))
-    return grader::grade({game->program}, missing);
   try {
+    if (options.is_of_players) return grade_player(name, options.seeds);
+    if (const BundledGame* game = find_bundled_game(name))
+      return grader::grade({game->program}, missing);
     const Assembly solution = load_program(name, bundled_library(), Reach::kOwnFolder);
     grader::Grade grade = grader::grade(solution, missing);
     if (solution.program.words == find_bundled_game("classic")->program.words) {
@@ -68,20 +70,10 @@ class Progress {
 int grade_files(std::span<const std::string> names, const GradeOptions& options) {
   std::vector<GradedFile> files(names.size());
   Progress progress(names.size());
-  std::atomic<std::size_t> next = 0;
-  std::vector<std::jthread> threads(
-      std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, names.size()));
-  for (std::jthread& thread : threads) {
-    thread = std::jthread([&] {
-      for (std::size_t at = next++; at < names.size(); at = next++) {
-        files[at] = {names[at],
-                     grade_file(names[at], options.is_strict ? grader::MissingLabels::kFail
-                                                             : grader::MissingLabels::kSkip)};
-        progress.advance();
-      }
-    });
-  }
-  threads.clear();
+  on_every_core(names.size(), [&](std::size_t at) {
+    files[at] = {names[at], grade_file(names[at], options)};
+    progress.advance();
+  });
 
   const auto report = options.as_json  ? report_as_json
                       : options.as_csv ? report_as_csv

@@ -15,12 +15,17 @@ struct GradedFile {
 
 struct GradeOptions {
   bool is_strict = false;
+  bool is_of_players = false;
+  std::uint32_t seeds = 10;  // For a player that uses RANDSEED.
   bool as_json = false;
   bool as_csv = false;
 };
 
 // Returns the exit code.
 int grade_files(std::span<const std::string> names, const GradeOptions& options);
+
+// Throws SourceError or std::runtime_error if it cannot be loaded.
+grader::Grade grade_player(const std::string& name, std::uint32_t seeds);
 
 // Each file's failures and remarks, then a table if there are several.
 std::string report_as_text(std::span<const GradedFile> files);

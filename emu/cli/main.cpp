@@ -11,6 +11,8 @@
 #include "lc2/program_file.hpp"
 #include "lc2/programs.hpp"
 #include "lc2/prompt.hpp"
+#include "lc2/times.hpp"
+#include "players.hpp"
 #include "run.hpp"
 
 namespace lc2::cli {
@@ -72,17 +74,67 @@ void assemble_to_files(const AssembleOptions& options) {
   for (const auto& [path, bytes] : files) write_file(path, bytes);
 }
 
+struct DuelOptions {
+  std::string game;
+  std::vector<std::string> players;
+  duel::Terms terms;
+  bool as_json = false;
+};
+
+CLI::App* add_duel(CLI::App& app, DuelOptions& options) {
+  using namespace std::chrono_literals;
+  CLI::App* command =
+      app.add_subcommand("duel", "Play two players against each other, with no server");
+  command
+      ->add_option("GAME", options.game, "classic, ultimate, vanish, or a program with a manifest")
+      ->required();
+  command
+      ->add_option("PLAYER", options.players, "easy, medium, hard, an LC-2 program or exec:COMMAND")
+      ->required()
+      ->expected(2);
+  command
+      ->add_option("--games", options.terms.games,
+                   "How many; by default 100. Seats swap after each")
+      ->type_name("N")
+      ->transform(whole_number(1, 1'000'000));
+  command
+      ->add_option("--seed", options.terms.seed, "The same seed gives the same games; by default 1")
+      ->type_name("N")
+      ->transform(whole_number(0, UINT64_MAX));
+  const auto parse_move_time = [](const std::string& text) {
+    return std::chrono::ceil<std::chrono::milliseconds>(parse_time(text, 1ms, 1h));
+  };
+  command
+      ->add_option_function<std::string>(
+          "--move-time",
+          [&options, parse_move_time](const std::string& text) {
+            options.terms.move_time = parse_move_time(text);
+          },
+          "How long a command may take over a move; by default 10s")
+      ->type_name("TIME")
+      ->check(parsed_by(parse_move_time));
+  command->add_flag("--json", options.as_json, "Print the result as JSON");
+  return command->footer(R"(The result is the first player's.
+
+Examples:
+  lc2 duel ultimate mine.asm easy
+  lc2 duel vanish exec:./my_bot.py hard --games 20)");
+}
+
 int run_command_line(int argc, char** argv) {
   CLI::App app("Assembles, runs, debugs, disassembles and grades programs for the LC-2 computer.",
                "lc2");
   app.require_subcommand(1);
-  app.footer(R"(A PROGRAM is an .asm, .obj, .hex or .bin file, or a bundled one: classic or solo.
+  app.footer(
+      R"(A PROGRAM is an .asm, .obj, .hex or .bin file, or a bundled one: classic, solo, ultimate or
+vanish.
 
 Examples:
   lc2 run classic
   lc2 asm game.asm && lc2 run game.obj
   lc2 debug game.asm
-  lc2 starter > mine.asm && lc2 grade mine.asm)");
+  lc2 starter > mine.asm && lc2 grade mine.asm
+  lc2 starter --player > bot.asm && lc2 duel classic bot.asm easy)");
 
   AssembleOptions assemble;
   CLI::App* asm_command = app.add_subcommand("asm", "Assemble FILE into .obj, .lst and .sym files");
@@ -149,11 +201,21 @@ Examples:
 
   GradeOptions grading;
   CLI::App* grade_command =
-      app.add_subcommand("grade", "Check solutions to the classic assignment");
+      app.add_subcommand("grade", "Check solutions to the classic assignment, or players");
   grade_command->add_option("FILE", names, "The solutions, which are graded in parallel")
       ->required();
-  grade_command->add_flag("--strict", grading.is_strict,
-                          "Fail a missing subroutine, instead of skipping it");
+  CLI::Option* of_players =
+      grade_command->add_flag("--player", grading.is_of_players,
+                              "They are players: find out if each can ever lose at classic");
+  grade_command
+      ->add_option("--seeds", grading.seeds,
+                   "How many to try, for a player with RANDSEED; by default 10")
+      ->type_name("N")
+      ->transform(whole_number(1, 65'536))
+      ->needs(of_players);
+  grade_command
+      ->add_flag("--strict", grading.is_strict, "Fail a missing subroutine, instead of skipping it")
+      ->excludes(of_players);
   CLI::Option* json =
       grade_command->add_flag("--json", grading.as_json, "Print the report as JSON");
   grade_command->add_flag("--csv", grading.as_csv, "Print a row for each file, for a spreadsheet")
@@ -162,11 +224,17 @@ Examples:
 
 Examples:
   lc2 grade mine.asm
+  lc2 grade --player bot.asm
   lc2 grade class/*.asm --strict --csv > grades.csv)");
 
   CLI::App* starter_command =
       app.add_subcommand("starter", "Print the source that a solution starts from");
-  starter_command->footer("Example:\n  lc2 starter > mine.asm");
+  bool wants_player = false;
+  starter_command->add_flag("--player", wants_player, "Print a working player instead");
+  starter_command->footer("Examples:\n  lc2 starter > mine.asm\n  lc2 starter --player > bot.asm");
+
+  DuelOptions duel;
+  const CLI::App* duel_command = add_duel(app, duel);
 
   if (const auto exit_code = parse_command_line(app, argc, argv)) return *exit_code;
 
@@ -176,7 +244,10 @@ Examples:
     return *run_command ? run(programs, options) : debug(programs, options.seed, commands);
   }
   if (*grade_command) return grade_files(names, grading);
-  if (*starter_command) write_all(STDOUT_FILENO, starter_source(), "the output");
+  if (*duel_command) return run_duel(duel.game, duel.players, duel.terms, duel.as_json);
+  if (*starter_command)
+    write_all(STDOUT_FILENO, wants_player ? starter_player_source() : starter_source(),
+              "the output");
   if (*asm_command) assemble_to_files(assemble);
   if (*dis_command) write_all(STDOUT_FILENO, disassemble(load(name).program), "the output");
   return 0;

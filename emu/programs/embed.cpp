@@ -1,7 +1,8 @@
 // A build step: `lc2_embed OUT.cpp SOURCE.asm...` assembles the sources and writes them as C++.
-// Those in system/ are the trap routines, and those in no folder are games, but for the starter.
-// The text of each is kept too.
+// Those in system/ are the trap routines, and those in players/ are players, and those in no folder
+// are games, but for the starters. The text of all but the players is kept too.
 #include <cstdio>
+#include <map>
 #include <span>
 
 #include <fmt/format.h>
@@ -27,6 +28,11 @@ std::span<const lc2::BundledGame> lc2::bundled_games() {{
   return games;
 }}
 
+std::span<const lc2::BundledPlayer> lc2::bundled_players() {{
+  static const BundledPlayer players[] = {{{}}};
+  return players;
+}}
+
 const std::map<std::string, std::string>& lc2::bundled_library() {{
   static const std::map<std::string, std::string> library = {{{}}};
   return library;
@@ -38,6 +44,10 @@ const std::map<std::string, std::string>& lc2::bundled_sources() {{
 }}
 
 std::string_view lc2::starter_source() {{
+  return {};
+}}
+
+std::string_view lc2::starter_player_source() {{
   return {};
 }}
 )";
@@ -78,27 +88,33 @@ std::string with_includes_written_out(const fs::path& source) {
 void embed(const fs::path& output, std::span<char*> sources) {
   std::string system;
   std::string games;
+  std::string players;
   std::string library;
   std::string all;
-  std::string starter;
+  std::map<std::string, std::string> starters;
   for (const fs::path source : sources) {
     const fs::path folder = source.parent_path();
     const std::string named_text =
         fmt::format("\n{{\"{}\", {}}},", source.native(), text_of(source));
-    if (source.stem() != "starter") all += named_text;
+    const bool is_starter = source.native().starts_with("starter");
+    if (!is_starter && !source.native().starts_with("players/")) all += named_text;
     if (folder == "system") {
       system += fmt::format("\n{},", program_initialiser(source));
     } else if (folder == "lib") {
       library += named_text;
-    } else if (source.stem() == "starter") {
-      starter = as_literal(with_includes_written_out(source));
+    } else if (folder == "players") {
+      players +=
+          fmt::format("\n{{\"{}\", {}}},", source.stem().native(), program_initialiser(source));
+    } else if (is_starter) {
+      starters[source.stem()] = as_literal(with_includes_written_out(source));
     } else if (folder.empty()) {
       games +=
           fmt::format("\n{{\"{}\", {}, {}}},", source.stem().native(), program_initialiser(source),
                       text_of(fs::path(source).replace_extension(".game")));
     }
   }
-  lc2::write_file(output, fmt::format(kTemplate, system, games, library, all, starter));
+  lc2::write_file(output, fmt::format(kTemplate, system, games, players, library, all,
+                                      starters.at("starter"), starters.at("starter_player")));
 }
 
 }  // namespace

@@ -119,10 +119,10 @@ TEXT_OCCUPIED           .STRINGZ "Space occupied\n"
 ; The screen, for DRAWSCREEN. Two digits stand for a board and one of its squares. A 0 and a digit
 ; stand for a square of the big board. Anything else is printed as it is.
 LAYOUT  .STRINGZ "\f\
-111213|212223|313233  Boards\n\
-141516|242526|343536  01 02 03\n\
-171819|272829|373839  04 05 06\n\
----------+---------+---------  07 08 09\n\
+111213|212223|313233  01 02 03\n\
+141516|242526|343536  04 05 06\n\
+171819|272829|373839  07 08 09\n\
+---------+---------+---------\n\
 414243|515253|616263\n\
 444546|545556|646566\n\
 474849|575859|676869\n\

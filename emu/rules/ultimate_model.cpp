@@ -95,11 +95,10 @@ std::string UltimateModel::screen() const {
     return text + '\n';
   };
   const std::string rule = "---------+---------+---------";
-  std::string text = '\f' + row_of_screen(0) + "  Boards\n" + row_of_screen(1) + beside(0) +
-                     row_of_screen(2) + beside(1) + rule + beside(2);
-  for (int row = 3; row < 9; ++row) {
-    if (row == 6) text += rule + '\n';
-    text += row_of_screen(row) + '\n';
+  std::string text = "\f";
+  for (int row = 0; row < 9; ++row) {
+    if (row == 3 || row == 6) text += rule + '\n';
+    text += row_of_screen(row) + (row < 3 ? beside(row) : "\n");
   }
   return text;
 }

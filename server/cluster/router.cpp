@@ -43,9 +43,12 @@ void Router::handle(Opening& opening) {
   }
   const auto* visit = std::get_if<Visit>(&opening);
   const auto* request = std::get_if<SeatRequest>(&opening);
+  // Our own lobby refuses both of these.
   const bool is_guess = request != nullptr && request->has_invite() &&
                         !context_.ledger.may_guess(request->reply_to.payer);
-  if (is_guess || (visit != nullptr && lobby_.knows(visit->id))) {
+  const bool is_too_new =
+      request != nullptr && request->has_bot_or_open_seat() && context_.format < Format::kVersion03;
+  if (is_guess || is_too_new || (visit != nullptr && lobby_.knows(visit->id))) {
     return context_.outbox.open_here(std::move(opening));
   }
   context_.outbox.to_store(Locate{std::move(opening)});
@@ -78,7 +81,8 @@ void Router::handle(Located& located) {
   const std::optional<Location>& found = located.found;
   Routed routed{std::move(located.opening)};
   if (const auto* request = std::get_if<FindSeat>(&routed.opening); request != nullptr && found) {
-    routed.opening = Visit{found->id, {request->reply_to, request->token, request->offset}};
+    routed.opening =
+        Visit{found->id, {request->reply_to, request->token, request->offset, request->is_bot}};
   }
   if (found && found->is_live && !is_actor(found->id)) routed.live_match = found->id;
   if (const auto* request = std::get_if<SeatRequest>(&routed.opening);
@@ -99,7 +103,7 @@ NodeId Router::choose_node(const Opening& opening) const {
   using enum SeatRequest::Kind;
   const auto* request = std::get_if<SeatRequest>(&opening);
   const bool is_host = request != nullptr && request->kind == kHost;
-  if (is_host && request->upload) return own_;
+  if (is_host && request->has_upload()) return own_;
   std::uint64_t key = 0;
   if (const auto* visit = std::get_if<Visit>(&opening)) {
     key = static_cast<std::uint64_t>(visit->id);

@@ -43,6 +43,10 @@ void put(const SeatRequest& request, WireRequest::Seat& out) {
   out.set_increment_ms(request.clock.increment_ms);
   out.set_invite(static_cast<std::uint32_t>(request.invite));
   out.set_listed(request.is_listed);
+  out.set_bot(request.player.is_bot);
+  out.set_open(request.is_open);
+  out.set_against(request.against);
+  out.set_own_program(request.own_program);
 }
 
 SeatRequest take(const WireRequest::Seat& in, const ReplyTo& reply_to) {
@@ -50,16 +54,21 @@ SeatRequest take(const WireRequest::Seat& in, const ReplyTo& reply_to) {
           .reply_to = reply_to,
           .peer = {in.network(), in.exempt()},
           .player = {.name = in.name(),
-                     .token = digest_from(in.token_digest()).value_or(TokenDigest())},
+                     .token = digest_from(in.token_digest()).value_or(TokenDigest()),
+                     .is_bot = in.bot()},
           .game = in.game(),
           .clock = {in.initial_ms(), in.increment_ms()},
           .invite = Invite{in.invite()},
-          .is_listed = in.listed()};
+          .is_listed = in.listed(),
+          .is_open = in.open(),
+          .against = in.against(),
+          .own_program = in.own_program()};
 }
 
 void put(const Visit& visit, WireRequest& out) {
   out.set_id(static_cast<std::uint64_t>(visit.id));
   out.mutable_visit()->set_offset(visit.attach.offset);
+  out.mutable_visit()->set_bot(visit.attach.is_bot);
   if (visit.attach.token) {
     out.mutable_visit()->set_token_digest(std::string(bytes_of(*visit.attach.token)));
   }
@@ -148,8 +157,9 @@ std::optional<NodeRequest> decode(const WireRequest& request, LinkId link, Time 
   switch (request.body_case()) {
     case WireRequest::kSeat: return routed(take(request.seat(), reply_to));
     case WireRequest::kVisit:
-      return routed(Visit{
-          id, {reply_to, digest_from(request.visit().token_digest()), request.visit().offset()}});
+      return routed(Visit{id,
+                          {reply_to, digest_from(request.visit().token_digest()),
+                           request.visit().offset(), request.visit().bot()}});
     case WireRequest::kFollow: return routed(Follow{reply_to});
     case WireRequest::kUnfollow: return Unfollow{reply_to};
     case WireRequest::kDetach: return Relayed{id, Detach{reply_to}};

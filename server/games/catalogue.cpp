@@ -6,6 +6,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
+#include <google/protobuf/text_format.h>
 
 #include "lc2/disassembler.hpp"
 #include "lc2/programs.hpp"
@@ -18,6 +19,7 @@ namespace ttt::server {
 namespace {
 
 constexpr std::size_t kLongestDescription = 200;
+constexpr std::size_t kLongestRules = 600;
 constexpr std::size_t kLongestLabel = 32;
 constexpr std::size_t kLongestCueOfUpload = 200;  // Each is looked for in all that a step prints.
 constexpr std::size_t kBytesALabelHolds = 160;
@@ -42,7 +44,7 @@ std::string without_repeats(std::string_view keys) {
 }
 
 std::size_t size_of(const GameSource& source) {
-  std::size_t bytes = source.manifest.size();
+  std::size_t bytes = source.manifest.size() + source.rules.size();
   for (const SourceFile& file : source.files) bytes += file.name.size() + file.text.size();
   for (const lc2::Program& program : source.programs) {
     bytes += program.words.size() * sizeof(lc2::Word);
@@ -101,6 +103,49 @@ void check_punctuation(const std::string& text) {
   }
 }
 
+v1::Manifest parse_manifest(const std::string& text) {
+  v1::Manifest manifest;
+  if (const auto error = parse_text(text, manifest, UnknownFields::kRefuse)) {
+    throw ManifestError(*error);
+  }
+  return manifest;
+}
+
+std::shared_ptr<const Board> make_board(const v1::Board& description) try {
+  return std::make_shared<const Board>(description);
+} catch (const std::invalid_argument& error) {
+  throw ManifestError(error.what());
+}
+
+// Moves the rules and the board out of the manifest. See GameSource::rules.
+void set_rules_apart(GameSource& source) {
+  v1::Manifest manifest = parse_manifest(source.manifest);
+  if (manifest.rules().empty() && !manifest.has_board()) return;
+  if (manifest.rules().size() > kLongestRules) {
+    throw ManifestError(fmt::format("the rules may have at most {} bytes", kLongestRules));
+  }
+  v1::Rules rules;
+  rules.set_text(lc2::printable(boost::replace_all_copy(manifest.rules(), "\n", " ")));
+  if (manifest.has_board()) *rules.mutable_board() = make_board(manifest.board())->description();
+  source.rules = rules.SerializeAsString();
+  manifest.clear_rules();
+  manifest.clear_board();
+  google::protobuf::TextFormat::PrintToString(manifest, &source.manifest);
+}
+
+void read_board(Game& game) {
+  v1::Rules rules;
+  if (!rules.ParseFromString(game.source.rules)) throw ManifestError("its board is damaged");
+  if (!rules.has_board()) return;
+  game.board = make_board(rules.board());
+  if (game.board->all_keys().find_first_of(game.ignored_keys + game.quit_keys) !=
+      std::string::npos) {
+    throw ManifestError(
+        "a key of the board is also one of the quit_keys or ignored_keys, which "
+        "are white space by default");
+  }
+}
+
 Game read_game(GameSource source) {
   Game game{.source = std::move(source)};
   if (is_upload(game.source.name)) game.upload_bytes = size_of(game.source);
@@ -109,10 +154,7 @@ Game read_game(GameSource source) {
       game.labels[address] = name.substr(0, kLongestLabel);
   }
   game.image = std::make_shared<const lc2::Image>(game.source.programs, game.source.semantics);
-  v1::Manifest manifest;
-  if (const auto error = parse_text(game.source.manifest, manifest, UnknownFields::kRefuse)) {
-    throw ManifestError(*error);
-  }
+  const v1::Manifest manifest = parse_manifest(game.source.manifest);
   for (const v1::SeatManifest& each : manifest.seats()) {
     const std::string name = lc2::to_lower(each.name());
     const v1::Seat seat = name == "x" ? v1::SEAT_X : v1::SEAT_O;
@@ -141,6 +183,7 @@ Game read_game(GameSource source) {
   game.quit_keys = without_repeats(manifest.quit_keys());
   game.ignored_keys =
       manifest.has_ignored_keys() ? without_repeats(manifest.ignored_keys()) : " \t\n\v\f\r";
+  read_board(game);
   if (manifest.seed_label().empty()) return game;
   const lc2::Symbols& symbols = game.source.programs.back().symbols;
   const auto label = symbols.find(manifest.seed_label());
@@ -160,10 +203,16 @@ GamePtr make_game(GameSource source) {
 
 GamePtr make_game(std::string name, const lc2::Program& program, const Budgets& budgets,
                   std::optional<std::string_view> manifest, std::vector<SourceFile> files) {
-  auto game = std::make_shared<Game>(
-      read_game({std::move(name), lc2::with_system(program),
-                 std::string(manifest.value_or(lc2::find_bundled_game(kDefaultGame)->manifest)),
-                 budgets, lc2::kSemanticsVersion, std::move(files)}));
+  GameSource source{std::move(name),
+                    lc2::with_system(program),
+                    std::string(manifest.value_or(lc2::find_bundled_game(kDefaultGame)->manifest)),
+                    budgets,
+                    lc2::kSemanticsVersion,
+                    std::move(files)};
+  set_rules_apart(source);
+  // Another solution may draw or number its squares in its own way.
+  if (!manifest) source.rules.clear();
+  auto game = std::make_shared<Game>(read_game(std::move(source)));
   if (!manifest) game->description.clear();
   return game;
 }

@@ -14,7 +14,8 @@ struct ManifestError : std::runtime_error {
   std::string in_file(std::string_view name) const;
 };
 
-// Both throw ManifestError. The second adds the trap routines, and with no manifest uses classic's.
+// Both throw ManifestError. The second adds the trap routines, and with no manifest uses classic's,
+// without its rules and board.
 GamePtr make_game(GameSource source);
 GamePtr make_game(std::string name, const lc2::Program& program, const Budgets& budgets,
                   std::optional<std::string_view> manifest = std::nullopt,

@@ -83,6 +83,12 @@ std::string_view first_error(std::string_view message) {
 
 }  // namespace
 
+GamePtr load_game(const fs::path& program, const Budgets& budgets) {
+  const std::string name = program.stem();
+  const fs::path manifest = games_in(absolute(program).parent_path())[lc2::to_lower(name)].manifest;
+  return load_game(name, {program, manifest}, budgets);
+}
+
 Catalogue load_games(const fs::path& folder, const Budgets& budgets, const Catalogue& before,
                      const Log& log) {
   Catalogue games = bundled_catalogue(budgets);

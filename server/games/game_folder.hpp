@@ -7,6 +7,9 @@
 
 namespace ttt::server {
 
+// One program, with STEM.game beside it as its manifest. Throws std::runtime_error.
+GamePtr load_game(const std::filesystem::path& program, const Budgets& budgets);
+
 // The bundled games, and each program in the folder under its stem, with STEM.game as its manifest.
 // One that is broken is logged, and keeps what it was in `before`, if anything. Throws
 // std::runtime_error if the folder cannot be read.

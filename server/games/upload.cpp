@@ -97,11 +97,21 @@ Assembled assemble_upload(std::string_view name, const std::vector<SourceFile>& 
     if (const auto doubt = doubt_about_prompts(*game, manifest_name)) {
       warnings.insert(0, fmt::format("{}: warning: {}\n", lc2::printable(outermost->name), *doubt));
     }
-    return {game, shortened(warnings)};
+    return {.game = game, .bytes = game->upload_bytes, .warnings = shortened(warnings)};
   } catch (const ManifestError& error) {
     throw std::runtime_error(
         lc2::printable(error.in_file(manifest_name).substr(0, kMostBytesOfMessages)));
   }
+}
+
+Assembled assemble_player(const std::vector<SourceFile>& files) {
+  if (files.empty()) throw std::runtime_error("no program was sent");
+  const lc2::Assembly assembly = assemble(files.front(), files);
+  std::size_t bytes = assembly.program.words.size() * sizeof(lc2::Word);
+  for (const std::string& text : assembly.texts) bytes += text.size();
+  return {.player = std::make_shared<const lc2::players::PlayerProgram>(assembly.program),
+          .bytes = bytes,
+          .warnings = shortened(lc2::render(assembly.diagnostics))};
 }
 
 }  // namespace ttt::server

@@ -3,6 +3,7 @@
 #include "gateway/openings.hpp"
 #include "gateway/session.hpp"
 #include "model/assert.hpp"
+#include "ttt/names.hpp"
 
 namespace ttt::server {
 
@@ -16,7 +17,7 @@ void Channel::open(const v1::ClientFrame& frame, Peer peer) {
 void Channel::open(const v1::ClientFrame& host, Peer peer, std::vector<SourceFile> upload) {
   auto request = std::get<SeatRequest>(opening_for(
       host, session_.expect_answer(reply_to_, number_of(host), kind_of(host).room), peer));
-  request.is_listed &= host.host().public_();
+  if (is_upload(request.game)) request.is_listed &= host.host().public_();
   session_.context().outbox.to_assembler({std::move(request), std::move(upload)});
 }
 

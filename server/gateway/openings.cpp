@@ -53,6 +53,22 @@ std::optional<Refusal> objection_to(const Body& request, const Limits& limits) {
   return std::nullopt;
 }
 
+std::optional<Refusal> objection_to_host(const v1::Host& host, const Limits& limits) {
+  const bool is_private =
+      host.unlisted() || host.private_() || (is_upload(host.game()) && !host.public_());
+  if (host.open() && (is_private || !host.against().empty())) {
+    return bad_request(
+        "an open seat must be public, and cannot be against a player of the server's");
+  }
+  if (!host.player().empty() && (host.against().empty() || is_upload(host.player()))) {
+    return bad_request("the server runs your seat only with a bundled player, against another");
+  }
+  if (is_upload(host.game()) && is_upload(host.against())) {
+    return bad_request("upload either a game or a player, and not both");
+  }
+  return objection_to(host, limits);
+}
+
 // A name of only spaces or invisible characters is no name, and clients show it as "anonymous".
 std::string shown_name(const std::string& name) {
   return is_blank(name) ? "" : lc2::printable(name);
@@ -61,11 +77,12 @@ std::string shown_name(const std::string& name) {
 template <typename Body>
 SeatRequest seat_request(SeatRequest::Kind kind, const Body& request, const ReplyTo& reply_to,
                          Peer peer) {
-  SeatRequest result{
-      .kind = kind,
-      .reply_to = reply_to,
-      .peer = peer,
-      .player = {.name = shown_name(request.name()), .token = digest_of(request.token())}};
+  SeatRequest result{.kind = kind,
+                     .reply_to = reply_to,
+                     .peer = peer,
+                     .player = {.name = shown_name(request.name()),
+                                .token = digest_of(request.token()),
+                                .is_bot = request.bot()}};
   if constexpr (requires { request.invite(); }) {
     result.invite = parse_invite(request.invite()).value_or(Invite::kNone);
   } else {
@@ -76,6 +93,11 @@ SeatRequest seat_request(SeatRequest::Kind kind, const Body& request, const Repl
   }
   if constexpr (requires { request.unlisted(); })
     result.is_listed = !request.unlisted() && !request.private_();
+  if constexpr (requires { request.against(); }) {
+    result.is_open = request.open();
+    result.against = request.against();
+    result.own_program = request.player();
+  }
   return result;
 }
 
@@ -85,7 +107,7 @@ std::optional<Refusal> objection_to_opening(const Frame& frame, const Limits& li
   if (frame.channel() == 0) return bad_request("a channel's number is 1 or more");
   switch (frame.body_case()) {
     case Frame::kPlay: return objection_to(frame.play(), limits);
-    case Frame::kHost: return objection_to(frame.host(), limits);
+    case Frame::kHost: return objection_to_host(frame.host(), limits);
     case Frame::kJoin: return objection_to(frame.join(), limits);
     case Frame::kResume: return objection_to(frame.resume(), limits);
     default: return frame.watch().by_invite() ? std::nullopt : objection_to(frame.watch(), limits);
@@ -110,8 +132,8 @@ Opening opening_for(const Frame& frame, const ReplyTo& reply_to, Peer peer) {
   }
   const v1::Resume& resume = frame.resume();
   const TokenDigest token = digest_of(resume.token());
-  if (resume.match().empty()) return FindSeat{reply_to, token, resume.offset()};
-  return Visit{*parse_id(resume.match()), {reply_to, token, resume.offset()}};
+  if (resume.match().empty()) return FindSeat{reply_to, token, resume.offset(), resume.bot()};
+  return Visit{*parse_id(resume.match()), {reply_to, token, resume.offset(), resume.bot()}};
 }
 
 }  // namespace ttt::server

@@ -176,6 +176,7 @@ void Session::greet(const v1::ClientFrame& frame) {
   welcome.set_deadline_ms(static_cast<std::uint32_t>(settings.limits.heartbeat_deadline().count()));
   welcome.set_page_url(settings.page.url);
   welcome.set_page_port(settings.page.port);
+  welcome.set_knows_bots(true);
   if (settings.takes_uploads) welcome.set_max_upload_bytes(settings.limits.upload_bytes);
   send(0, reply.SerializeAsString(), number_of(frame));
 }
@@ -192,7 +193,7 @@ void Session::open_channel(const v1::ClientFrame& frame) {
 
   std::optional<Refusal> objection = objection_to_opening(frame, context().limits);
   std::unique_ptr<UploadBuffer> upload;
-  if (is_upload(frame.host().game()) && !objection) {
+  if (needs_upload(frame.host()) && !objection) {
     upload = upload_ ? std::move(upload_) : std::make_unique<UploadBuffer>();
     objection =
         context().settings.takes_uploads ? upload->objection() : Refusal{v1::ERROR_CODE_NO_UPLOADS};

@@ -30,12 +30,12 @@ bool parse_token(std::string_view token, ListQuery& query) {
 
 LiveRank rank_of(const MatchRecord& live) {
   if (live.has_opponents()) return kOfTwo;
-  return live.waits_to_be_paired() ? kWaitingToBePaired : kAlone;
+  return live.waits_for_anyone() ? kWaitingToBePaired : kAlone;
 }
 
 bool is_in_lists(const Report& report) {
   return report.record->is_listed && !report.record->was_cancelled() &&
-         !(report.is_abandoned && report.record->waits_to_be_paired());
+         !(report.is_abandoned && report.record->waits_for_anyone());
 }
 
 std::variant<ListQuery, Refusal> query_for(const v1::List& request, const ReplyTo& reply_to) {
@@ -81,7 +81,7 @@ void PageMaker::pass_over(ListPlace place) {
 bool PageMaker::belongs(const Report& match) const {
   return match.record && match.record->outcome.has_value() == query_.finished &&
          is_in_lists(match) && !(query_.is_for_lobby && match.is_abandoned) &&
-         (!query_.only_waiting || match.record->waits_to_be_paired()) &&
+         (!query_.only_waiting || match.record->waits_for_anyone()) &&
          !(query_.shared && is_hidden(*query_.shared, match.record->id)) &&
          query_.search.accepts(*match.record);
 }
@@ -109,7 +109,7 @@ void PageMaker::answer(Outbox& outbox) {
     summary.set_spectators(match.spectators);
     if (!query_.is_for_lobby) continue;
     summary.set_players(match.record->has_opponents() ? 2 : 1);
-    summary.set_can_be_joined(match.record->waits_to_be_paired());
+    summary.set_can_be_joined(match.record->waits_to_be_paired() && !match.record->pairs_bots);
   }
   charge(outbox);
   outbox.answer(query_.reply_to, frame);
@@ -128,6 +128,8 @@ v1::ServerFrame page_of_games(const v1::ListGames& request, const Catalogue& gam
     summary.set_name(each->first);
     summary.set_seats(static_cast<std::uint32_t>(each->second->seats.size()));
     summary.set_description(each->second->description);
+    for (const std::string_view level : levels_for(*each->second))
+      summary.add_players(std::string(level));
   }
   return frame;
 }

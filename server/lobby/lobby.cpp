@@ -115,6 +115,9 @@ void Lobby::handle(Routed& routed) {
 
 void Lobby::open(SeatRequest& request) {
   if (request.kind == SeatRequest::Kind::kWatch) return join(request);
+  if (request.has_bot_or_open_seat() && context_.format < Format::kVersion03) {
+    return context_.outbox.refuse_channel(request.reply_to, needs_upgrade("a bot or an open seat"));
+  }
   const auto* known = index_.find(request.player.token);
   if (const auto* partner = known != nullptr ? partner_for_returning(*known) : nullptr) {
     send_to_free_seat(partner->record().id, request);  // The match left behind expires.
@@ -132,7 +135,8 @@ const MatchIndex::Entry* Lobby::partner_for_returning(const MatchIndex::Entry& o
   const MatchRecord& record = own.record();
   const bool was_away_from_queue =
       record.waits_to_be_paired() && !own.report.is_first_player_there && !own.is_seat_promised;
-  return was_away_from_queue ? index_.find_waiting(*record.game, record.clock) : nullptr;
+  return was_away_from_queue ? index_.find_waiting(*record.game, record.clock, record.pairs_bots)
+                             : nullptr;
 }
 
 // Makes room for one more match. An address that is at its limit gives up one that it has left.
@@ -169,6 +173,10 @@ void Lobby::join(SeatRequest& request) {
                                            .match = record.is_listed ? record.id : MatchId::kNone});
   }
   if (entry->record().outcome) return refuse(v1::ERROR_CODE_UNKNOWN_INVITE);
+  if (entry->record().is_open && !entry->report.is_first_player_there) {
+    return context_.outbox.refuse_channel(
+        request.reply_to, {v1::ERROR_CODE_UNKNOWN_INVITE, "whoever opened that seat has left"});
+  }
   send_to_free_seat(entry->record().id, request);
 }
 
@@ -189,19 +197,52 @@ void Lobby::pair_or_create(SeatRequest& request) {
     return refuse({v1::ERROR_CODE_BAD_REQUEST,
                    "a match with a stranger is public; for a private one, send Host"});
   }
-  if (const auto* waiting = is_host ? nullptr : index_.find_waiting(*game, request.clock)) {
+  if (const auto* waiting =
+          is_host ? nullptr : index_.find_waiting(*game, request.clock, request.player.is_bot)) {
     return send_to_free_seat(waiting->record().id, request);
   }
 
-  MatchRecord draft{.game = game, .is_listed = request.is_listed};
-  draft.players[game->seats.front()] = request.player;
-  if (game->seats.size() > 1) {
-    draft.clock = request.clock;
-    if (is_host) draft.invite = unused_invite();
-  }
-  const auto made = create(std::move(draft), payer, Enter{std::move(request)});
+  std::variant<MatchRecord, Refusal> draft = draft_for(request, game);
+  if (const auto* refusal = std::get_if<Refusal>(&draft)) return refuse(*refusal);
+  UploadedPlayers uploaded;
+  uploaded[game->seats.back()] = request.uploaded_player;
+  const auto made = create(std::get<MatchRecord>(std::move(draft)), payer,
+                           Enter{std::move(request)}, std::move(uploaded));
   if (const auto* refusal = std::get_if<Refusal>(&made)) return refuse(*refusal);
   if (game->is_upload()) context_.ledger.count_upload(payer, game->upload_bytes);
+}
+
+std::variant<MatchRecord, Refusal> Lobby::draft_for(const SeatRequest& request,
+                                                    const GamePtr& game) const {
+  MatchRecord draft{.game = game, .is_listed = request.is_listed};
+  draft.players[game->seats.front()] = request.player;
+  if (game->seats.size() > 1) draft.clock = request.clock;
+  if (!request.against.empty()) {
+    if (std::optional<Refusal> refusal = seat_programs(request, draft)) return std::move(*refusal);
+  } else if (game->seats.size() > 1) {
+    const bool is_host = request.kind == SeatRequest::Kind::kHost;
+    draft.pairs_bots = !is_host && request.player.is_bot;
+    draft.is_open = request.is_open || draft.pairs_bots;
+    if (is_host || draft.is_open) draft.invite = unused_invite();
+  }
+  return draft;
+}
+
+std::optional<Refusal> Lobby::seat_programs(const SeatRequest& request, MatchRecord& draft) const {
+  const Game& game = *draft.game;
+  const auto& random_bits = context_.settings.random_bits;
+  // Nobody has a token with a random digest, so nobody can take this seat.
+  PerSeat<TokenDigest> tokens;
+  tokens[game.seats.front()] = request.player.token;
+  tokens[game.seats.back()] = {random_bits(), random_bits()};
+  for (const v1::Seat seat : game.seats) {
+    const std::string& name = seat == game.seats.back() ? request.against : request.own_program;
+    if (name.empty()) continue;
+    std::variant<Player, Refusal> player = program_player(game, name, context_.limits);
+    if (auto* refusal = std::get_if<Refusal>(&player)) return std::move(*refusal);
+    draft.players[seat].emplace(std::get<Player>(std::move(player))).token = tokens[seat];
+  }
+  return std::nullopt;
 }
 
 void Lobby::send_to_free_seat(MatchId match, SeatRequest& request) {
@@ -210,9 +251,13 @@ void Lobby::send_to_free_seat(MatchId match, SeatRequest& request) {
 }
 
 std::variant<MatchId, Refusal> Lobby::create(MatchRecord draft, Payer payer,
-                                             std::optional<Enter> first) {
+                                             std::optional<Enter> first, UploadedPlayers uploaded) {
   TTT_ASSERT(draft.readers.empty() || context_.format >= Format::kVersion03,
              "there are no actors while an older node runs");
+  // Each match stores its own copy of an uploaded player.
+  if (draft.uploaded_players() > 0 && !context_.ledger.may_upload(payer)) {
+    return Refusal{v1::ERROR_CODE_TOO_MANY_UPLOADS};
+  }
   if (const auto objection = make_room(payer)) return Refusal{*objection};
   do {
     draft.id = match_id_from(context_.settings.random_bits());
@@ -223,7 +268,10 @@ std::variant<MatchId, Refusal> Lobby::create(MatchRecord draft, Payer payer,
   draft.serial = last_serial_ = std::max(last_serial_ + 1, context_.settings.unix_microseconds());
   const RecordPtr record = std::make_shared<const MatchRecord>(std::move(draft));
   index_.add(record, payer);
-  context_.outbox.to_match(record->id, Create{record, payer, std::move(first)});
+  if (const std::size_t bytes = stored_bytes_of(uploaded))
+    context_.ledger.count_upload(payer, bytes);
+  context_.outbox.to_match(record->id,
+                           Create{record, payer, std::move(first), std::move(uploaded)});
   return record->id;
 }
 
@@ -246,8 +294,8 @@ Refusal Lobby::unknown_game() const {
 
 void Lobby::open(const FindSeat& request) {
   if (const auto* entry = index_.find(request.token)) {
-    context_.outbox.to_match(entry->record().id,
-                             Attach{request.reply_to, request.token, request.offset});
+    context_.outbox.to_match(entry->record().id, Attach{request.reply_to, request.token,
+                                                        request.offset, request.is_bot});
   } else {
     context_.outbox.refuse_channel(request.reply_to, {v1::ERROR_CODE_WRONG_TOKEN});
   }
@@ -287,7 +335,7 @@ void Lobby::handle(Report& report) {
   }
   // Two who came back at once each found the other still away.
   if (record.waits_to_be_paired() && report.is_first_player_there) {
-    const auto* other = index_.find_waiting(*record.game, record.clock);
+    const auto* other = index_.find_waiting(*record.game, record.clock, record.pairs_bots);
     if (other != nullptr && other != entry) context_.outbox.to_match(record.id, Misplaced{});
   }
   update(std::move(report));
@@ -342,7 +390,8 @@ void Lobby::handle(const RematchWanted& wanted) {
     Player& player = draft.players[opponent_of(seat)].emplace(*last.players[seat]);
     player.earlier_wins = last.wins(seat);
   }
-  const auto made = create(std::move(draft), wanted.payer);
+  const auto made =
+      create(std::move(draft), wanted.payer, std::nullopt, {wanted.uploaded.o, wanted.uploaded.x});
   if (const auto* refusal = std::get_if<Refusal>(&made)) {
     context_.outbox.to_match(last.id, Rematched{refusal->code});
   }

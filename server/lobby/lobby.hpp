@@ -25,7 +25,8 @@ class Lobby {
   // call after a crash is safe: no client is told of a match until it is stored, and a spare match
   // that nobody comes to ends with no result.
   std::variant<MatchId, Refusal> create(MatchRecord draft, Payer payer,
-                                        std::optional<Enter> first = std::nullopt);
+                                        std::optional<Enter> first = std::nullopt,
+                                        UploadedPlayers uploaded = {});
 
   // Takes live matches from the store, oldest first: at start-up, or when they are adopted.
   void restore(std::span<const RecordPtr> live, std::span<const Damage> damaged,
@@ -81,6 +82,9 @@ class Lobby {
   std::optional<v1::ErrorCode> make_room(Payer payer);
   void join(SeatRequest& request);
   void pair_or_create(SeatRequest& request);
+  std::variant<MatchRecord, Refusal> draft_for(const SeatRequest& request,
+                                               const GamePtr& game) const;
+  std::optional<Refusal> seat_programs(const SeatRequest& request, MatchRecord& draft) const;
   void send_to_free_seat(MatchId match, SeatRequest& request);
   Invite unused_invite() const;
   Refusal unknown_game() const;

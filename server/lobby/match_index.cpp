@@ -13,13 +13,14 @@ bool can_be_followed(const MatchIndex::Entry& entry) {
 }
 
 auto queue_key(const MatchRecord& record) {
-  return std::tuple(record.game->source.name, record.clock, record.serial);
+  return std::tuple(record.game->source.name, record.clock, record.pairs_bots, record.serial);
 }
 
-// A match with an invite never gives way, since a friend may be holding that invite.
+// A match with a private invite never gives way, since a friend may be holding that invite.
 bool can_give_way(const MatchIndex::Entry& entry) {
   return entry.report.is_abandoned && is_address(entry.creator) &&
-         entry.record().invite == Invite::kNone && !entry.is_seat_promised;
+         (entry.record().invite == Invite::kNone || entry.record().is_open) &&
+         !entry.is_seat_promised;
 }
 
 auto abandoned_key(const MatchIndex::Entry& entry) {
@@ -64,11 +65,14 @@ const MatchIndex::Entry* MatchIndex::find(const TokenDigest& token) const {
   return found == by_token_.end() ? nullptr : find(found->second);
 }
 
-const MatchIndex::Entry* MatchIndex::find_waiting(const Game& game, TimeControl clock) const {
-  const auto first = waiting_.lower_bound({game.source.name, clock, 0});
+const MatchIndex::Entry* MatchIndex::find_waiting(const Game& game, TimeControl clock,
+                                                  bool is_bot) const {
+  const auto first = waiting_.lower_bound({game.source.name, clock, is_bot, 0});
   if (first == waiting_.end()) return nullptr;
-  const auto& [its_game, its_clock, serial] = first->first;
-  return its_game == game.source.name && its_clock == clock ? find(first->second) : nullptr;
+  const auto& [its_game, its_clock, is_of_bots, serial] = first->first;
+  return its_game == game.source.name && its_clock == clock && is_of_bots == is_bot
+             ? find(first->second)
+             : nullptr;
 }
 
 const MatchIndex::Entry* MatchIndex::one_in_play() const {

@@ -41,7 +41,7 @@ class MatchIndex {
 
   // The match that has waited longest for a player to be paired with. Games are compared by name,
   // so a player who began waiting before a game was reloaded can still be paired.
-  const Entry* find_waiting(const Game& game, TimeControl clock) const;
+  const Entry* find_waiting(const Game& game, TimeControl clock, bool is_bot) const;
   const Entry* one_in_play() const;
   // The address's oldest match that its only player has left, and that has no invite.
   const Entry* find_abandoned(Payer creator) const;
@@ -77,7 +77,7 @@ class MatchIndex {
     List<Newest> newest;
     List<ForLobby> for_lobby;
   };
-  using QueueKey = std::tuple<std::string, TimeControl, Serial>;
+  using QueueKey = std::tuple<std::string, TimeControl, bool, Serial>;
 
   // Every change to an entry goes through here, so that no index can be left behind.
   void change(MatchId match, const auto& edit);

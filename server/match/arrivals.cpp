@@ -30,7 +30,8 @@ void Arrivals::add(Context& context, MatchId match, Arrival arrival) {
 
 const Player* Arrivals::admit(Context& context, MatchState& match, Audience& audience) {
   if (waiting_.empty()) return nullptr;
-  const MatchRecord& record = *match.record();
+  const RecordPtr before = match.record();  // An arrival may label a seat, which replaces this.
+  const MatchRecord& record = *before;
   const auto is_settled = [&](const Arrival& arrival) {
     if (const auto* attach = std::get_if<Attach>(&arrival)) {
       audience.admit(context, match, *attach, Audience::Purpose::kToReturn);
@@ -43,7 +44,7 @@ const Player* Arrivals::admit(Context& context, MatchState& match, Audience& aud
       return true;
     }
     const bool is_expected =
-        record.invite != Invite::kNone || audience.is_there(record.game->seats.front());
+        !record.waits_for_anyone() || audience.is_there(record.game->seats.front());
     if (record.phase() == v1::PHASE_WAITING && is_expected) return false;
     audience.report(context, match);
     context.outbox.to_lobby(TurnedAway{record.id, request});

@@ -16,6 +16,7 @@ FrameBody opened(const MatchRecord& record, std::optional<v1::Seat> seat) {
   out.set_seat(seat.value_or(v1::SEAT_UNSPECIFIED));
   out.set_created_unix_ms(record.serial / 1000);
   if (seat && record.game->seats.size() > 1) out.set_quit_keys(record.game->quit_keys);
+  out.set_has_rules(!record.game->source.rules.empty());
   if (record.game->seed_address) out.set_seed(record.seed);
   if (record.invite != Invite::kNone && seat == record.game->seats.front()) {
     out.set_invite(to_string(record.invite));
@@ -37,7 +38,7 @@ std::optional<v1::ErrorCode> Audience::objection_to(const Attach& attach,
                                                     std::optional<v1::Seat> seat,
                                                     const MatchState& match,
                                                     const Context& context) const {
-  if (attach.token && !seat) return v1::ERROR_CODE_WRONG_TOKEN;
+  if (attach.token && !match.record()->seat_of(*attach.token)) return v1::ERROR_CODE_WRONG_TOKEN;
   if (seat && holders_[*seat] && attach.reply_to.is_older_than(*holders_[*seat])) {
     return v1::ERROR_CODE_SEAT_RESUMED;
   }
@@ -51,12 +52,15 @@ std::optional<v1::ErrorCode> Audience::objection_to(const Attach& attach,
 
 void Audience::admit(Context& context, MatchState& match, const Attach& attach, Purpose purpose) {
   constexpr std::uint32_t kFirstPieceBytes = 4 << 10;
-  const MatchRecord& record = *match.record();
-  const std::optional<v1::Seat> seat = attach.token ? record.seat_of(*attach.token) : std::nullopt;
+  const RecordPtr before = match.record();
+  const MatchRecord& record = *before;
+  std::optional<v1::Seat> seat = attach.token ? record.seat_of(*attach.token) : std::nullopt;
+  if (seat && record.is_program(*seat)) seat.reset();  // Whoever seated a program only watches it.
   if (const auto objection = objection_to(attach, seat, match, context)) {
     return context.outbox.refuse_channel(attach.reply_to, {*objection});
   }
 
+  if (seat && attach.is_bot && match.label_as_bot(*seat)) show_presence_soon(context.now);
   if (!seat) {
     show_presence_soon(context.now);
   } else if (holders_[*seat]) {
@@ -76,7 +80,7 @@ void Audience::admit(Context& context, MatchState& match, const Attach& attach, 
   context.outbox.reply(
       Attached{attach.reply_to, record.id, !seat, opened(record, seat),
                piece(context, match, static_cast<std::uint32_t>(attach.offset), kFirstPieceBytes)});
-  if (seat && (std::exchange(is_abandoned, false) || record.waits_to_be_paired())) {
+  if (seat && (std::exchange(is_abandoned, false) || record.waits_for_anyone())) {
     report(context, match);
   }
 }
@@ -116,7 +120,8 @@ void Audience::refuse(Context& context, const Asked& asked, v1::ErrorCode code) 
   context.outbox.refuse_request(holder, {.code = code, .key_number = asked.key_number});
 }
 
-void Audience::offer_rematch(Context& context, const MatchState& match, const ReplyTo& from) {
+void Audience::offer_rematch(Context& context, const MatchState& match, const ReplyTo& from,
+                             const UploadedPlayers& uploaded) {
   Outbox& outbox = context.outbox;
   const std::optional<v1::Seat> seat = seat_of(from);
   if (!seat) return;  // The seat was resumed elsewhere, and this channel has been told.
@@ -128,7 +133,9 @@ void Audience::offer_rematch(Context& context, const MatchState& match, const Re
   if (wants_rematch_[*seat] || rematch != MatchId::kNone) return outbox.reply(Repeated{from});
   wants_rematch_[*seat] = true;
   broadcast(context, match);
-  outbox.to_lobby(RematchWanted{match.record(), wants_rematch_[opponent_of(*seat)], from.payer});
+  const v1::Seat other = opponent_of(*seat);
+  const bool by_both = wants_rematch_[other] || match.record()->is_program(other);
+  outbox.to_lobby(RematchWanted{match.record(), by_both, from.payer, uploaded});
 }
 
 void Audience::settle_rematch(Context& context, const MatchState& match,

@@ -39,7 +39,8 @@ class Audience {
 
   // Offers are shown but never stored. After a restart, a player who still wants a rematch asks
   // again.
-  void offer_rematch(Context& context, const MatchState& match, const ReplyTo& from);
+  void offer_rematch(Context& context, const MatchState& match, const ReplyTo& from,
+                     const UploadedPlayers& uploaded);
   void settle_rematch(Context& context, const MatchState& match, const Rematched& rematched);
 
   // Tells the lobby how the match stands.

@@ -13,6 +13,7 @@ void MatchRunner::handle(Create& create) {
                              MatchState(create.record, context_.now))) {
     return give_up(v1::ERROR_CODE_OVER_BUDGET);
   }
+  programs_ = SeatedPrograms::for_match(*create.record, std::move(create.uploaded));
   save({.kind = Change::Kind::kCreated, .record = std::move(create.record)});
 }
 
@@ -59,6 +60,7 @@ void MatchRunner::handle(Loaded& loaded) {
   if (!match_) match_.emplace(std::move(loaded.record), context_.now);
   if (loaded.rematch != MatchId::kNone) audience_.rematch = loaded.rematch;
   match_->load(loaded.keys);
+  programs_ = SeatedPrograms::for_match(record(), std::move(loaded.uploaded));
   context_.ledger.charge_for_machine(payer(), price::of(loaded.keys.size(), price::kKeyLoaded));
   if (may_replay_further()) start_machine();
 }
@@ -129,6 +131,7 @@ bool MatchRunner::can_unload() const {
 
 void MatchRunner::unload() {
   match_->unload();
+  programs_.reset();
   meter_.weigh_unloaded(context_.ledger, record());
   activity_ = Activity::kDormant;
 }

@@ -39,7 +39,8 @@ void MatchRunner::handle(const v1::ClientFrame& move, const Request& request) {
   if (move.has_key()) return press(move.key(), request);
   if (move.has_resign()) return resign(move.resign(), request.reply_to);
   TTT_ASSERT(move.has_rematch(), "every kind of move has a handler");
-  audience_.offer_rematch(context_, state(), request.reply_to);
+  audience_.offer_rematch(context_, state(), request.reply_to,
+                          programs_ ? programs_->uploaded() : UploadedPlayers());
 }
 
 void MatchRunner::press(const v1::Key& key, const Request& request) {
@@ -70,6 +71,27 @@ void MatchRunner::play(v1::Seat seat, char key) {
   ++context_.counters.key_forfeits;
   save(match_->end(seat, v1::REASON_ABANDONED,
                    fmt::format("{} passed the limit of keys", name_of(seat))));
+}
+
+Time MatchRunner::programs_key_at() const {
+  if (!is_programs_turn() || !programs_->has_decided(match_->turn())) return kNever;
+  return std::max(retry_at_, programs_->key_due_at(record(), audience_.spectators() > 0));
+}
+
+void MatchRunner::play_for_program() {
+  const v1::Seat seat = match_->turn();
+  const std::optional<char> key = programs_->next_key();
+  if (!key) {
+    save(match_->end(seat, v1::REASON_ABANDONED,
+                     fmt::format("{}'s program {}", name_of(seat), programs_->fault())));
+  } else if (meter_.reserve_growth(context_.ledger, payer(), *match_)) {
+    play(seat, *key);
+  } else if (record().is_between_programs()) {
+    // With no person in it, no deadline would ever end the match.
+    save(match_->end(std::nullopt, v1::REASON_ABANDONED, "its address had no memory to spare"));
+  } else {
+    retry_at_ = context_.now + kStoreRetryDelay;
+  }
 }
 
 void MatchRunner::resign(const v1::Resign& request, const ReplyTo& from) {
@@ -121,7 +143,7 @@ void MatchRunner::carry_on_when_idle() {
     refuse(resignation_, v1::ERROR_CODE_STARTED);
   }
   // Arrivals come before deadlines, since a player who waited on a slow commit was back in time.
-  if (const Player* joining = arrivals_.admit(context_, *match_, audience_)) {
+  if (const Player* joining = admit_arrivals()) {
     save(match_->join(*joining));
   } else if (is_record_unsaved_ && may_retry) {
     save({.kind = Change::Kind::kRewritten, .record = match_->record()});
@@ -129,7 +151,17 @@ void MatchRunner::carry_on_when_idle() {
     expire(deadline);
   } else if (key_) {
     play(key_->seat, held_key_);
+  } else if (programs_key_at() <= context_.now) {
+    play_for_program();
   }
+}
+
+const Player* MatchRunner::admit_arrivals() {
+  if (arrivals_.is_empty()) return nullptr;
+  const RecordPtr before = match_->record();
+  const Player* joining = arrivals_.admit(context_, *match_, audience_);
+  is_record_unsaved_ |= match_->record() != before;  // A seat has been labelled a bot.
+  return joining;
 }
 
 Deadline MatchRunner::next_deadline() const {
@@ -153,7 +185,10 @@ Time MatchRunner::wake_at() const {
   Time at = audience_.presence_due();
   if (activity_ != Activity::kIdle && activity_ != Activity::kDormant) return at;
   if (owes_a_write()) at = std::min(at, retry_at_);
-  const Time deadline = next_deadline().at;
+  // Two programs play on with nobody there, so their match is loaded at once.
+  const bool plays_by_itself =
+      activity_ == Activity::kDormant && record().is_between_programs() && !record().outcome;
+  const Time deadline = plays_by_itself ? Time() : std::min(next_deadline().at, programs_key_at());
   return std::min(at, activity_ == Activity::kDormant ? std::max(deadline, retry_at_) : deadline);
 }
 
@@ -168,9 +203,11 @@ void MatchRunner::save(Change change) {
         Save{match_->record(), is_record_unsaved_, change_.key, match_->key_count()});
   }
   if (is_hidden_) change_.record = hidden(change_.record);
+  const bool stores_programs = change_.kind == Change::Kind::kCreated && programs_;
   context_.outbox.to_store(Save{.record = change_.record,
                                 .can_wait = match_ && audience_.is_empty() && arrivals_.is_empty(),
-                                .items = results_for_readers(*change_.record)});
+                                .items = stores_programs ? items_for(programs_->uploaded(), id_)
+                                                         : results_for_readers(*change_.record)});
 }
 
 void MatchRunner::handle(const Saved& saved) {
@@ -189,11 +226,14 @@ void MatchRunner::handle(const Saved& saved) {
       match_.emplace(change_.record, context_.now);
       is_new_ = true;
       return start_machine();
-    case Change::Kind::kKey: match_->apply(change_, context_.now); return start_machine();
+    case Change::Kind::kKey:
+      if (programs_) programs_->note_key(match_->turn());
+      match_->apply(change_, context_.now);
+      return start_machine();
     case Change::Kind::kJoined:
       match_->apply(change_, context_.now);
       // The player is seated first, so as never to be shown as away.
-      arrivals_.admit(context_, *match_, audience_);
+      admit_arrivals();
       return announce();
     case Change::Kind::kEnded:
       match_->apply(change_, context_.now);
@@ -204,8 +244,9 @@ void MatchRunner::handle(const Saved& saved) {
       return audience_.broadcast(context_, *match_);
     case Change::Kind::kRewritten:
       if (record().outcome) return tell_readers();
+      if (!was_failing) return;
       match_->restart_timers(context_.now);
-      if (was_failing) audience_.broadcast(context_, *match_);
+      audience_.broadcast(context_, *match_);
   }
 }
 
@@ -237,6 +278,10 @@ void MatchRunner::tell_readers() const {
 
 void MatchRunner::run_slice() {
   if (activity_ == Activity::kQueuedToLoad) return load();
+  if (is_programs_turn()) {
+    return context_.ledger.charge_for_machine(
+        payer(), programs_->think(match_->turn(), record(), match_->display(), context_));
+  }
   run_machine();
 }
 

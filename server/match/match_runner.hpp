@@ -11,6 +11,7 @@
 
 #include "match/arrivals.hpp"
 #include "match/meter.hpp"
+#include "match/seated_programs.hpp"
 
 namespace ttt::server {
 
@@ -44,10 +45,11 @@ class MatchRunner {
   void proceed();
   Time wake_at() const;
 
-  // True if the match is waiting for its payer's turn, either to run the machine or to start
-  // loading.
+  // True if the match is waiting for its payer's turn, to run the machine, to start loading, or
+  // to let a program think.
   bool has_work() const {
-    return activity_ == Activity::kRunning || activity_ == Activity::kQueuedToLoad;
+    return activity_ == Activity::kRunning || activity_ == Activity::kQueuedToLoad ||
+           (is_programs_turn() && !programs_->has_decided(match_->turn()));
   }
   Payer payer() const { return meter_.payer(); }
   void run_slice();
@@ -86,8 +88,17 @@ class MatchRunner {
   void resign(const v1::Resign& request, const ReplyTo& from);
   void refuse(std::optional<Audience::Asked>& asked, v1::ErrorCode code);
   void carry_on_when_idle();
+  const Player* admit_arrivals();  // Returns a player who is to be given the free seat.
   Deadline next_deadline() const;
   void expire(const Deadline& deadline);
+
+  // Programs in seats.
+  bool is_programs_turn() const {
+    return programs_ && activity_ == Activity::kIdle && !record().outcome &&
+           record().is_program(match_->turn());
+  }
+  Time programs_key_at() const;
+  void play_for_program();
 
   // Saving and showing.
   void save(Change change);
@@ -112,6 +123,7 @@ class MatchRunner {
   Audience audience_;
   Arrivals arrivals_;
   Meter meter_;
+  std::unique_ptr<SeatedPrograms> programs_;  // Only while the machine is in memory.
 
   Change change_{};                     // The change that was last sent to the store.
   std::optional<Audience::Asked> key_;  // It is being played, or held while a write is under way.
@@ -125,7 +137,8 @@ class MatchRunner {
   bool is_only_calling_off_ = false;
   bool is_hidden_ = false;
   bool is_new_ = false;  // It was created here, and has not yet been announced.
-  // The store's copy of the record may differ, because the game ended the match or a write failed.
+  // The store's copy of the record may differ, because the game ended the match, a seat was
+  // labelled a bot, or a write failed.
   bool is_record_unsaved_ = false;
 };
 

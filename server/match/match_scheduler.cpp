@@ -114,7 +114,8 @@ void MatchScheduler::settle(Slot& slot) {
   if (runner.is_done()) {
     if (runner.can_unload()) runner.unload();
     set_timer(slot, kNever);
-    const bool is_upload = runner.state().record()->game->is_upload();
+    const MatchRecord& record = *runner.state().record();
+    const bool is_upload = record.game->is_upload() || record.uploaded_players() > 0;
     return move_to(slot, is_upload ? Slot::Queue::kDoneUpload : Slot::Queue::kDone);
   }
   if (runner.has_work() || slot.inspector) {

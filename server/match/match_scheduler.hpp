@@ -68,7 +68,7 @@ class MatchScheduler {
   boost::intrusive::multiset<Slot> timers_;
   std::map<Payer, boost::intrusive::list<Slot>> running_;
   Payer last_served_ = Payer::kExempt;
-  // Finished matches that nobody is at, the oldest first. Matches of uploaded games have a shorter
+  // Finished matches that nobody is at, the oldest first. Matches with an upload have a shorter
   // list of their own, because each holds a whole program.
   boost::intrusive::list<Slot> done_;
   boost::intrusive::list<Slot> done_uploads_;

@@ -23,6 +23,10 @@ constexpr std::size_t kMostCheckpointBytes = 4 << 20;
 // What every match in memory takes, in its runner, its record and the lobby.
 constexpr std::size_t kFixedBytes = 1536;
 
+// Its image, its program, and a machine that may change every word of memory.
+constexpr std::size_t kBytesOfUploadedPlayer =
+    lc2::kMemoryWords * (2 * sizeof(lc2::Word) + sizeof(lc2::ChangedWord));
+
 std::uint32_t to_ms(Time::duration time) {
   const Duration::rep count = std::chrono::duration_cast<Duration>(time).count();
   return static_cast<std::uint32_t>(std::clamp<Duration::rep>(count, 0, UINT32_MAX));
@@ -43,6 +47,14 @@ void MatchState::apply(const Change& change, Time now) {
 bool MatchState::hide() {
   const RecordPtr before = std::exchange(record_, hidden(record_));
   return record_ != before;
+}
+
+bool MatchState::label_as_bot(v1::Seat seat) {
+  if (record_->outcome || record_->players[seat]->is_bot) return false;
+  auto record = std::make_shared<MatchRecord>(*record_);
+  record->players[seat]->is_bot = true;
+  record_ = std::move(record);
+  return true;
 }
 
 void MatchState::unload() {
@@ -143,7 +155,8 @@ std::uint32_t MatchState::step_that_printed(std::uint32_t offset) const {
 
 std::size_t MatchState::bytes() const {
   return kFixedBytes + record_->game->own_bytes() + machine_.bytes() +
-         steps_.capacity() * sizeof(Step) + (checkpoints_ ? checkpoints_->bytes() : 0);
+         record_->uploaded_players() * kBytesOfUploadedPlayer + steps_.capacity() * sizeof(Step) +
+         (checkpoints_ ? checkpoints_->bytes() : 0);
 }
 
 // The machine may change all of its memory, and a checkpoint may then copy that. The display and
@@ -246,7 +259,7 @@ void MatchState::describe(const Limits& limits, Time now, v1::State& out) const 
   out.set_phase(record_->phase());
   out.set_turn(is_playing ? machine_.turn() : v1::SEAT_UNSPECIFIED);
   out.set_clock_running(is_playing && record_->clock.initial_ms > 0 && time_.is_clock_running());
-  if (is_playing && time_.awaits_first_move()) {
+  if (is_playing && time_.awaits_first_move() && !record_->is_program(machine_.turn())) {
     out.mutable_first_move()->set_left_ms(to_ms(deadline(limits).at - now));
     out.mutable_first_move()->set_call_off_in_ms(to_ms(time_.call_off_at(limits) - now));
   } else {
@@ -274,6 +287,7 @@ void MatchState::describe_player(v1::Seat seat, const Limits& limits, Time now,
   out.set_name(record_->players[seat]->name);
   out.set_next_key(keys_used_[seat] + 1);
   out.set_wins(record_->wins(seat));
+  if (record_->players[seat]->is_bot) out.set_bot(true);
   out.set_away(time_.is_away(seat));
   if (!has_run_out) {
     const bool is_running = is_playing && is_mover && time_.is_clock_running();

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "games/game_machine.hpp"
 #include "lc2/checkpoints.hpp"
-#include "match/game_machine.hpp"
 #include "match/timekeeper.hpp"
 #include "messages/messages.hpp"
 #include "model/prefetch.hpp"
@@ -60,6 +60,7 @@ class MatchState {
   char key_of_step(std::uint32_t step) const { return steps_[step].key.key; }
   std::uint32_t display_end_of_step(std::uint32_t step) const { return steps_[step].display_end; }
   std::uint32_t step_that_printed(std::uint32_t offset) const;
+  v1::Seat turn() const { return machine_.turn(); }
   bool is_replaying() const { return is_replaying_; }
   std::size_t bytes() const;
   // The most that `bytes` could grow by in one more step, or in one slice of a replay.
@@ -76,7 +77,9 @@ class MatchState {
 
   // These change the match.
   void apply(const Change& change, Time now);
-  bool hide();  // Returns whether that changed anything.
+  // These two return whether they changed anything.
+  bool hide();
+  bool label_as_bot(v1::Seat seat);
   // Frees the log of keys and the machine. `load` restores them later from the stored keys.
   void unload();
   void load(std::span<const LoggedKey> keys);

@@ -57,6 +57,9 @@ std::optional<v1::ServerFrame> answer_question(const v1::ClientFrame& frame,
       read_source(frame.read_source(), match.record()->game->source.files,
                   *answer.mutable_source_piece());
       return answer;
+    case v1::ClientFrame::kReadRules:
+      answer.mutable_rules()->ParseFromString(match.record()->game->source.rules);
+      return answer;
     default: return std::nullopt;
   }
 }

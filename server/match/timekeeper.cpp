@@ -8,6 +8,10 @@ using std::chrono::duration_cast;
 
 Timekeeper::Timekeeper(const MatchRecord& record, Time now)
     : away_since_{now, now}, prompted_at_(now) {
+  for (const v1::Seat seat : kSeats) {
+    // It stays excused, since it never arrives. That is what stops the time in its turn.
+    if (record.is_program(seat)) away_since_[seat] = kNever;
+  }
   rewind(record);
 }
 
@@ -32,7 +36,7 @@ void Timekeeper::restart(v1::Seat turn, Time now) {
   }
   prompted_at_ = now;
   held_keyboard_ = {};
-  is_paused_ = is_away(turn);
+  is_paused_ = is_away(turn) || is_excused_[turn];
 }
 
 Duration Timekeeper::thinking(Time now) const {
@@ -53,7 +57,8 @@ void Timekeeper::hand_over(v1::Seat from, v1::Seat to, const TimeControl& clock)
 
 void Timekeeper::rewind(const MatchRecord& record) {
   const bool has_first_moves = record.format >= Format::kVersion03 && record.game->seats.size() > 1;
-  owes_first_move_ = {has_first_moves, has_first_moves};
+  for (const v1::Seat seat : kSeats)
+    owes_first_move_[seat] = has_first_moves && !record.is_program(seat);
   clocks_ = {Duration(record.clock.initial_ms), Duration(record.clock.initial_ms)};
   held_keyboard_ = {};
 }
@@ -68,9 +73,9 @@ Deadline Timekeeper::deadline(const MatchRecord& record, v1::Seat turn,
   if (record.outcome) return {};
 
   if (!record.has_opponents()) {
-    // An invite outlasts its host's connection. A place in the queue for pairing does not.
+    // An invite outlasts its host's connection. A seat that waits for anyone does not.
     const v1::Seat first = record.game->seats.front();
-    if (record.waits_to_be_paired() && is_away(first)) {
+    if (record.waits_for_anyone() && is_away(first)) {
       return {away_since_[first] + limits.grace, kGrace};
     }
     return {prompted_at_ + limits.waiting_time, kWaiting};

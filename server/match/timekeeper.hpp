@@ -2,6 +2,9 @@
 //
 // An open socket does not show that a person is looking. So until each player has made a first
 // move, by handing over the keyboard, no clock runs, and a deadline ends the match with no result.
+//
+// A program that the server runs is limited by instructions instead. It is never away, and no time
+// passes in its turn.
 #pragma once
 
 #include <optional>
@@ -21,7 +24,7 @@ struct Deadline {
 
 class Timekeeper {
  public:
-  // Both seats start away.
+  // Every seat but a program's starts away.
   Timekeeper(const MatchRecord& record, Time now);
 
   void arrive(v1::Seat seat, v1::Seat turn, Time now);

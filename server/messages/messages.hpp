@@ -57,9 +57,18 @@ struct SeatRequest {
   TimeControl clock;
   Invite invite = Invite::kNone;
   bool is_listed = true;
-  GamePtr upload;  // In place of the game of that name. An upload never crosses to another node.
+  bool is_open = false;
+  // The players that the server is to run, by name: in the other seat, and in the asker's own.
+  std::string against;
+  std::string own_program;
+  // What was uploaded in place of a name. An upload never crosses to another node.
+  GamePtr upload;
+  lc2::players::ProgramPtr uploaded_player;
 
   bool has_invite() const { return kind == Kind::kJoin || kind == Kind::kWatch; }
+  bool has_upload() const { return upload || uploaded_player; }
+  // A node of version 0.2 would ignore that part of the request.
+  bool has_bot_or_open_seat() const { return player.is_bot || is_open || !against.empty(); }
 };
 
 // A Resume that names no match.
@@ -67,6 +76,7 @@ struct FindSeat {
   ReplyTo reply_to;
   TokenDigest token;
   std::uint64_t offset;
+  bool is_bot = false;
 };
 
 // A Watch that names no match. Whoever sends one is a follower.
@@ -78,6 +88,7 @@ struct Attach {
   ReplyTo reply_to;
   std::optional<TokenDigest> token;  // With none, to watch.
   std::uint64_t offset = 0;
+  bool is_bot = false;  // A program is taking the seat over.
 };
 
 // A Resume or Watch that names its match or actor.
@@ -122,6 +133,7 @@ struct RematchWanted {
   RecordPtr record;
   bool by_both;
   Payer payer;
+  UploadedPlayers uploaded;
 };
 
 // The match has left memory, or could not be created.
@@ -164,6 +176,7 @@ struct Create {
   RecordPtr record;
   Payer payer;
   std::optional<Enter> first;  // The player who asked for the match, if one did.
+  UploadedPlayers uploaded;
 };
 
 // A live match that was found in the store at start-up, or adopted from a node that has gone.
@@ -277,7 +290,7 @@ using StoreMessage = std::variant<Save, Load, ReadItems, ListQuery, Locate, Swee
 
 // ----- To the assembler's thread
 
-// A Host whose game has yet to be assembled.
+// A Host whose game or player has yet to be assembled.
 struct UploadJob {
   SeatRequest request;
   std::vector<SourceFile> files;

@@ -57,6 +57,7 @@ inline RequestKind kind_of(const v1::ClientFrame& frame) {
     case kPeek: return {Route::kInspection, Room::kForAnswer, price::kQuestion};
     case kListSteps:
     case kReadProgram:
+    case kReadRules:
     case kReadSource:
     case BODY_NOT_SET: break;  // The match may be on a newer node, which knows the request.
   }

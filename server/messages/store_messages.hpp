@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "model/item_table.hpp"
-#include "model/record.hpp"
+#include "model/programs.hpp"
 #include "model/reply_to.hpp"
 #include "model/search.hpp"
 
@@ -49,6 +49,7 @@ struct Loaded {
   std::vector<LoggedKey> keys;
   std::string damage;                // Why it cannot be read, if it cannot.
   MatchId rematch = MatchId::kNone;  // If one followed it.
+  UploadedPlayers uploaded;
 };
 
 struct Load {

@@ -11,7 +11,7 @@
 #include "lc2/image.hpp"
 #include "lc2/machine.hpp"
 #include "model/limits.hpp"
-#include "ttt/v1/ttt.pb.h"
+#include "ttt/board.hpp"
 
 namespace ttt::server {
 
@@ -30,6 +30,9 @@ struct GameSource {
   Budgets budgets;
   std::uint32_t semantics = lc2::kSemanticsVersion;
   std::vector<SourceFile> files;  // Only of an upload. The outermost first.
+  // The manifest's rules and board, as a serialised v1::Rules. They are stored apart from the rest,
+  // because version 0.2 refuses a manifest with a field that it does not know.
+  std::string rules;
   std::string as_stored;  // The stored bytes, only if they have fields from a later release.
 
   bool operator==(const GameSource&) const = default;
@@ -52,9 +55,11 @@ struct Game {
   std::string quit_keys;
   std::string ignored_keys;
   std::string description;
+  std::shared_ptr<const Board> board;       // Null if the manifest describes none.
   std::map<lc2::Word, std::string> labels;  // Cut short, so that a page of them fits in a frame.
   std::size_t upload_bytes = 0;  // For an upload, about how much memory it holds besides its image.
 
+  bool can_seat_programs() const { return board && seats.size() == 2; }
   bool is_upload() const { return upload_bytes > 0; }
   // The memory that a match is charged for its game. This is 0 unless the game was uploaded,
   // because the server's own games are in memory anyway.

@@ -32,7 +32,7 @@ struct Item {
   };
 
   static constexpr std::size_t kMostKeyBytes = 200;
-  static constexpr std::size_t kMostValueBytes = 64 << 10;
+  static constexpr std::size_t kMostValueBytes = 256 << 10;  // A whole LC-2 memory fits.
 
   template <typename Message>
   static Item of(std::string key, const Message& value) {

@@ -31,6 +31,7 @@ inline constexpr Cost kInstruction{2};
 inline constexpr Cost kTracedInstruction{25};
 inline constexpr Cost kProbedInstruction{10};
 inline constexpr Cost kKeyLoaded{1'000};
+inline constexpr Cost kByteOfBoard{40};  // Reading the display, for a program in a seat.
 
 inline constexpr Cost kUpload{5'000'000};
 inline constexpr Cost kByteAssembled{300};

@@ -18,6 +18,11 @@ std::optional<v1::Seat> MatchRecord::seat_of(const TokenDigest& token) const {
   return std::nullopt;
 }
 
+int MatchRecord::uploaded_players() const {
+  return static_cast<int>(std::ranges::count_if(
+      kSeats, [this](v1::Seat seat) { return program_in(seat) == Player::Program::kUploaded; }));
+}
+
 std::uint32_t MatchRecord::wins(v1::Seat seat) const {
   return players[seat]->earlier_wins + (outcome && outcome->result == win_for(seat) ? 1 : 0);
 }
@@ -57,6 +62,9 @@ void describe(const MatchRecord& record, v1::MatchSummary& out) {
   out.set_created_unix_ms(record.serial / 1000);
   if (record.players.x) out.set_x_name(record.players.x->name);
   if (record.players.o) out.set_o_name(record.players.o->name);
+  if (record.players.x && record.players.x->is_bot) out.set_x_bot(true);
+  if (record.players.o && record.players.o->is_bot) out.set_o_bot(true);
+  if (record.is_open && record.waits_for_anyone()) out.set_invite(to_string(record.invite));
   if (record.outcome) describe(*record.outcome, *out.mutable_outcome());
   if (record.clock.initial_ms > 0) describe(record.clock, *out.mutable_clock());
 }

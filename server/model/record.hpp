@@ -28,9 +28,15 @@ struct PerSeat {
 };
 
 struct Player {
+  // What the server runs for a seat. The three levels are as in lc2::players::kLevels. These
+  // numbers are stored.
+  enum class Program : std::uint8_t { kNone, kEasy, kMedium, kHard, kUploaded };
+
   std::string name;
   TokenDigest token{};
   std::uint32_t earlier_wins = 0;  // Wins in the earlier matches of this series.
+  bool is_bot = false;             // A program chooses the moves, either on a client or here.
+  Program program = Program::kNone;
 
   bool operator==(const Player&) const = default;
 };
@@ -57,6 +63,8 @@ struct MatchRecord {
   TimeControl clock;
   Invite invite = Invite::kNone;  // With none, a free seat is filled by pairing.
   bool is_listed = true;
+  bool is_open = false;        // Lists show the invite, so anyone may take the free seat.
+  bool pairs_bots = false;     // Besides that, the seat is filled by pairing with a bot.
   bool was_host_away = false;  // Whether the host was disconnected when the opponent came.
   lc2::Word seed = 0;
   Format format = Format::kVersion01;  // The format at its creation, whose rules it keeps.
@@ -73,8 +81,18 @@ struct MatchRecord {
   v1::Phase phase() const;
   bool has_opponents() const { return players.x && players.o; }
   bool waits_to_be_paired() const {
-    return invite == Invite::kNone && phase() == v1::PHASE_WAITING;
+    return (invite == Invite::kNone || pairs_bots) && phase() == v1::PHASE_WAITING;
   }
+  // Any stranger may take the free seat, for as long as the first player is there.
+  bool waits_for_anyone() const {
+    return (invite == Invite::kNone || is_open) && phase() == v1::PHASE_WAITING;
+  }
+  Player::Program program_in(v1::Seat seat) const {
+    return players[seat] ? players[seat]->program : Player::Program::kNone;
+  }
+  bool is_program(v1::Seat seat) const { return program_in(seat) != Player::Program::kNone; }
+  bool is_between_programs() const { return is_program(v1::SEAT_X) && is_program(v1::SEAT_O); }
+  int uploaded_players() const;
   // It ended while its second seat was still free.
   bool was_cancelled() const { return outcome && !has_opponents() && game->seats.size() > 1; }
   // Whether a spectator who asks for any match may be given this one. A game of one seat may stand

@@ -34,12 +34,18 @@ void encode(const Player& player, stored::Match::Player& out) {
   out.set_name(player.name);
   out.set_token_digest(player.token.data(), sizeof player.token);
   out.set_earlier_wins(player.earlier_wins);
+  out.set_bot(player.is_bot);
+  out.set_program(static_cast<std::uint32_t>(player.program));
 }
 
 Player decode(const stored::Match::Player& in) {
   const std::optional<TokenDigest> token = digest_from(in.token_digest());
-  if (!token || in.name().size() > kLongestText) throw Unreadable("one of its players is damaged");
-  return {in.name(), *token, in.earlier_wins()};
+  if (!token || in.name().size() > kLongestText ||
+      in.program() > static_cast<std::uint32_t>(Player::Program::kUploaded)) {
+    throw Unreadable("one of its players is damaged");
+  }
+  return {in.name(), *token, in.earlier_wins(), in.bot(),
+          static_cast<Player::Program>(in.program())};
 }
 
 std::uint32_t checksum_of(std::string_view bytes) {
@@ -65,6 +71,9 @@ bool is_possible(const stored::Match& in, const Game& game) {
     return value >= 1 && value <= most;
   };
   const bool has_first_player = game.seats.front() == v1::SEAT_X ? in.has_x() : in.has_o();
+  // An outline has no board, and is only listed.
+  const bool has_program = in.x().program() != 0 || in.o().program() != 0;
+  if (has_program && !(in.has_x() && in.has_o() && (game.board || !game.image))) return false;
   return in.id() != 0 && in.formats_after_first() < static_cast<std::uint32_t>(kNewestFormat) &&
          has_first_player && (game.seats.size() == 2 || in.has_x() != in.has_o()) &&
          (!in.has_outcome() ||
@@ -91,6 +100,7 @@ std::string encode(const GameSource& game) {
   out.set_step_display_bytes(game.budgets.step_display_bytes);
   out.set_match_display_bytes(game.budgets.match_display_bytes);
   out.set_semantics(game.semantics);
+  out.set_rules(game.rules);
   for (const auto& [name, text] : game.files) {
     stored::Game::File& file = *out.add_files();
     file.set_name(name);
@@ -115,7 +125,8 @@ GamePtr decode_game(std::string_view blob) {
       .name = in.name(),
       .manifest = in.manifest(),
       .budgets = {in.step_instructions(), in.step_display_bytes(), in.match_display_bytes()},
-      .semantics = in.semantics()};
+      .semantics = in.semantics(),
+      .rules = in.rules()};
   for (const stored::Game::File& file : in.files())
     game.files.push_back({file.name(), file.text()});
   for (const stored::Game::Program& each : in.programs()) {
@@ -146,6 +157,8 @@ std::string encode(const MatchRecord& record) {
   out.set_formats_after_first(static_cast<std::uint32_t>(record.format) - 1);
   out.clear_readers();
   for (const Id reader : record.readers) out.add_readers(static_cast<std::uint64_t>(reader));
+  out.set_open(record.is_open);
+  out.set_pairs_bots(record.pairs_bots);
   out.set_host_was_away(record.was_host_away);
   out.set_unlisted(!record.is_listed);
   out.set_rematch_of(static_cast<std::uint64_t>(record.rematch_of));
@@ -177,6 +190,8 @@ RecordPtr decode_record(std::string_view blob, GamePtr game) {
                      .clock = {in.initial_ms(), in.increment_ms()},
                      .invite = Invite{in.invite()},
                      .is_listed = !in.unlisted(),
+                     .is_open = in.open(),
+                     .pairs_bots = in.pairs_bots(),
                      .was_host_away = in.host_was_away(),
                      .seed = static_cast<lc2::Word>(in.seed()),
                      .format = static_cast<Format>(in.formats_after_first() + 1),

@@ -12,7 +12,8 @@ std::optional<Location> locate(SharedStore& store, const SeatRequest& request) {
   if (request.kind == kWatch) return store.find(request.invite);
   std::optional<Location> wanted;
   if (request.kind == kJoin) wanted = store.find(request.invite);
-  if (request.kind == kPlay) wanted = store.find_queued(queue_of(request.game, request.clock));
+  if (request.kind == kPlay)
+    wanted = store.find_queued(queue_of(request.game, request.clock, request.player.is_bot));
 
   // The request may be a repeat. This is asked last, in case the seat was given in between.
   const std::optional<Location> held = store.find(request.player.token);
@@ -27,8 +28,15 @@ std::optional<Location> locate(SharedStore& store, const Opening& opening) {
   return locate(store, std::get<SeatRequest>(opening));
 }
 
-Loaded load_with_rematch(Store& store, MatchId match) {
+Loaded load_with_items(Store& store, MatchId match) {
   Loaded loaded = store.load(match);
+  if (loaded.record && loaded.record->uploaded_players() > 0) {
+    const std::vector<Item> items =
+        store.read_items(ItemsOfParent{match, kind_name<items::PlayerProgram>()});
+    const std::optional<UploadedPlayers> uploaded = players_from(items, *loaded.record);
+    if (!uploaded) return {.damage = "the program of one of its players is missing or damaged"};
+    loaded.uploaded = *uploaded;
+  }
   if (!loaded.record || !loaded.record->outcome || !loaded.record->has_opponents()) return loaded;
   for (const Item& item : store.read_items(item_with_key<items::Rematch>(key_of(match)))) {
     loaded.rematch = Id{item.as<items::Rematch>().value_or(items::Rematch()).match()};
@@ -45,13 +53,15 @@ void check_format(std::size_t format, std::size_t newest_format) {
                   format, newest_format));
 }
 
-std::string queue_of(std::string_view game, TimeControl clock) {
-  return fmt::format("{}+{} {}", clock.initial_ms, clock.increment_ms, game);
+std::string queue_of(std::string_view game, TimeControl clock, bool of_bots) {
+  return fmt::format("{}{}+{} {}", of_bots ? "bots " : "", clock.initial_ms, clock.increment_ms,
+                     game);
 }
 
 std::optional<std::string> queue_of(const MatchRecord& record) {
-  if (!record.waits_to_be_paired()) return std::nullopt;
-  return queue_of(record.game->source.name, record.clock);
+  if (!record.waits_for_anyone()) return std::nullopt;
+  if (!record.waits_to_be_paired()) return "open " + to_string(record.id);
+  return queue_of(record.game->source.name, record.clock, record.pairs_bots);
 }
 
 StartingState read_starting_state(Store& store) {
@@ -74,7 +84,7 @@ std::optional<std::string> answer_from(Store& store, StoreMessage& message, Outb
   std::visit(
       Overloaded{
           [](Save& /*save*/) { TTT_ASSERT(false, "only a commit answers a Save"); },
-          [&](Load& load) { answers.report(load, load_with_rematch(store, load.match)); },
+          [&](Load& load) { answers.report(load, load_with_items(store, load.match)); },
           [&](ReadItems& read) { answers.continue_with(read.then, store.read_items(read.query)); },
           [&](ListQuery& query) {
             PageMaker page(query);

@@ -83,8 +83,11 @@ class SharedStore : public Store {
 StartingState read_starting_state(Store& store);
 
 // The name of a queue for pairing. Players share a queue if they want the same game and clock.
-std::string queue_of(std::string_view game, TimeControl clock);
-std::optional<std::string> queue_of(const MatchRecord& record);  // If it is waiting to be paired.
+// Bots have queues of their own.
+std::string queue_of(std::string_view game, TimeControl clock, bool of_bots = false);
+// Only if the match waits for anyone. An open seat is alone in its queue, so nobody is paired
+// there.
+std::optional<std::string> queue_of(const MatchRecord& record);
 
 // Answers any message but a Save. Returns why the store failed, if it did.
 std::optional<std::string> answer_from(Store& store, StoreMessage& message, Outbox& answers);

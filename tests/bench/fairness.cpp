@@ -182,7 +182,48 @@ double beside_a_backup(const std::string& store_file) {
   return p99;
 }
 
+// One address keeps as many matches as it may. It moves at once, so `hard` always has work.
+double beside_matches_against_hard(const std::string& store_file) {
+  constexpr int kConnections = 4;
+  constexpr int kMatchesOnEach = 250;
+  const Server server(public_server(store_file));
+  std::list<test::Socket> crowd;
+  for (int count = 0; count < kConnections; ++count) {
+    test::Socket& client = crowd.emplace_back(server.address(), 0, 3).send(test::kHello);
+    for (int channel = 1; channel <= kMatchesOnEach; ++channel) {
+      client.send(
+          fmt::format("channel: {} host {{ {} game: 'ultimate' against: 'hard' bot: true }}",
+                      channel, test::as(fmt::format("{} {}", count, channel))));
+      client.await([&] { return client.inbox.view(channel).updates > 0; });
+      client.send(fmt::format("channel: {} key {{ number: 1 key: 53 }}", channel));
+      client.await([&] { return client.inbox.view(channel).state.players(0).next_key() == 2; });
+    }
+  }
+  for (test::Socket& client : crowd) {
+    for (int channel = 1; channel <= kMatchesOnEach; ++channel)
+      client.send(fmt::format("channel: {} key {{ number: 2 key: 53 }}", channel));
+  }
+  return p99_of_a_pair(server);
+}
+
+double quiet_p99(const std::string& store_file) {
+  return medians([&] { return std::vector{p99_of_a_pair(Server(public_server(store_file)))}; })
+      .front();
+}
+
+Row fairness_row(const std::string& what, double p99, double quiet) {
+  return {what, fmt::format("{:.1f} x ({})", p99 / quiet, load::format_latency(p99)),
+          "5 x or 20 ms", p99 <= std::max(5 * quiet, 20'000.0)};
+}
+
 }  // namespace
+
+std::vector<Row> fairness_beside_players() {
+  const test::TemporaryDirectory directory;
+  const double quiet = quiet_p99(directory.path("s.db"));
+  return {fairness_row("An unrelated pair's p99 beside one address's 1,000 matches against `hard`",
+                       beside_matches_against_hard(directory.path("s.db")), quiet)};
+}
 
 std::vector<Row> fairness() {
   const test::TemporaryDirectory directory;
@@ -196,14 +237,11 @@ std::vector<Row> fairness() {
   }
   server::sqlite::Database(store_file, SQLITE_OPEN_READWRITE)
       .execute("PRAGMA wal_checkpoint(TRUNCATE)");
-  const double quiet = medians([&] {
-                         return std::vector{p99_of_a_pair(Server(public_server(store_file)))};
-                       }).front();
+  const double quiet = quiet_p99(store_file);
   std::vector<Row> rows{
       {"An unrelated pair's p99, with SQLite, when it is quiet", load::format_latency(quiet)}};
   const auto add = [&](const std::string& what, double p99) {
-    rows.push_back({what, fmt::format("{:.1f} x ({})", p99 / quiet, load::format_latency(p99)),
-                    "5 x or 20 ms", p99 <= std::max(5 * quiet, 20'000.0)});
+    rows.push_back(fairness_row(what, p99, quiet));
   };
   for (const bool is_web_socket : {false, true}) {
     const Worst worst = beside_floods(store_file, long_match, is_web_socket);

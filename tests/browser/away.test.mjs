@@ -123,6 +123,7 @@ scenario('a host is called from any view, through a reload, for every seat', asy
     await press(host, 'Lobby');
   }
   await press(host, 'Play the LC-2');
+  await press(host, 'Solo');
   await see(host, 'Wins: 0');
   await host.reload();
   for (const link of links) await terminalJoins(world, link);

@@ -31,7 +31,9 @@ scenario(
     await see(player, '</ul><b>bob (you)', '.players');
     await see(player, MARKUP, '.players');
     assert.equal(await player.locator('.players img').count(), 0);
-    await square(player, 1).click();
+    await square(player, 1).click({ force: true });
+    await see(player, 'Square 1 cannot be played now.', '.remark');
+    await player.keyboard.press('1');
     await see(player, 'Space occupied', '.remark');
 
     await world.server.kill();
@@ -190,7 +192,11 @@ scenario('the machine view steps through what the last key ran', async (world) =
 });
 
 scenario('a program with no board is played as a terminal, over TLS', async (world) => {
-  await world.startServer('--games', join(sourceDir, 'docs/examples'), ...world.makeCertificate());
+  await world.startServer(
+    '--games',
+    join(sourceDir, 'tests/data/eff4b64'),
+    ...world.makeCertificate(),
+  );
   const host = await world.visit();
   await host.getByLabel('Game').selectOption('nim');
   await see(host, 'whoever takes the last one');

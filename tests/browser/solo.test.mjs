@@ -18,6 +18,7 @@ async function startSolo(world, options) {
   await world.startServer();
   const page = await world.visit(world.url, options);
   await press(page, 'Play the LC-2');
+  await press(page, 'Solo');
   await see(page, 'Wins: 0', '.scores');
   return page;
 }

@@ -16,7 +16,7 @@ import {
   sourceDir,
 } from './harness.mjs';
 
-const example = (name) => readFileSync(join(sourceDir, 'docs/examples', name), 'utf8');
+const example = (name) => readFileSync(join(sourceDir, 'tests/data/eff4b64', name), 'utf8');
 
 const PROJECT = {
   'hello.asm': '.ORIG x3000\n.INCLUDE "parts/greet.asm" ; .INCLUDE "not/this.asm"\n.END\n',
@@ -79,6 +79,7 @@ scenario('on a phone, errors, the invite and a game with no board can be read', 
   const [nim, manifest] = [example('nim.asm'), example('nim.game')];
   const mistake = `${' '.repeat(40)}LD R0, A_LABEL_THAT_IS_NOWHERE_IN_THIS_PROGRAM_AT_ALL`;
   await drop(host, { 'nim.asm': `.ORIG x3000\n${mistake}\n.END\n` });
+  await press(host, 'Host It as a Game');
   await expectInView(host.locator('.diagnostics mark'));
   await expectInView(host.locator('.diagnostics p').first());
 

@@ -99,6 +99,7 @@ scenario('the lobby takes a code, keeps Private private, pages, and holds still'
   assert.equal(await rows.count(), 2);
 
   await press(page, 'Play the LC-2');
+  await press(page, 'Solo');
   await page.waitForURL(sitting);
   await see(await world.visit(`${world.url}#/match/`), 'cut short');
 });
@@ -209,6 +210,7 @@ scenario('axe finds nothing on any view, light or dark', async (world) => {
   await expectAccessible(guest, 'a dead end');
   await press(guest, 'Start a Game');
   await press(guest, 'Play the LC-2');
+  await press(guest, 'Solo');
   await guest.getByRole('menuitem', { name: 'Options' }).click();
   await expectAccessible(guest, 'solo, with a menu open');
 });

@@ -19,10 +19,11 @@ async function find(xpath) {
   return `/element/${Object.values(found)[0]}`;
 }
 const click = async (xpath) => command(`${await find(xpath)}/click`, {});
-const type = async (xpath, text) => command(`${await find(xpath)}/value`, { text });
-const press = (label) => click(`//button[.="${label}" and not(@hidden)]`);
+const shown = (xpath) => `${xpath}[not(ancestor-or-self::*[@hidden])]`;
+const type = async (xpath, text) => command(`${await find(shown(xpath))}/value`, { text });
+const press = (label) => click(shown(`//button[.="${label}"]`));
 const see = (text, within = '') => find(`//main${within}[contains(., "${text}")]`);
-const square = (number, mark) => `//button[@aria-label="Square ${number}, ${mark}"]`;
+const square = (number, mark) => `//button[starts-with(@aria-label, "Square ${number}, ${mark}")]`;
 
 async function move(number, mark) {
   await see('Your turn.', '//*[@class="status"]');
@@ -99,5 +100,6 @@ test('it invites with a QR code, and plays the LC-2', async () => {
   await press('Call It Off');
   await press('Lobby');
   await press('Play the LC-2');
+  await press('Solo');
   await see('Wins: 0');
 });

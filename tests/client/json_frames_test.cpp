@@ -30,6 +30,8 @@ void add_value(Message& message, const FieldDescriptor* field, std::mt19937_64& 
                                        : *mirror->MutableMessage(&message, field),
                   random);
     case FieldDescriptor::CPPTYPE_STRING:
+      if (field->is_repeated())
+        return mirror->AddString(&message, field, kTexts[random() % kTexts.size()]);
       return mirror->SetString(&message, field, kTexts[random() % kTexts.size()]);
     case FieldDescriptor::CPPTYPE_BOOL: return mirror->SetBool(&message, field, number % 2 == 1);
     case FieldDescriptor::CPPTYPE_ENUM:

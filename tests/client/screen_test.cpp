@@ -192,12 +192,12 @@ TEST(Squares, PressTheDigitThatTheyShow) {
   using enum lc2::KeyPress::Kind;
   const std::vector<std::string> keypad{"Move 1 | 2", " 7 | 8 | 9", " X | 5 | O", " 1 | 2 | 3"};
   const std::vector<Square> squares = find_squares(keypad, 10, 2);
-  EXPECT_EQ(square_clicked(squares, {kClick, '\0', 11, 4}), '7');
-  EXPECT_EQ(square_clicked(squares, {kClick, '\0', 12, 7}), '5');
+  EXPECT_EQ(square_clicked(squares, {kClick, '\0', 11, 4}), "7");
+  EXPECT_EQ(square_clicked(squares, {kClick, '\0', 12, 7}), "5");
   EXPECT_EQ(square_clicked(squares, {kClick, '\0', 11, 5}), std::nullopt);
-  EXPECT_EQ(square_beyond(squares, std::nullopt, kUp), '5');
-  EXPECT_EQ(square_beyond(squares, '7', kDown), '1');
-  EXPECT_EQ(square_beyond(squares, '7', kLeft), '7');
+  EXPECT_EQ(square_beyond(squares, std::nullopt, kUp), "5");
+  EXPECT_EQ(square_beyond(squares, "7", kDown), "1");
+  EXPECT_EQ(square_beyond(squares, "7", kLeft), "7");
 }
 
 TEST(Links, AreReadAsPeoplePasteThem) {

@@ -48,10 +48,10 @@ TEST(Ultimate, ShowsWhereToPlayAndTheLastMove) {
   Machine machine = new_ultimate_game();
   EXPECT_THAT(type(machine, "1053").display,
               testing::EndsWith("X - Which square? [1-9] 3\n\f"
-                                " .  .  . | .  .  . | 1  2  3   Boards\n"
-                                " .  .  . | .  .  . | 4  5  6   . . 3\n"
+                                " .  .  . | .  .  . | 1  2  3   . . 3\n"
+                                " .  .  . | .  .  . | 4  5  6   . . .\n"
                                 " .  .  . | .  .  . | 7  8  9   . . .\n"
-                                "---------+---------+---------  . . .\n"
+                                "---------+---------+---------\n"
                                 " .  .  . | .  . [X]| .  .  . \n"
                                 " .  .  . | .  .  . | .  .  . \n"
                                 " .  .  . | .  .  . | .  .  . \n"

@@ -29,8 +29,8 @@ class OwnGames : public Programs {
   }
 
   const std::string folder = directory.path("games");
-  const std::string nim = lc2::read_file(TTT_SOURCE_DIR "/docs/examples/nim.asm");
-  const std::string manifest = lc2::read_file(TTT_SOURCE_DIR "/docs/examples/nim.game");
+  const std::string nim = lc2::read_file(TTT_SOURCE_DIR "/tests/data/eff4b64/nim.asm");
+  const std::string manifest = lc2::read_file(TTT_SOURCE_DIR "/tests/data/eff4b64/nim.game");
 };
 
 TEST_F(OwnGames, NimIsListedAndPlayedWhileBrokenOnesAreNamed) {

@@ -139,6 +139,18 @@ TEST_P(InTmux, TheLobbyListsGamesAndPlayersAndTakesAPastedInvite) {
   see("bob (X) resigned");
 }
 
+TEST_P(InTmux, SomeoneWhoWaitsPlaysTheLc2AtUltimateWithOneClickAMove) {
+  tmux({"resize-window", "-x", "40", "-y", "24"});
+  launch("play --game ultimate --server " + address);
+  see("Which board?");
+  type("l");
+  see("LC-2 medium [bot]");
+  EXPECT_THAT(see("they may choose any."), HasSubstr("---------+---------"));
+  click("   4  5  6 | 4  ");
+  see("X - Which square?");
+  EXPECT_THAT(see("Your turn."), AllOf(HasSubstr("  X  "), Not(HasSubstr("choose any"))));
+}
+
 TEST_P(InTmux, AMoveOnAStalledLinkShowsAsPendingAndThenArrives) {
   Cable cable(parse_address(address).port);
   Process& host = start({"ttt", "host", "--clock", "600"}).type("1");

@@ -1,8 +1,8 @@
 // Form feeds divide its input into a program, a file that it may include, and a manifest.
 #include "fuzz/fuzzer.hpp"
+#include "games/game_machine.hpp"
 #include "games/upload.hpp"
 #include "lc2/text.hpp"
-#include "match/game_machine.hpp"
 #include "ttt/protobuf.hpp"
 
 void fuzz(std::string_view input) {

@@ -43,6 +43,8 @@ void Asker::ask() {
   // The bots must not meet its matches, since they would not know which keys it had sent.
   if (frame.has_play()) frame.mutable_play()->mutable_clock()->set_initial_ms(12'345);
   if (frame.has_host()) frame.mutable_host()->set_unlisted(true);
+  // It never plays a game out, so a match against a program must end by the clock.
+  if (frame.has_host()) frame.mutable_host()->mutable_clock()->set_initial_ms(12'345);
   if (frame.has_watch()) frame.mutable_watch()->set_offset(0);
 
   const server::RequestKind row = server::kind_of(frame);
@@ -79,6 +81,7 @@ std::string Asker::text_for(std::string_view field) {
   if (field == "file") return "a.asm";
   if (field == "piece") return ".ORIG x3000\nA GETC\nOUT\nBR A\n.END\n";
   if (field == "game") return dice_.one_in(2) ? "upload/a" : "";
+  if (field == "against") return dice_.one_in(4) ? "upload/a" : "";
   if (field == "search") return dice_.one_in(2) ? "a" : "";
   if (field != "match" || rumours_.matches.empty()) return "";
   if (!rumours_.tallies.empty() && dice_.one_in(4)) return rumours_.tallies.front();

@@ -25,6 +25,10 @@ void Bot::open() {
   } else if (role_ == Role::kHost) {
     request.mutable_host()->set_token(token_);
     if (dice_.one_in(3)) request.mutable_host()->mutable_clock()->set_initial_ms(3000);
+  } else if (role_ == Role::kChallenger) {
+    request.mutable_host()->set_token(token_);
+    request.mutable_host()->set_against("easy");
+    if (dice_.one_in(3)) request.mutable_host()->set_player("easy");
   } else if (role_ == Role::kJoin && !rumours_.invites.empty()) {
     request.mutable_join()->set_token(token_);
     request.mutable_join()->set_invite(rumours_.invites[dice_.below(rumours_.invites.size())]);

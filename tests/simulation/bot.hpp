@@ -50,8 +50,9 @@ void require(bool holds, const char* what_must_hold);
 
 class Bot final : public client::Observer {
  public:
-  // An entrant plays the matches that are made for it, and a scoreboard watches a tally.
-  enum class Role { kPlay, kHost, kJoin, kWatch, kFollow, kEntrant, kScoreboard };
+  // An entrant plays the matches that are made for it, and a scoreboard watches a tally. A
+  // challenger plays a program of the server's.
+  enum class Role { kPlay, kHost, kChallenger, kJoin, kWatch, kFollow, kEntrant, kScoreboard };
 
   static std::string token_of_entrant(v1::Seat seat) {
     return "the token of " + v1::Seat_Name(seat);

@@ -29,7 +29,7 @@ class World {
       : dice_(seed), servers_(dice_, setting, counts), counts_(counts) {
     using enum Bot::Role;
     for (const Bot::Role role :
-         {kHost, kJoin, kJoin, kPlay, kPlay, kPlay, kWatch, kFollow, kScoreboard}) {
+         {kHost, kChallenger, kJoin, kJoin, kPlay, kPlay, kPlay, kWatch, kFollow, kScoreboard}) {
       bots_.emplace_back(role, std::string(16, static_cast<char>('a' + bots_.size())), dice_,
                          rumours_);
     }
@@ -156,11 +156,10 @@ class World {
       v1::ClientFrame frame;
       require(parse_frame(*bytes, frame), "the client writes frames");
       append_frame(wire.to_server, frame);
-      if (!dice_.is_hostile || !dice_.one_in(10)) continue;
+      const bool is_renumbered = planted == Planted::kKeysRenumbered && frame.has_key();
+      if (!dice_.is_hostile || !(is_renumbered || dice_.one_in(10))) continue;
       ++counts_.repeats;
-      if (planted == Planted::kKeysRenumbered && frame.has_key()) {
-        frame.mutable_key()->set_number(frame.key().number() + 1);
-      }
+      if (is_renumbered) frame.mutable_key()->set_number(frame.key().number() + 1);
       append_frame(wire.to_server, frame);
     }
   }
@@ -205,8 +204,13 @@ class World {
     for (const LoggedKey& logged : stored.keys) {
       const v1::Seat seat = model.board().mover() == 'X' ? v1::SEAT_X : v1::SEAT_O;
       const auto sent = evidence.keys_sent.find({seat, ++numbers[seat]});
-      require(sent != evidence.keys_sent.end() && sent->second.contains(logged.key),
-              "no key is applied twice");
+      if (stored.record->is_program(seat)) {
+        require(model.board().is_free(logged.key),
+                "a program's key fits the board that it follows");
+      } else {
+        require(sent != evidence.keys_sent.end() && sent->second.contains(logged.key),
+                "no key is applied twice");
+      }
       display += model.press(logged.key);
     }
     require(display.starts_with(evidence.display), "each shown move survives");
@@ -215,6 +219,8 @@ class World {
     require(!evidence.outcome || (evidence.outcome->result() == outcome.result &&
                                   evidence.outcome->reason() == outcome.reason),
             "each shown outcome survives");
+    require(!stored.record->is_between_programs() || outcome.reason == v1::REASON_PLAYED,
+            "two programs play their match out");
     ++counts_.matches;
     counts_.played_out += outcome.reason == v1::REASON_PLAYED ? 1 : 0;
     counts_.keys += stored.keys.size();

@@ -21,6 +21,11 @@ constexpr bool is_upload(std::string_view game) {
   return game.starts_with(kUploadPrefix);
 }
 
+// Whether the request must follow the pieces of a game, or of a player.
+inline bool needs_upload(const v1::Host& host) {
+  return is_upload(host.game()) || is_upload(host.against());
+}
+
 constexpr v1::Seat opponent_of(v1::Seat seat) {
   return seat == v1::SEAT_X ? v1::SEAT_O : v1::SEAT_X;
 }

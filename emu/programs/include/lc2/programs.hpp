@@ -1,4 +1,4 @@
-// The LC-2 programs that are built in: the trap routines, and the games.
+// The LC-2 programs that are built in: the trap routines, the games and their players.
 #pragma once
 
 #include <map>
@@ -18,8 +18,14 @@ struct BundledGame {
   std::string_view manifest;  // How a server hosts it, in Protobuf text format.
 };
 
+struct BundledPlayer {
+  std::string_view name;  // As in "easy", or "vanish_hard".
+  Program program;
+};
+
 std::span<const Program> system_programs();
 std::span<const BundledGame> bundled_games();
+std::span<const BundledPlayer> bundled_players();
 
 // Routines for anyone to include, by names such as "lib/randombounds.asm".
 const std::map<std::string, std::string>& bundled_library();
@@ -29,6 +35,7 @@ const std::map<std::string, std::string>& bundled_sources();
 
 // The source that a solution to the classic assignment starts from.
 std::string_view starter_source();
+std::string_view starter_player_source();
 
 // Null if there is none of that name.
 const BundledGame* find_bundled_game(std::string_view name);

@@ -67,7 +67,8 @@ class Session {
   // `request` holds a Play, Host, Join, Resume or Watch.
   ChannelId open(v1::ClientFrame request);
   void leave(ChannelId id);
-  // What goes with any Host whose game is "upload/NAME": the program, and then its other files.
+  // What goes with any Host whose game or opponent is "upload/NAME": the program, and then its
+  // other files.
   void set_upload(std::vector<UploadFile> files) { upload_ = std::move(files); }
 
   // The channel's seat holds the keyboard, and its last key has been answered.

@@ -1,4 +1,4 @@
-#include "match/game_machine.hpp"
+#include "games/game_machine.hpp"
 
 #include <algorithm>
 

@@ -1,0 +1,15 @@
+; medium, for vanish: wins if it can, else blocks, else moves at random.
+
+        .ORIG x3000
+
+        .INCLUDE "parts/nine.asm"
+
+MOST_PLIES      .FILL #2
+VANISHING       .FILL xFFFF
+OPENINGS        .FILL b111111111
+
+PICK    JMP   RANDOMBOUNDS
+
+        .INCLUDE "../lib/randombounds.asm"
+
+        .END
