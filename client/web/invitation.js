@@ -47,7 +47,7 @@ export class Invitation {
       onRefused: (refusal) => {
         // A match that cannot be watched, as when it has too many spectators, may still be joined.
         if (/INVITE|GUESSES/.test(refusal.code)) this.#refuse(refusal);
-        else this.#offerSeat('');
+        else this.#offerSeat({ name: '', bot: false });
       },
     });
     this.#form.addEventListener('submit', (event) => {
