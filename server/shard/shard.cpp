@@ -144,7 +144,10 @@ void Shard::tick() {
 void Shard::tidy_items() {
   tidy_at_ = context_.now + std::chrono::minutes(1);
   const Serial now = context_.settings.unix_microseconds();
-  items_in_place_of_store_.remove_if([now](const Item& each) { return each.expires_at <= now; });
+  items_in_place_of_store_.remove_if([&](const Item& each) {
+    const bool is_of_match = each.parent != Id::kNone && !is_actor(each.parent);
+    return each.expires_at <= now || (is_of_match && !lobby_->knows(each.parent));
+  });
   // Retention may have removed some. In a cluster, the sweeps find that out.
   if (context_.settings.has_store && !context_.settings.is_cluster) shared_->read_again();
 }

@@ -56,6 +56,24 @@ TEST_F(SeatedProgram, RepliesAfterAPauseAndItsKeysAreLogged) {
   EXPECT_EQ(steps.steps(2).key(), '5');
 }
 
+TEST_F(SeatedProgram, LeavesAServerWithNoStoreWhenItsMatchDoes) {
+  server.settings.has_store = false;
+  Client& ann = against_upload(starter);
+  const auto programs_kept = [&, match = *parse_id(ann.match())] {
+    std::size_t count = 0;
+    server.shard(kLobbyShard)
+        .outbox()
+        .to_store(ReadItems{ItemsOfParent{match}, [&](const auto& all) { count = all->size(); }});
+    pass(1s);
+    return count;
+  };
+  pass(2min);
+  EXPECT_EQ(programs_kept(), 1);
+  ann.ask("resign {}").hang_up();
+  pass(limits.recent_time + 2min);
+  EXPECT_EQ(programs_kept(), 0);
+}
+
 TEST_F(SeatedProgram, ThinksAgainAfterACrashAndAfterAFailedWrite) {
   Client& ann = host("ann", "against: 'hard'");
   ann.press('1');
