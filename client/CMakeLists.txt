@@ -15,18 +15,20 @@ ttt_add_library(ttt_view . view/match_view.cpp)
 target_link_libraries(ttt_view PUBLIC lc2_support ttt_proto)
 
 # The parts of the command-line client that need no network, apart so that tests can link them.
-ttt_add_library(ttt_cli . cli/asciicast.cpp cli/canvas.cpp cli/display_pane.cpp cli/links.cpp
-                cli/board_accents.cpp cli/menu_page.cpp
-                cli/lobby_memory.cpp cli/output.cpp cli/saved_seats.cpp cli/scene.cpp cli/squares.cpp)
+ttt_add_library(ttt_cli . cli/asciicast.cpp cli/board_accents.cpp cli/canvas.cpp cli/display_pane.cpp
+                cli/event_scene.cpp cli/links.cpp cli/lobby_memory.cpp cli/menu_page.cpp cli/output.cpp
+                cli/saved_seats.cpp cli/scene.cpp cli/squares.cpp cli/table.cpp)
 ttt_add_schemas(ttt_cli cli/saved_seat.proto)
 target_link_libraries(ttt_cli PUBLIC ttt_view)
 ttt_leave_unoptimised(ttt_cli)
 
-ttt_add_program(ttt cli/actions.cpp cli/admin.cpp cli/debug.cpp cli/door.cpp cli/download.cpp
-                cli/filter.cpp cli/input.cpp cli/list.cpp cli/lobby.cpp cli/main.cpp cli/menu.cpp
-                cli/replay.cpp cli/resume.cpp cli/screen.cpp cli/terminal.cpp cli/upload.cpp
-                cli/pickers.cpp cli/pilot.cpp cli/survey.cpp cli/visit.cpp)
-target_link_libraries(ttt PRIVATE lc2_command_line lc2_players lc2_programs lc2_prompt ttt_cli ttt_servers)
+ttt_add_program(ttt cli/actions.cpp cli/admin.cpp cli/codes.cpp cli/conversation.cpp cli/debug.cpp
+                cli/door.cpp cli/download.cpp cli/event_options.cpp cli/event_room.cpp cli/events.cpp
+                cli/filter.cpp cli/identity.cpp cli/input.cpp cli/list.cpp cli/lobby.cpp cli/main.cpp
+                cli/me.cpp cli/menu.cpp cli/options.cpp cli/pickers.cpp cli/pilot.cpp cli/replay.cpp
+                cli/resume.cpp cli/screen.cpp cli/survey.cpp cli/terminal.cpp cli/upload.cpp cli/visit.cpp)
+target_link_libraries(ttt PRIVATE lc2_command_line lc2_players lc2_programs lc2_prompt
+                      nlohmann_json::nlohmann_json ttt_cli ttt_servers OpenSSL::Crypto)
 ttt_leave_unoptimised(ttt)
 
 if(TTT_STATIC)

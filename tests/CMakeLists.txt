@@ -42,12 +42,13 @@ ttt_add_tests(emu
   LINK lc2_duel lc2_grader lc2_programs lc2_rules lc2_shell nlohmann_json::nlohmann_json rapidcheck)
 
 ttt_add_tests(server
-  SOURCES fairness_test.cpp first_move_test.cpp gateway_test.cpp inspector_test.cpp items_test.cpp lobby_test.cpp match_test.cpp net_test.cpp
+  SOURCES events_test.cpp pairing_test.cpp people_test.cpp
+          fairness_test.cpp first_move_test.cpp gateway_test.cpp inspector_test.cpp items_test.cpp lobby_test.cpp match_test.cpp net_test.cpp
           recovery_test.cpp budget_test.cpp cluster_test.cpp postgres_test.cpp programs_test.cpp rig.cpp requests_test.cpp rulings_test.cpp
           shared_store_test.cpp sqlite_file_test.cpp store_test.cpp uploads_test.cpp
   LINK fake_server test_processes server_net server_postgres server_sqlite)
 
-ttt_add_library(simulator . simulation/asker.cpp simulation/bot.cpp simulation/node.cpp simulation/readers.cpp simulation/servers.cpp
+ttt_add_library(simulator . simulation/asker.cpp simulation/bot.cpp simulation/contest.cpp simulation/node.cpp simulation/readers.cpp simulation/servers.cpp
                 simulation/simulation.cpp)
 target_link_libraries(simulator PUBLIC fake_server test_support ttt_client)
 ttt_add_tests(simulation SOURCES simulation_test.cpp LINK simulator)
@@ -56,6 +57,7 @@ include(simulation/plant.cmake)
 ttt_add_tests(planted FOLDER simulation SOURCES planted_test.cpp LINK simulator)
 ttt_plant(planted_tests store/commit_queue.cpp "has_failed_ || stored != left_out.end()" kFailedCommitReported)
 ttt_plant(planted_tests items/actor_runner.cpp "unsaved_.takes_results || saving_" kResultsReadTwice)
+ttt_plant(planted_tests events/event.cpp "entrants && !is_finished()" kLiveGamesForgotten)
 ttt_plant(planted_tests cluster/lease_keeper.cpp "now >= ends_at_.load()" kLeaseIgnored)
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   foreach(target fake_server simulator)
@@ -68,7 +70,7 @@ ttt_add_tests(client SOURCES board_test.cpp json_frames_test.cpp load_test.cpp s
               LINK nlohmann_json::nlohmann_json ttt_cli ttt_load_reports)
 
 ttt_add_tests(end_to_end
-  SOURCES admin_test.cpp chaos_test.cpp cluster_test.cpp crash_test.cpp damage_test.cpp fixture.cpp
+  SOURCES admin_test.cpp chaos_test.cpp cluster_test.cpp crash_test.cpp damage_test.cpp events_test.cpp fixture.cpp
           lc2_test.cpp load_test.cpp network_test.cpp operating_test.cpp own_games_test.cpp play_test.cpp players_test.cpp
           public_test.cpp released_stores_test.cpp terminal_test.cpp tmux_test.cpp web_test.cpp
           scripted_server_test.cpp workbench_test.cpp
@@ -83,7 +85,7 @@ function(ttt_add_browser_tests prefix browser)
                          "TTT_BIN_DIR=${PROJECT_BINARY_DIR}/bin;TTT_BROWSER=${browser}")
   endforeach()
 endfunction()
-set(scenarios away deployed games lists match solo uploads ways workbench)
+set(scenarios away deployed events games lists match solo uploads ways workbench)
 ttt_add_browser_tests(browser chromium channel view ${scenarios})
 
 if(CMAKE_BUILD_TYPE STREQUAL Release)

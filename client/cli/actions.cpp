@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/codes.hpp"
+#include "cli/events.hpp"
+#include "cli/identity.hpp"
 #include "cli/links.hpp"
 #include "cli/upload.hpp"
 #include "lc2/files.hpp"
@@ -16,35 +19,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A visitor types it to come back, so it is a token in itself: 80 bits, in letters not often
-// misread.
-std::string make_resume_code() {
-  constexpr std::string_view kLetters = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-  std::string code;
-  for (const unsigned char bits : client::make_token()) {
-    if (code.size() % 5 == 4) code += '-';
-    code += kLetters[bits % kLetters.size()];
-  }
-  return code;
-}
-
-std::string tidy_resume_code(std::string_view typed) {
-  std::string code;
-  for (const unsigned char each : typed) {
-    if (std::isalnum(each) == 0) continue;
-    const auto letter = static_cast<char>(std::toupper(each));
-    if (code.size() % 5 == 4) code += '-';
-    code += letter == 'O' ? '0' : letter == 'I' || letter == 'L' ? '1' : letter;
-  }
-  if (code.size() != make_resume_code().size()) {
-    throw std::runtime_error("give the code that your seat showed, such as 7K2M-Q9XD-40TB-WN5C");
-  }
-  return code;
-}
-
 SavedSeat new_seat(const Common& common) {
   saved::Seat saved;
-  saved.set_token(common.door ? make_resume_code() : client::make_token());
+  // A visitor types their token to come back.
+  saved.set_token(common.door ? make_code(kGroupsInCode) : client::make_token());
   if (common.door) return SavedSeat(saved);
   saved.set_servers(common.servers_or_default());
   saved.set_tls(common.tls);
@@ -72,6 +50,7 @@ Entry ask_for_seat(const std::string& command, const Arguments& arguments) {
     request.set_token(entry.seat->fields.token());
     request.set_name(lc2::printable(arguments.name));
     request.set_bot(!arguments.player.empty());
+    request.set_me(secret_for_playing(arguments.common));
     if constexpr (requires { request.game(); }) {
       request.set_game(command == "solo" ? command : arguments.game);
       *request.mutable_clock() = parse_clock(arguments.clock);
@@ -123,7 +102,9 @@ std::string middling_player(const Arguments& arguments) {
 
 Entry resume_by_code(const std::string& typed) {
   Entry entry{.seat = SavedSeat(saved::Seat())};
-  entry.seat->fields.set_token(tidy_resume_code(typed));
+  entry.seat->fields.set_token(tidy_code(typed, kGroupsInCode));
+  if (entry.seat->fields.token().empty())
+    throw std::runtime_error("give the code that your seat showed, such as 7K2M-Q9XD-40TB-WN5C");
   entry.request.mutable_resume()->set_token(entry.seat->fields.token());
   return entry;
 }
@@ -151,8 +132,11 @@ bool follow_link(Arguments& arguments) {
   if (!link) return false;
   if (link->code.empty()) throw std::runtime_error("that link is cut short; ask for it again");
   arguments.subject = link->code;
-  if (!arguments.common.door && arguments.common.servers.empty())
-    arguments.common.servers = link->page;
+  if (Common& common = arguments.common; !common.door && common.servers.empty()) {
+    common.servers = link->page;
+    // Its organiser is known only at the address that they dialled to make it.
+    if (is_event_id(link->code)) common = Identity::where_made(link->code, common);
+  }
   return link->is_invite;
 }
 
@@ -180,11 +164,16 @@ v1::Clock parse_clock(const std::string& text) {
 int carry_out(const std::string& command, Arguments arguments) {
   Common& common = arguments.common;
   if (command == "list") return run_list(common, arguments.list);
-  if (command == "games") return run_games(common, arguments.list.json);
+  if (command == "games") return run_games(common, arguments.list);
+  if (command == "me") return run_me(arguments);
 
   v1::Watch watch;
   watch.set_by_invite(follow_link(arguments));
   watch.set_match(lc2::printable(arguments.subject));
+  if (command.starts_with("event "))
+    return run_event(command.substr(command.find(' ') + 1), arguments);
+  if ((command == "join" || command == "watch") && is_event_id(arguments.subject))
+    return run_event(command, arguments);
   if (command == "replay") return run_replay(common, watch, arguments.cast_file);
   if (command == "debug") return run_debug(common, watch, arguments.debugger_commands);
 

@@ -20,6 +20,7 @@ struct Door {
   std::string visitor;  // Their address.
   std::string command;  // How they came, as in "ssh -t play@example.org".
   std::chrono::milliseconds idle_limit;
+  std::string secret;  // New for each visit, unless they have given a code.
 };
 
 struct Common {
@@ -31,6 +32,7 @@ struct Common {
   std::string ca_file;
   bool tls = false;
   bool is_raw = false;
+  bool is_returning = false;  // The server was reached a moment ago, so it is worth waiting for.
   std::uint32_t retry_seconds = 600;
   std::optional<Door> door;
 
@@ -50,6 +52,7 @@ struct Entry {
   std::vector<client::UploadFile> upload;
   std::string upload_note;                          // Which manifest goes with it.
   std::optional<lc2::players::NamedPlayer> player;  // It plays the seat, from this computer.
+  std::string way_back;  // For a match of an event: the command that returns to that event.
 };
 
 // How a visit to a match ended.
@@ -68,6 +71,8 @@ Entry choose_seat(Common& common, const std::string& match, const std::string& s
 
 struct ListOptions {
   bool json = false;
+  bool csv = false;
+  bool mine = false;
   bool live = false;
   bool finished = false;
   std::uint32_t limit = 0;
@@ -81,7 +86,7 @@ v1::MatchList fetch_matches(const Common& common, const v1::List& request, std::
 v1::GameList fetch_games(const Common& common);
 
 int run_list(const Common& common, const ListOptions& options);
-int run_games(const Common& common, bool as_json);
+int run_games(const Common& common, const ListOptions& options);
 int run_replay(const Common& common, const v1::Watch& match, const std::string& cast_file);
 int run_debug(const Common& common, const v1::Watch& watch,
               const std::vector<std::string>& first_commands);

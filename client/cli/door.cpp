@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "cli/actions.hpp"
+#include "cli/codes.hpp"
 #include "cli/menu.hpp"
 #include "cli/output.hpp"
 #include "lc2/text.hpp"
@@ -31,6 +32,10 @@ constexpr auto kOffers = std::to_array<Offer>({{"play"},
                                                {"solo"},
                                                {"list"},
                                                {"games"},
+                                               {"me"},
+                                               {"event list"},
+                                               {"event join", Offer::Subject::kRequired},
+                                               {"event watch", Offer::Subject::kRequired},
                                                {"watch", Offer::Subject::kOptional},
                                                {"join", Offer::Subject::kRequired},
                                                {"replay", Offer::Subject::kRequired},
@@ -66,6 +71,31 @@ bool is_offered(const std::string& command, const std::string& subject) {
          subject.empty() == (offer->subject == Offer::Subject::kNone);
 }
 
+// What a visitor typed, which is [use CODE] [COMMAND [SUBJECT]].
+struct Wish {
+  std::string code;
+  std::string command;
+  std::string subject;
+};
+
+Wish parse_wish(const std::string& line) {
+  Wish wish;
+  std::istringstream words(line);
+  const auto next_word = [&] {
+    std::string word;
+    words >> word;
+    return lc2::to_lower(word);
+  };
+  wish.command = next_word();
+  if (wish.command == "use" && words >> wish.code) {
+    wish.command = next_word();
+    if (wish.command.empty() && !is_interactive()) wish.command = "me";
+  }
+  if (wish.command == "event") wish.command += ' ' + next_word();
+  std::getline(words >> std::ws, wish.subject, '\0');
+  return wish;
+}
+
 // Every visitor has the same user name, so it cannot stand for theirs. Nothing, after Ctrl-C.
 std::optional<std::string> ask_for_name(const Common& common) {
   constexpr std::size_t kUsualLongestName = 32;
@@ -81,7 +111,7 @@ std::optional<std::string> ask_for_name(const Common& common) {
 }
 
 int serve(const std::string& command, Arguments arguments) {
-  if (is_interactive() && (command == "play" || command == "host" || command == "join")) {
+  if (is_interactive() && (command == "play" || command == "host" || command.ends_with("join"))) {
     const std::optional<std::string> name = ask_for_name(arguments.common);
     if (!name) return kExitInterrupted;
     arguments.name = *name;
@@ -109,16 +139,20 @@ int run_door(const Common& common, const std::string& public_name,
   std::signal(SIGQUIT, SIG_IGN);
 
   const std::string line = variable("SSH_ORIGINAL_COMMAND");
-  std::istringstream words(line);
-  std::string command;
-  std::getline(words >> command >> std::ws, arguments.subject, '\0');
-  command = lc2::to_lower(command);
-  if (command.empty() && is_interactive()) return run_lobby(arguments, false);
-  if (line.size() <= kLongestCommand && is_offered(command, arguments.subject))
-    return serve(command, arguments);
+  const Wish wish = parse_wish(line);
+  arguments.subject = wish.subject;
+  const bool wants_lobby = wish.command.empty() && is_interactive();
+  if (line.size() <= kLongestCommand && (wants_lobby || is_offered(wish.command, wish.subject))) {
+    arguments.common.door->secret = wish.code.empty()
+                                        ? make_code(kGroupsInSecret)
+                                        : secret_from_code(arguments.common, wish.code);
+    return wants_lobby ? run_lobby(arguments, false) : serve(wish.command, arguments);
+  }
   note(
       fmt::format("run {} alone for the lobby, or with one of: play, host, join CODE, solo, watch "
-                  "[MATCH], replay MATCH, resume CODE, list, games",
+                  "[MATCH], replay MATCH, resume CODE, list, games, event join ID, event watch ID, "
+                  "event list, me, "
+                  "use CODE [COMMAND]",
                   arguments.common.door->command));
   return 2;
 }

@@ -10,6 +10,7 @@ namespace ttt::cli {
 namespace {
 
 constexpr std::size_t kInviteSize = 6;
+constexpr std::size_t kEventIdSize = 13;
 
 std::string without_spacing(std::string_view text) {
   std::string letters(text);
@@ -42,18 +43,19 @@ std::optional<Link> parse_command(std::string_view text) {
 
 }  // namespace
 
-std::optional<Link> parse_link(std::string_view text) {
+std::optional<Link> parse_link(std::string_view text, LinkKind kind) {
   const auto is_plain = [](unsigned char each) { return std::isalnum(each) != 0; };
   const std::string lower = lc2::to_lower(text);
-  for (const std::string_view route : {"#/join/", "#/match/", "#/watch/"}) {
+  for (const std::string_view route :
+       {"#/join/", "#/match/", "#/watch/", "#/event/", "#/wall/", "#/me/"}) {
     const std::size_t at = lower.find(route);
-    if (at == std::string::npos) continue;
+    if (at == std::string::npos || (route == "#/me/") != (kind == LinkKind::kHandover)) continue;
     const std::size_t scheme = std::min(lower.find("http://"), lower.find("https://"));
     const std::size_t start = scheme < at ? scheme : std::min(text.find_first_not_of(" <(\"'"), at);
     const std::string_view rest = text.substr(at + route.size());
     return Link{(scheme < at ? "" : "http://") + std::string(text.substr(start, at - start)),
                 {rest.begin(), std::ranges::find_if_not(rest, is_plain)},
-                route == "#/join/"};
+                route == "#/join/" || route == "#/event/"};
   }
   return std::nullopt;
 }
@@ -64,6 +66,10 @@ std::optional<Link> parse_pasted(std::string_view text) {
   const std::string code = without_spacing(text);
   if (code.size() != kInviteSize || !is_code(code)) return std::nullopt;
   return Link{.code = code, .is_invite = true};
+}
+
+bool is_event_id(std::string_view text) {
+  return without_spacing(text).size() == kEventIdSize && is_code(without_spacing(text));
 }
 
 bool looks_pasted(std::string_view bytes) {

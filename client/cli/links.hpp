@@ -10,12 +10,17 @@ namespace ttt::cli {
 struct Link {
   std::string page;  // Its URL, which is also the way to the server.
   std::string code;
-  bool is_invite;
+  bool is_invite;          // It asks its reader to play, and not only to watch.
   bool needs_tls = false;  // A command says so with a flag.
 };
 
-// Nothing, if it is no link to a match. Brackets, quotes and closing punctuation are dropped.
-std::optional<Link> parse_link(std::string_view text);
+enum class LinkKind { kMatchOrEvent, kHandover };
+
+// Nothing, if it is no link of that kind. Brackets, quotes and closing punctuation are dropped.
+std::optional<Link> parse_link(std::string_view text, LinkKind kind = LinkKind::kMatchOrEvent);
+
+// An event's ID has one letter more than a match's.
+bool is_event_id(std::string_view text);
 
 // A link, a command to join or watch, or an invite alone. `page` is empty if it names no server.
 std::optional<Link> parse_pasted(std::string_view text);

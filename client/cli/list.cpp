@@ -1,13 +1,12 @@
 // `ttt list`: live matches, then the latest finished ones. `ttt games`: what can be played.
-#include <unistd.h>
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
+#include "cli/conversation.hpp"
+#include "cli/identity.hpp"
 #include "cli/output.hpp"
-#include "cli/visit.hpp"
-#include "lc2/files.hpp"
+#include "cli/table.hpp"
 #include "lc2/text.hpp"
 #include "ttt/json.hpp"
 #include "ttt/names.hpp"
@@ -87,29 +86,6 @@ v1::MatchList fetch(const Common& common, const ListOptions& options, bool finis
   return list;
 }
 
-using Row = std::vector<std::string>;
-
-std::string or_dash(const std::string& text) {
-  return text.empty() ? "-" : lc2::printable(text);
-}
-
-std::string to_table(const std::vector<Row>& rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const Row& row : rows) {
-    for (std::size_t at = 0; at < row.size(); ++at) {
-      widths[at] = std::max(widths[at], columns_of(row[at]));
-    }
-  }
-  std::string table;
-  for (const Row& row : rows) {
-    for (std::size_t at = 0; at + 1 < row.size(); ++at) {
-      table += fmt::format("{:<{}}  ", row[at], widths[at]);
-    }
-    table += row.back() + '\n';
-  }
-  return table;
-}
-
 // "X (quit)" would read as if X had.
 std::string describe_result(const v1::Outcome& outcome) {
   const bool has_winner = outcome.result() == v1::RESULT_X || outcome.result() == v1::RESULT_O;
@@ -119,34 +95,113 @@ std::string describe_result(const v1::Outcome& outcome) {
       outcome.reason() == v1::REASON_CLOCK ? "ran out of time" : name_of(outcome.reason()));
 }
 
-std::string name_in_table(const std::string& name, bool is_bot) {
-  return is_bot ? view::labelled(name, is_bot) : or_dash(name);
+std::string name_in_table(const std::string& name, bool is_bot, const std::string& tag = "") {
+  const std::string label = is_bot || !tag.empty() ? view::labelled(name, is_bot) : name;
+  return tag.empty() ? label : label + " #" + tag;
 }
 
 std::string result_in_table(const v1::MatchSummary& match) {
-  if (match.has_invite()) return "open: ttt join " + lc2::printable(match.invite());
-  return match.has_outcome() ? describe_result(match.outcome()) : "-";
+  if (match.has_invite()) return "open: ttt join " + match.invite();
+  return match.has_outcome() ? describe_result(match.outcome()) : "";
 }
 
-std::string to_table(const v1::MatchList& list) {
-  std::vector<Row> rows{{"MATCH", "GAME", "STATE", "X", "O", "WATCHING", "AGE", "RESULT"}};
+Table table_of(const v1::MatchList& list) {
+  Table table{{"MATCH", "GAME", "STATE", "X", "O", "WATCHING", "AGE", "RESULT"}};
   for (const v1::MatchSummary& match : list.matches()) {
-    rows.push_back({or_dash(match.match()), or_dash(match.game()), name_of(match.phase()),
-                    name_in_table(match.x_name(), match.x_bot()),
-                    name_in_table(match.o_name(), match.o_bot()),
-                    std::to_string(match.spectators()), age_of(match.created_unix_ms()),
-                    result_in_table(match)});
+    table.push_back({match.match(), match.game(), name_of(match.phase()),
+                     name_in_table(match.x_name(), match.x_bot()),
+                     name_in_table(match.o_name(), match.o_bot()), match.spectators(),
+                     age_of(match.created_unix_ms()), result_in_table(match)});
   }
-  return to_table(rows);
+  return table;
 }
 
-std::string to_table(const v1::GameList& list) {
-  std::vector<Row> rows{{"GAME", "SEATS", "DESCRIPTION"}};
-  for (const v1::GameSummary& game : list.games()) {
-    rows.push_back(
-        {or_dash(game.name()), std::to_string(game.seats()), or_dash(game.description())});
+std::string own_result(const v1::MatchSummary& match) {
+  if (!match.has_outcome()) return name_of(match.phase());
+  const v1::Result result = match.outcome().result();
+  if (result == v1::RESULT_NONE) return "no result";
+  if (result == v1::RESULT_DRAW) return "drawn";
+  return result == win_for(match.own_seat()) ? "won" : "lost";
+}
+
+Table table_of_own(const v1::MatchList& list) {
+  Table table{{"MATCH", "GAME", "YOU", "OPPONENT", "AGE", "RESULT"}};
+  for (const v1::MatchSummary& match : list.matches()) {
+    table.push_back({match.match(), match.game(), std::string(name_of(match.own_seat())),
+                     match.own_seat() == v1::SEAT_X
+                         ? name_in_table(match.o_name(), match.o_bot(), match.o_tag())
+                         : name_in_table(match.x_name(), match.x_bot(), match.x_tag()),
+                     age_of(match.created_unix_ms()), own_result(match)});
   }
-  return to_table(rows);
+  return table;
+}
+
+Table sheet_of(const v1::MatchList& list) {
+  Table table{{"match", "game", "state", "created", "x_name", "x_tag", "o_name", "o_tag", "result",
+               "reason", "event", "own_seat"}};
+  for (const v1::MatchSummary& match : list.matches()) {
+    const bool is_over = match.has_outcome();
+    table.push_back({match.match(), match.game(), name_of(match.phase()),
+                     time_of(match.created_unix_ms()), match.x_name(), match.x_tag(),
+                     match.o_name(), match.o_tag(),
+                     std::string(is_over ? name_of(match.outcome().result()) : ""),
+                     is_over ? name_of(match.outcome().reason()) : "", match.event(),
+                     std::string(match.has_own_seat() ? name_of(match.own_seat()) : "")});
+  }
+  return table;
+}
+
+v1::MatchList fetch_public(const Common& common, const ListOptions& options) {
+  v1::MatchList list = fetch(common, options, options.finished);
+  if (options.live || options.finished) return list;
+  v1::MatchList finished = fetch(common, options, true);
+  for (v1::MatchSummary& match : *finished.mutable_matches()) {
+    // One that ended between the two requests is in both.
+    const auto twin =
+        std::ranges::find(*list.mutable_matches(), match.match(), &v1::MatchSummary::match);
+    *(twin != list.mutable_matches()->end() ? &*twin : list.add_matches()) = std::move(match);
+  }
+  return list;
+}
+
+bool is_wanted(const v1::MatchSummary& match, const ListOptions& options) {
+  const std::string names = lc2::to_lower(match.x_name() + '\n' + match.o_name());
+  return !(match.has_outcome() ? options.live : options.finished) &&
+         (options.game.empty() || options.game == match.game()) &&
+         names.find(lc2::to_lower(options.search)) != std::string::npos;
+}
+
+v1::MatchList fetch_own(const Common& common, const ListOptions& options) {
+  v1::MatchList list;
+  v1::ClientFrame frame;
+  v1::ListMine& request = *frame.mutable_list_mine();
+  request.set_me(Identity(common).secret());
+  if (request.me().empty()) return list;
+  Conversation server(common);
+  const std::uint32_t limit = options.limit > 0 ? options.limit : kUsualLive;
+  list.set_next_page_token(options.page_token);
+  do {
+    request.set_page_token(list.next_page_token());
+    request.set_page_size(limit - list.matches_size());
+    const v1::MatchList page = server.ask(frame).match_list();
+    for (const v1::MatchSummary& match : page.matches()) {
+      if (is_wanted(match, options)) *list.add_matches() = match;
+    }
+    list.set_next_page_token(page.next_page_token());
+  } while (!list.next_page_token().empty() && std::cmp_less(list.matches_size(), limit));
+  if (!list.next_page_token().empty() && !options.json)
+    note("there are more: add --page " + list.next_page_token());
+  return list;
+}
+
+std::string why_empty(const ListOptions& options) {
+  const bool is_narrowed = !options.search.empty() || !options.game.empty();
+  if (options.mine) {
+    return is_narrowed || options.live || options.finished ? "no match of yours fits that"
+                                                           : "you have no matches at this address";
+  }
+  return is_narrowed ? "no public match fits that"
+                     : "there are no public matches; start one with 'ttt play' or 'ttt host'";
 }
 
 }  // namespace
@@ -164,29 +219,29 @@ v1::GameList fetch_games(const Common& common) {
 }
 
 int run_list(const Common& common, const ListOptions& options) {
-  v1::MatchList list = fetch(common, options, options.finished);
-  if (!options.live && !options.finished) {
-    v1::MatchList finished = fetch(common, options, true);
-    for (v1::MatchSummary& match : *finished.mutable_matches()) {
-      // One that ended between the two requests is in both.
-      const auto twin =
-          std::ranges::find(*list.mutable_matches(), match.match(), &v1::MatchSummary::match);
-      *(twin != list.mutable_matches()->end() ? &*twin : list.add_matches()) = std::move(match);
-    }
-  }
-  if (list.matches().empty() && !options.json) {
-    note(options.search.empty() && options.game.empty()
-             ? "there are no public matches; start one with 'ttt play' or 'ttt host'"
-             : "no public match fits that");
+  const v1::MatchList list =
+      options.mine ? fetch_own(common, options) : fetch_public(common, options);
+  if (options.json) {
+    print_result(to_json(list) + '\n');
+  } else if (options.csv) {
+    print_result(to_csv(sheet_of(list)));
+  } else if (list.matches().empty()) {
+    note(why_empty(options));
   } else {
-    lc2::write_all(STDOUT_FILENO, options.json ? to_json(list) + '\n' : to_table(list), "the list");
+    print_result(to_columns(options.mine ? table_of_own(list) : table_of(list)));
   }
   return 0;
 }
 
-int run_games(const Common& common, bool as_json) {
+int run_games(const Common& common, const ListOptions& options) {
   const v1::GameList list = fetch_games(common);
-  lc2::write_all(STDOUT_FILENO, as_json ? to_json(list) + '\n' : to_table(list), "the list");
+  Table table{{"GAME", "SEATS", "DESCRIPTION"}};
+  if (options.csv) table = {{"game", "seats", "description"}};
+  for (const v1::GameSummary& game : list.games())
+    table.push_back({game.name(), game.seats(), game.description()});
+  print_result(options.json  ? to_json(list) + '\n'
+               : options.csv ? to_csv(table)
+                             : to_columns(table));
   return 0;
 }
 

@@ -1,6 +1,7 @@
 // `ttt` with no command: a menu of the other commands, which comes back after each.
 #include <algorithm>
 #include <array>
+#include <sstream>
 
 #include <fmt/format.h>
 
@@ -107,7 +108,9 @@ class Lobby {
                                {'i', "Invite a friend"},
                                {'j', "Join a friend", "The invite or its link"},
                                {'l', "Play the LC-2"},
-                               {'w', "Watch, or see who is waiting"}});
+                               {'w', "Watch, or see who is waiting"},
+                               {'e', "Events"},
+                               {'m', "Me"}});
     if (arguments_.common.door)
       items.push_back({'r', "Go back to a match", "The code that your seat showed"});
     add_seats(items, live_seats_, seats_.size());
@@ -130,6 +133,8 @@ class Lobby {
       case 'i': return go("host", arguments_);
       case 'l': return choose_opponent();
       case 'w': return choose_match();
+      case 'e': return choose_event();
+      case 'm': return show_me();
       case 'n': return set_name(choice.text);
       case 's': return change_server(choice.text);
       case 'g': return choose_game();
@@ -196,6 +201,20 @@ class Lobby {
     arguments.game = match->game();
     arguments.clock = format_clock(match->clock());
     go("play", std::move(arguments));
+  }
+
+  void choose_event() {
+    if (const std::optional<v1::Event> event = pick_event(*menu_, arguments_.common))
+      go(event->phase() == v1::PHASE_FINISHED ? "event watch" : "event join",
+         about(event->event()));
+  }
+
+  void show_me() {
+    MenuPage page{.title = "Me", .items = {{'q', "Back"}}};
+    std::istringstream lines(describe_me(arguments_.common));
+    for (std::string line; std::getline(lines, line);) page.copyable.push_back(line);
+    if (page.copyable.empty()) page.notice = "The server will remember you once you have played.";
+    menu_->choose(std::move(page));
   }
 
   bool is_on_own_server(const Link& link) const {

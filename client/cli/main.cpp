@@ -3,16 +3,13 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include <cmath>
 #include <filesystem>
 
 #include <fmt/ranges.h>
 
-#include "cli/actions.hpp"
-#include "lc2/command_line.hpp"
+#include "cli/options.hpp"
 #include "lc2/program_file.hpp"
 #include "lc2/times.hpp"
-#include "ttt/client/servers.hpp"
 
 namespace ttt::cli {
 namespace {
@@ -38,53 +35,6 @@ std::string user_name() {
   return (name.empty() && account != nullptr ? account->pw_name : name).substr(0, 32);
 }
 
-// Keeps a request within a frame, so that the server can say what is wrong with it.
-CLI::Validator short_text() {
-  return lc2::parsed_by([](const std::string& text) {
-    if (text.size() > 200) throw std::invalid_argument("it is far too long");
-  });
-}
-
-CLI::Validator not_empty() {
-  return lc2::parsed_by([](const std::string& text) {
-    if (text.empty()) throw std::invalid_argument("it is empty");
-  });
-}
-
-CLI::Validator identifier() {
-  return short_text() & lc2::parsed_by([](const std::string& text) {
-           if (text.empty() || text != lc2::printable(text)) {
-             throw std::invalid_argument("it is empty or not text");
-           }
-         });
-}
-
-void add_common(CLI::App& app, Arguments& arguments) {
-  Common& common = arguments.common;
-  app.add_option("--server", common.servers,
-                 "The first of these, or of pages' URLs, that answers; else TTT_SERVER, else "
-                 "127.0.0.1:7306")
-      ->type_name("HOST[:PORT],...")
-      ->check(lc2::parsed_by([](const std::string& text) { return client::dialer_for(text); }));
-  app.add_option("--name", arguments.name, "What others see; by default your user name")
-      ->type_name("NAME")
-      ->check(short_text());
-  app.add_flag("--tls", common.tls, "Connect with TLS, and check the server's certificate");
-  app.add_option("--ca", common.ca_file, "Check it against this PEM file; implies --tls")
-      ->type_name("FILE");
-  const auto parse_wait = [](const std::string& text) {
-    return lc2::parse_time(text, 0s, 12 * 24h);
-  };
-  app.add_option_function<std::string>(
-         "--retry-for",
-         [&, parse_wait](const std::string& text) {
-           common.retry_seconds = static_cast<std::uint32_t>(std::ceil(parse_wait(text).count()));
-         },
-         "How long to try reconnecting; by default 600")
-      ->type_name("SECONDS")
-      ->check(lc2::parsed_by(parse_wait));
-}
-
 void add_commands(CLI::App& app, Arguments& arguments) {
   const auto command = [&](const char* name, const char* help, const std::string& examples) {
     return app.add_subcommand(name, help)->footer("Examples:\n" + examples);
@@ -95,15 +45,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App* host = command(
       "host", "Take seat X and print an invite",
       "  ttt host --private --clock 60+2\n  ttt host --program mine.asm\n  echo 1 2 7 | ttt host");
-  for (CLI::App* each : {play, host}) {
-    each->add_option("--game", arguments.game, "One of those in 'ttt games'; by default classic")
-        ->type_name("NAME")
-        ->check(identifier());
-    each->add_option("--clock", arguments.clock,
-                     "Seconds for each player, plus an increment a move")
-        ->type_name("60+2")
-        ->check(lc2::parsed_by(parse_clock));
-  }
+  for (CLI::App* each : {play, host}) add_game_and_clock(*each, arguments);
   CLI::App* solo = command("solo", "Play the LC-2 at classic, with menus and cheating",
                            "  ttt solo\n  echo p 5 q | ttt solo");
   for (CLI::App* each : {host, solo}) {
@@ -153,7 +95,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   list->add_option("--game", arguments.list.game, "Only of this game")
       ->type_name("NAME")
       ->check(identifier());
-  list->add_flag("--json", arguments.list.json, "Print the protocol's MatchList as JSON");
+  list->add_flag("--mine", arguments.list.mine, "Your own matches instead, private ones too");
+  add_formats(*list, arguments, "Print the protocol's MatchList as JSON");
   CLI::Option* live = list->add_flag("--live", arguments.list.live, "Only live matches");
   list->add_flag("--finished", arguments.list.finished, "Only finished matches")->excludes(live);
   list->add_option(
@@ -166,8 +109,9 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->type_name("TOKEN")
       ->check(identifier());
 
-  command("games", "List the games that --game can name", "  ttt games\n  ttt games --json")
-      ->add_flag("--json", arguments.list.json, "Print the protocol's GameList as JSON");
+  add_formats(
+      *command("games", "List the games that --game can name", "  ttt games\n  ttt games --json"),
+      arguments, "Print the protocol's GameList as JSON");
 
   CLI::App* resume = command("resume", "Take back a seat that you left",
                              "  ttt resume\n  ttt resume 3k9d0w2xq7ma --seat O");
@@ -202,25 +146,9 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   for (CLI::App* each : app.get_subcommands({})) add_common(*each, arguments);
 }
 
-CLI::Validator player_for_server() {
-  using lc2::players::NamedPlayer;
-  return lc2::parsed_by([](const std::string& text) {
-    if (text.empty() || NamedPlayer::kind_of(text) == NamedPlayer::Kind::kCommand)
-      throw std::invalid_argument(
-          "a server runs only easy, medium, hard or an LC-2 program; "
-          "a command can play with --player");
-  });
-}
-
 void add_players(CLI::App& app, Arguments& arguments) {
-  for (const char* name : {"play", "host", "join", "resume"}) {
-    app.get_subcommand(name)
-        ->add_option(
-            "--player", arguments.player,
-            "It plays your seat, as a bot: easy, medium, hard, an LC-2 program or exec:COMMAND")
-        ->type_name("PLAYER")
-        ->check(not_empty());
-  }
+  for (const char* name : {"play", "host", "join", "resume"})
+    add_player(*app.get_subcommand(name), arguments);
   CLI::App& play = *app.get_subcommand("play");
   CLI::Option* against =
       play.add_option("--against", arguments.against,
@@ -273,8 +201,8 @@ void add_operating(CLI::App& app, Arguments& arguments, Operating& operating) {
     each->add_option(subject, arguments.subject)->required()->check(identifier());
     return each;
   };
-  command("end", "MATCH", "End a match with no result, and tell its viewers why");
-  command("hide", "MATCH", "Take a match out of lists, and blank its names");
+  command("end", "MATCH", "End a match with no result, or an event, and tell its viewers");
+  command("hide", "MATCH", "Take a match or an event out of lists, and blank its names");
   command("ban", "CIDR", "Close and refuse the connections of an address or network")
       ->add_option("--for", operating.ban_time, "Only this long, such as 10m or 7d")
       ->type_name("TIME")
@@ -320,6 +248,8 @@ Examples:
   ttt watch)");
   add_commands(app, arguments);
   add_players(app, arguments);
+  add_me(app, arguments);
+  add_event(app, arguments);
   Operating operating;
   add_operating(app, arguments, operating);
   if (const auto exit_code = lc2::parse_command_line(app, argc, argv)) return *exit_code;
@@ -332,6 +262,8 @@ Examples:
   const CLI::App& command = *app.get_subcommands().front();
   if (command.get_name() == "ssh-door")
     return run_door(common, operating.door_name, parse_idle_time(operating.door_idle_time));
+  if (command.get_name() == "event")
+    return carry_out("event " + command.get_subcommands().front()->get_name(), arguments);
   if (command.get_name() != "admin") return carry_out(command.get_name(), arguments);
   return run_admin(operating.socket,
                    {command.get_subcommands().front()->get_name(),

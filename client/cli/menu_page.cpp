@@ -19,6 +19,7 @@ Canvas footer_of(const MenuPage& page, const Look& look) {
     footer.add_hints(std::to_array<std::string>({"Ctrl-U clears", "Enter when done"}));
     return footer;
   }
+  for (const std::string& line : page.copyable) footer.add_copyable(line);
   if (!page.notice.empty()) {
     footer.add_text(page.notice, kWarning);
   } else if (!std::ranges::all_of(page.items, &std::string::empty, &MenuItem::detail)) {

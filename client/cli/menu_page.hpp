@@ -30,6 +30,7 @@ struct MenuPage {
   std::size_t selected = 0;
   std::string notice;
   std::optional<Question> question;
+  std::vector<std::string> copyable;  // Lines below the items, which wrap instead of being cut.
 };
 
 struct DrawnMenu {

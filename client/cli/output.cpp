@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include "lc2/files.hpp"
@@ -17,6 +18,10 @@ void print_display(std::string_view display) {
   static const bool is_terminal = isatty(STDOUT_FILENO) != 0;
   lc2::write_all(STDOUT_FILENO, is_terminal ? lc2::display_for_terminal(display) : display,
                  "the display");
+}
+
+void print_result(std::string_view text) {
+  lc2::write_all(STDOUT_FILENO, text, "the result");
 }
 
 void note(std::string_view text) {
@@ -53,6 +58,10 @@ std::string age_of(std::int64_t created_unix_ms) {
   if (age >= 2h) return fmt::format("{}h", age / 1h);
   return age >= 2min ? fmt::format("{}m", age / 1min)
                      : fmt::format("{}s", std::max<std::int64_t>(age / 1s, 0));
+}
+
+std::string time_of(std::int64_t unix_ms) {
+  return fmt::format("{:%FT%TZ}", fmt::gmtime(unix_ms / 1000));
 }
 
 std::string format_clock(const v1::Clock& clock) {

@@ -4,8 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "cli/event_scene.hpp"
+#include "cli/events.hpp"
 #include "cli/output.hpp"
 #include "lc2/text.hpp"
+#include "ttt/names.hpp"
 #include "view/match_view.hpp"
 
 namespace ttt::cli {
@@ -125,6 +128,24 @@ std::optional<Opponent> pick_opponent(Menu& menu, const Common& common,
   const std::optional<Menu::Choice> choice = menu.choose(std::move(page));
   if (!choice || choice->key == kBack || choice->is_paste) return std::nullopt;
   return opponents.at(choice->place);
+}
+
+std::optional<v1::Event> pick_event(Menu& menu, const Common& common) {
+  const v1::EventList list = fetch_events(common);
+  MenuPage page{.title = "Enter an event"};
+  for (const v1::Event& event : list.events()) {
+    page.items.push_back(
+        {.key = key_for(page.items.size()),
+         .label = fmt::format("{:<8}  {}", name_of(event.phase()), title_of(event)),
+         .starts_group = page.items.empty(),
+         .detail = fmt::format("{}, {} entered", terms_of(event), event.entrants())});
+  }
+  if (page.items.empty())
+    page.notice = "There is no public event. The page and 'ttt event create' can make one.";
+  page.items.push_back({.key = kBack, .label = "Back", .starts_group = true});
+  const std::optional<Menu::Choice> choice = menu.choose(std::move(page));
+  if (!choice || choice->is_paste || choice->key == kBack) return std::nullopt;
+  return list.events(static_cast<int>(choice->place));
 }
 
 std::optional<v1::MatchSummary> pick_match(Menu& menu, const Common& common) {

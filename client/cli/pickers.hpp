@@ -1,4 +1,4 @@
-// The lobby's lists, of a server's games and of its live matches. Each throws if it cannot be had.
+// The lobby's lists, of a server's games, live matches and events. Each throws if it cannot be had.
 #pragma once
 
 #include "cli/actions.hpp"
@@ -15,6 +15,8 @@ struct Opponent {
 std::optional<std::string> pick_game(Menu& menu, const Common& common, const std::string& present);
 
 std::optional<Opponent> pick_opponent(Menu& menu, const Common& common, const std::string& present);
+
+std::optional<v1::Event> pick_event(Menu& menu, const Common& common);
 
 // An empty summary stands for one match after another.
 std::optional<v1::MatchSummary> pick_match(Menu& menu, const Common& common);

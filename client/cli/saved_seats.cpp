@@ -46,6 +46,14 @@ std::string unknown_lines_in(const std::string& text) {
 
 }  // namespace
 
+void write_privately(const fs::path& file, std::string_view text) {
+  const mode_t usual = umask(077);
+  std::error_code reported_by_the_write;
+  create_directories(file.parent_path(), reported_by_the_write);
+  lc2::write_file(file, text);
+  umask(usual);
+}
+
 SavedSeat::SavedSeat(const fs::path& state_directory, saved::Seat contents)
     : fields(std::move(contents)),
       file_(state_directory / "seats" /
@@ -91,11 +99,7 @@ void SavedSeat::save() const {
   if (file_.empty()) return;
   std::string text;
   if (!TextFormat::PrintToString(fields, &text)) throw std::runtime_error("cannot save the seat");
-  const mode_t usual = umask(077);
-  std::error_code reported_by_the_write;
-  create_directories(file_.parent_path(), reported_by_the_write);
-  lc2::write_file(file_, text + unknown_lines_);
-  umask(usual);
+  write_privately(file_, text + unknown_lines_);
 }
 
 void SavedSeat::remove() const {

@@ -9,6 +9,9 @@
 
 namespace ttt::cli {
 
+// Only this user can read the file, and any folder that is made for it.
+void write_privately(const std::filesystem::path& file, std::string_view text);
+
 class SavedSeat {
  public:
   // Makes up a file name. Nothing is written until `save`.

@@ -74,9 +74,10 @@ class Painter {
       longer.add_copyable(command);
       if (is_waiting() && canvas_.rows() + longer.rows() < look_.rows) footer = longer;
     }
-    if (scene_.is_new && !scene_.rules.empty()) {
+    for (const std::string& extra : {scene_.rivalry, scene_.is_new ? scene_.rules : ""}) {
+      if (extra.empty()) continue;
       Canvas longer = footer;
-      longer.add_text(scene_.rules, "");
+      longer.add_text(extra, "");
       if (canvas_.rows() + kRowsForABoard + longer.rows() < look_.rows) footer = longer;
     }
     footer.add_hints(scene_.keys);
@@ -145,9 +146,10 @@ class Painter {
     const std::string_view you = who->is_you ? " (you)" : "";
     const std::size_t room =
         std::max(look_.columns, kStartColumns + kClockColumns + 8) - kStartColumns - kClockColumns;
-    const std::string name = fmt::format(
-        "{:<{}}", view::labelled(player.name(), player.bot(), room - you.size()).append(you),
-        std::min(room, kUsualNameColumns));
+    std::string name = view::labelled(player.name(), player.bot(), room - you.size()).append(you);
+    const std::string tag = " #" + lc2::printable(player.tag());
+    if (player.has_tag() && columns_of(name + tag) <= room) name += tag;
+    name = fmt::format("{:<{}}", name, std::min(room, kUsualNameColumns));
     std::string line = start + name;
     if (!who->clock.empty())
       line += "  " + (who->is_short_of_time ? styled(who->clock, kWarning) : who->clock);

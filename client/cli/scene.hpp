@@ -29,6 +29,7 @@ struct Scene {
   const BoardReader* board = nullptr;  // If the game's manifest has one.
   std::string rules;                   // They show as help, and also in the match if it is new.
   bool is_new = false;
+  std::string rivalry;  // It shows if there is room.
 };
 
 // Also gives where it has drawn the squares.

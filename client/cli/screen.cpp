@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/identity.hpp"
 #include "cli/output.hpp"
 #include "cli/scene.hpp"
 #include "cli/terminal.hpp"
@@ -97,6 +98,9 @@ class Screen final : public Visit {
         Clock::now() >= ended_at_ + kPauseBetweenMatches) {
       watch("");
     }
+    if (is_attending_event() && state().has_outcome() &&
+        Clock::now() >= ended_at_ + kPauseBetweenMatches)
+      finish(0);
     redraw();
     timer_.expires_after(kRedrawPeriod);
     timer_.async_wait([this](boost::system::error_code error) {
@@ -110,6 +114,22 @@ class Screen final : public Visit {
   }
 
   void on_rules() override { redraw(); }
+
+  void ask_for_rivalry(const v1::State& latest) {
+    const v1::Player* own = find_player(latest, opened().seat());
+    if (own == nullptr || !own->has_tag() || latest.players_size() < 2) return;
+    if (std::exchange(rivalry_match_, opened().match()) == opened().match()) return;
+    rivalry_.Clear();
+    v1::ClientFrame question;
+    question.mutable_read_record()->set_me(secret_);
+    question.mutable_read_record()->set_match(opened().match());
+    if (!secret_.empty()) session().ask(0, std::move(question));
+  }
+
+  void on_answer(ChannelId id, const v1::ServerFrame& answer) override {
+    if (answer.has_record()) rivalry_ = answer.record();
+    Visit::on_answer(id, answer);
+  }
 
   void on_connected() override {
     Visit::on_connected();
@@ -141,6 +161,7 @@ class Screen final : public Visit {
     if (terminal_ && (latest->phase() != state().phase() || latest->turn() != state().turn()))
       shows_help_ = false;
     Visit::on_update(id, display, latest);
+    ask_for_rivalry(*latest);
     // A player who quits with no opponent has nothing to stay for.
     const bool has_quit =
         latest->outcome().reason() == v1::REASON_QUIT && latest->players_size() == 1;
@@ -157,6 +178,7 @@ class Screen final : public Visit {
 
   void on_refused(ChannelId id, const v1::Error& error) override {
     using enum view::RefusalView::Effect;
+    if (id == 0) return;  // The match can do without the record.
     const auto [effect, text] = view::view_of(error, state());
     if (effect == kDeadEnd) return Visit::on_refused(id, error);
     is_offline_ |= effect == kDetached;
@@ -217,7 +239,8 @@ class Screen final : public Visit {
     const char letter = lc2::to_lower(press.character);
     notice_until_ = {};
     if (is_seated() && !state().has_outcome()) return on_players_key(press.character);
-    if (letter == 'q') return finish(0);
+    if (letter == 'q' && is_attending_event()) wish_ = Parting::Wish::kToStop;
+    if (letter == 'q' || (letter == '\n' && is_attending_event())) return finish(0);
     if (letter == 'r' && can_offer_rematch()) {
       saved_seat()->save();
       return session().offer_rematch(channel());
@@ -259,7 +282,7 @@ class Screen final : public Visit {
       session().resign(channel());
       show_notice("Resigning...");
     } else if (can_call_off() && (letter == 'q' || key == kControlR)) {
-      wish_ = Parting::Wish::kToStop;
+      if (!is_attending_event()) wish_ = Parting::Wish::kToStop;
       session().call_off(channel());
     } else if (can_play_lc2_instead() && letter == 'l') {
       wish_ = Parting::Wish::kToPlayTheLc2;
@@ -313,6 +336,8 @@ class Screen final : public Visit {
 
   std::vector<std::string> keys() const {
     if (!is_seated()) return {"q stop watching"};
+    if (state().has_outcome() && is_attending_event())
+      return {"Enter next match", "q leave the event"};
     if (state().has_outcome() && can_offer_rematch()) return {"r rematch", "q leave"};
     if (state().has_outcome()) return {"q leave"};
     const std::string leave = "Ctrl-C leave for now";
@@ -354,7 +379,8 @@ class Screen final : public Visit {
                 .marked = sending_ ? std::string{*sending_} : cursor_,
                 .board = board(),
                 .rules = rules() ? lc2::printable(rules()->text()) : "",
-                .is_new = is_before_first_move()};
+                .is_new = is_before_first_move(),
+                .rivalry = view::describe_rivalry(rivalry_, opened(), state())};
     if (!opened().match().empty()) {
       scene.keys.emplace_back("Ctrl-T help");
       if (is_seated() || shows_help_) scene.commands = share_commands();
@@ -374,6 +400,9 @@ class Screen final : public Visit {
   std::optional<std::string> cursor_;
   std::optional<char> sending_;
   std::optional<Clock::time_point> stalled_at_;  // When that key went, or the link did.
+  std::string secret_ = secret_if_any(common());
+  std::string rivalry_match_;  // The match for which `rivalry_` was asked.
+  v1::Record rivalry_;
   std::string link_trouble_;
   std::vector<std::string> warnings_;
   std::string notice_;

@@ -22,6 +22,7 @@ client::Dialer make_dialer(const Common& common) {
   client::Dialer dialer = client::dialer_for(common.servers_or_default());
   dialer.give_up_after = std::chrono::seconds(common.retry_seconds);
   dialer.patience_at_first = patience_of(common);
+  dialer.is_returning = common.is_returning;
   if (common.tls) dialer.use_tls(common.ca_file);
   if (common.door) dialer.forwarded_for = common.door->visitor;
   return dialer;
@@ -29,12 +30,53 @@ client::Dialer make_dialer(const Common& common) {
 
 }  // namespace
 
+std::string options_to_reach(const std::string& servers, const Common& common) {
+  std::string options = " --server " + shell_word(servers);
+  if (common.tls) options += " --tls";
+  if (common.tls && !common.ca_file.empty()) options += " --ca " + shell_word(common.ca_file);
+  return options;
+}
+
 Errand::Errand(const Common& common) : common_(common), dialer_(make_dialer(common)) {}
 
 std::optional<std::string> Errand::page_reached() const {
   const client::Page* page = connection_.page();
   if (page == nullptr) return std::nullopt;
   return fmt::format("{}://{}{}", dialer_.tls ? "https" : "http", page->authority, page->path);
+}
+
+std::string Errand::page_url() const {
+  const v1::Welcome& welcome = session().welcome();
+  std::string page = common_.share_as.empty() && !common_.door
+                         ? page_reached().value_or(welcome.page_url())
+                         : welcome.page_url();
+  const Address reached = common_.share_as.empty() ? server() : parse_address(common_.share_as);
+  // A page that is served only on another machine's loopback is of no use from here.
+  if (const auto url = parse_url(page);
+      url && is_loopback(url->address.host) && (common_.door || !is_loopback(reached.host))) {
+    return "";
+  }
+  if (!page.empty() || welcome.page_port() == 0 || common_.door) return page;
+  return fmt::format("{}://{}/", common_.tls ? "https" : "http",
+                     to_string({reached.host, static_cast<std::uint16_t>(welcome.page_port())}));
+}
+
+std::string Errand::command_for(const std::string& words) const {
+  if (common_.door) return common_.door->command + ' ' + words;
+  const std::string servers =
+      common_.share_as.empty() ? page_reached().value_or(to_string(server())) : common_.share_as;
+  return shell_word(common_.program) + ' ' + words + options_to_reach(servers, common_);
+}
+
+void Errand::require_revision(std::string_view what) {
+  if (session().welcome().revision() > 0) return;
+  on_failed({fmt::format("this server is too old for {}; its operator can upgrade it", what)});
+}
+
+void Errand::run_again() {
+  io_.restart();
+  failure_.reset();
+  run();
 }
 
 int Errand::run() {
@@ -62,7 +104,10 @@ void Errand::on_failed(const client::Hangup& why) {
 
 void Errand::on_refused(ChannelId /*channel*/, const v1::Error& error) {
   if (error.retry()) return wait_out(error.message());
-  fail(error.message());
+  if (error.code() != v1::ERROR_CODE_BAD_PROGRAM || error.message().find('\n') == std::string::npos)
+    return fail(error.message());
+  print_messages(error.message());
+  fail("the server could not assemble the program");
 }
 
 void Errand::on_reconnecting(const client::Hangup& why) {
@@ -85,6 +130,7 @@ Visit::Visit(const Common& common, Entry entry)
     : Errand(common),
       seat_(std::move(entry.seat)),
       upload_note_(std::move(entry.upload_note)),
+      way_back_(std::move(entry.way_back)),
       needs_bots_(entry.player || entry.request.host().open() ||
                   !entry.request.host().against().empty()),
       may_hold_seat_(entry.request.has_resume()) {
@@ -125,8 +171,7 @@ void Visit::on_answer(ChannelId /*channel*/, const v1::ServerFrame& answer) {
 }
 
 void Visit::on_connected() {
-  if (!needs_bots_ || session().welcome().knows_bots()) return;
-  on_failed({"this server is too old for bots and open seats; its operator can upgrade it"});
+  if (needs_bots_) require_revision("bots and open seats");
 }
 
 void Visit::on_opened(ChannelId /*channel*/, const v1::Opened& opened) {
@@ -150,13 +195,10 @@ void Visit::on_update(ChannelId /*channel*/, std::string_view display, const v1:
 void Visit::on_refused(ChannelId channel, const v1::Error& error) {
   if (error.retry() || error.scope() != v1::SCOPE_CHANNEL) return;
   if (seat_ && seat_->fields.match().empty()) seat_->remove();
-  if (error.code() != v1::ERROR_CODE_BAD_PROGRAM || error.message().find('\n') == std::string::npos)
-    return Errand::on_refused(channel, error);
-  print_messages(error.message());
-  fail("the server could not assemble the program");
+  Errand::on_refused(channel, error);
 }
 
-void Visit::on_warnings(ChannelId /*channel*/, const v1::Warnings& warnings) {
+void Errand::on_warnings(ChannelId /*channel*/, const v1::Warnings& warnings) {
   print_messages(warnings.text());
 }
 
@@ -166,22 +208,14 @@ void Visit::on_failed(const client::Hangup& why) {
 }
 
 std::vector<std::string> Visit::share_commands() const {
-  std::string where = " --server " + shell_word(common().share_as.empty()
-                                                    ? page_reached().value_or(to_string(server()))
-                                                    : common().share_as);
-  if (common().tls) {
-    where += common().ca_file.empty() ? " --tls" : " --tls --ca " + shell_word(common().ca_file);
-  }
-  const std::string program = common().door ? common().door->command : shell_word(common().program);
   std::vector<std::string> commands;
-  if (common().door) where.clear();
   const bool is_started = state_.phase() >= v1::PHASE_PLAYING;
   if (!opened_.invite().empty() && !is_started) {
-    commands.push_back("To join:  " + program + " join " + shell_word(opened_.invite()) + where);
+    commands.push_back("To join:  " + command_for("join " + shell_word(opened_.invite())));
   }
   if (common().door && seat_)
     commands.push_back("To come back (keep it secret): " + resume_command());
-  commands.push_back("To watch: " + program + " watch " + shell_word(opened_.match()) + where);
+  commands.push_back("To watch: " + command_for("watch " + shell_word(opened_.match())));
   if (const std::string url = link(); !url.empty()) commands.push_back("Browser:  " + url);
   if (is_upload(opened_.game())) commands.emplace_back(kSourceIsOpen);
   if (!common().share_note.empty() && !is_started) commands.push_back(common().share_note);
@@ -189,26 +223,14 @@ std::vector<std::string> Visit::share_commands() const {
 }
 
 std::string Visit::link() const {
-  const v1::Welcome& welcome = session().welcome();
-  std::string page = common().share_as.empty() && !common().door
-                         ? page_reached().value_or(welcome.page_url())
-                         : welcome.page_url();
-  const Address reached = common().share_as.empty() ? server() : parse_address(common().share_as);
-  // A page that is served only on another machine's loopback is of no use from here.
-  if (const auto url = parse_url(page);
-      url && is_loopback(url->address.host) && (common().door || !is_loopback(reached.host))) {
-    return "";
-  }
-  if (page.empty() && welcome.page_port() != 0 && !common().door) {
-    page = fmt::format("{}://{}/", common().tls ? "https" : "http",
-                       to_string({reached.host, static_cast<std::uint16_t>(welcome.page_port())}));
-  }
+  const std::string page = page_url();
   if (page.empty()) return "";
   const bool is_inviting = !opened_.invite().empty() && state_.phase() < v1::PHASE_PLAYING;
   return page + (is_inviting ? "#/join/" + opened_.invite() : "#/match/" + opened_.match());
 }
 
 std::string Visit::resume_command() const {
+  if (!way_back_.empty()) return way_back_;
   if (common().door) return common().door->command + " resume " + seat_->fields.token();
   return fmt::format("{} resume {} --seat {}", shell_word(common().program),
                      shell_word(opened_.match()), name_of(opened_.seat()));

@@ -17,6 +17,9 @@ using client::ChannelId;
 inline constexpr std::string_view kSourceIsOpen =
     "Anyone who can watch can read the program's source.";
 
+// As in " --server host:7306 --tls".
+std::string options_to_reach(const std::string& servers, const Common& common);
+
 class Errand : public client::ConnectionObserver {
  public:
   explicit Errand(const Common& common);
@@ -25,6 +28,8 @@ class Errand : public client::ConnectionObserver {
   int run();
 
  protected:
+  // For an errand that goes on after it has finished or failed once.
+  void run_again();
   void finish(int exit_code);
   void fail(std::string message);
   bool is_finished() const { return io_.stopped(); }
@@ -34,16 +39,22 @@ class Errand : public client::ConnectionObserver {
   void on_refused(ChannelId channel, const v1::Error& error) override;
   void on_reconnecting(const client::Hangup& why) override;
   void on_failed(const client::Hangup& why) override;
+  void on_warnings(ChannelId channel, const v1::Warnings& warnings) override;
   void note_progress();
+  // Fails if the server is of version 0.2 or earlier. `what` is what needs a later one.
+  void require_revision(std::string_view what);
 
   boost::asio::io_context& io() { return io_; }
   client::Session& session() { return connection_.session(); }
   const client::Session& session() const { return connection_.session(); }
   const Common& common() const { return common_; }
   const Address& server() const { return connection_.server(); }
-  std::optional<std::string> page_reached() const;  // Its URL, if the server was given as one.
+  std::string page_url() const;  // For links that others can use. Empty if there is none.
+  // What others would run to do that at this server.
+  std::string command_for(const std::string& words) const;
 
  private:
+  std::optional<std::string> page_reached() const;  // Its URL, if the server was given as one.
   void wait_out(const std::string& trouble);
 
   const Common& common_;
@@ -75,7 +86,6 @@ class Visit : public Errand {
   void on_opened(ChannelId channel, const v1::Opened& opened) override;
   void on_update(ChannelId channel, std::string_view display, const v1::State* state) override;
   void on_refused(ChannelId channel, const v1::Error& error) override;
-  void on_warnings(ChannelId channel, const v1::Warnings& warnings) override;
   void on_failed(const client::Hangup& why) override;
 
   // What others run to join or watch.
@@ -85,6 +95,9 @@ class Visit : public Errand {
   const std::string& upload_note() const { return upload_note_; }
   // What this player runs to come back.
   std::string resume_command() const;
+
+  // Whether another match of an event is to follow this one.
+  bool is_attending_event() const { return !way_back_.empty(); }
 
   ChannelId channel() const { return channel_; }
   const v1::Opened& opened() const { return opened_; }
@@ -97,6 +110,7 @@ class Visit : public Errand {
   v1::State state_;
   std::optional<SavedSeat> seat_;
   std::string upload_note_;
+  std::string way_back_;
   std::optional<v1::Rules> rules_;
   std::optional<BoardReader> board_;
   std::optional<std::string> unread_;  // The display so far, while the rules are on their way.

@@ -309,7 +309,7 @@ void Connection::lose(Hangup hangup) {
   const std::string where = to_string(server());
   ++server_;
 
-  if (!has_connected_) {
+  if (!has_connected_ && !dialer_.is_returning) {
     if (--untried_servers_ > 0) return dial();
     if (should_dial_again_at_first(hangup)) {
       untried_servers_ = dialer_.addresses.size();

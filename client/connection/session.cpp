@@ -129,9 +129,16 @@ void Session::list_steps(ChannelId id, std::uint32_t first) {
 void Session::ask(ChannelId id, Frame question) {
   Unanswered* unanswered = unanswered_on(id);
   if (unanswered == nullptr) return;
-  // The kinds up to ListSteps all have functions of their own.
-  unanswered->erase(unanswered->upper_bound(Frame::kListSteps), unanswered->end());
+  // Attend, and the kinds up to ListSteps, have functions of their own.
+  for (auto each = unanswered->upper_bound(Frame::kListSteps); each != unanswered->end();)
+    each = each->first == Frame::kAttend ? std::next(each) : unanswered->erase(each);
   ask_until_answered(id, std::move(question));
+}
+
+void Session::attend(ChannelId id, v1::Attend request) {
+  Frame frame;
+  *frame.mutable_attend() = std::move(request);
+  ask_until_answered(id, std::move(frame));
 }
 
 void Session::list(v1::List request) {
@@ -153,7 +160,7 @@ void Session::ask_until_answered(ChannelId id, Frame request) {
   if (unanswered == nullptr) return;
   request.set_channel(id);
   request.set_request(next_request());
-  if (is_welcomed_ && (id == 0 || find(id)->is_current)) send_frame(request);
+  if (is_welcomed_ && (id == 0 || find(id)->is_current)) send_request(request);
   const Frame::BodyCase kind = request.body_case();
   (*unanswered)[kind] = std::move(request);
 }
@@ -182,7 +189,12 @@ bool Session::settle(const v1::ServerFrame& answer) {
                                 : looks_like_answer(answer, request);
   });
   if (found == unanswered->end()) return false;
-  unanswered->erase(found);
+  if (!found->second.has_attend() || answer.has_error()) {
+    unanswered->erase(found);
+  } else if (v1::Attend& standing = *found->second.mutable_attend();
+             standing.wish() == v1::Attend::WISH_ENTER) {
+    standing.set_wish(v1::Attend::WISH_NEXT);  // A reconnection must not end a pause.
+  }
   return true;
 }
 
@@ -214,6 +226,12 @@ void Session::send_upload(ChannelId id) {
   }
 }
 
+void Session::send_request(const Frame& request) {
+  if (needs_upload(request.organise()) && welcome_.has_max_upload_bytes())
+    send_upload(request.channel());
+  send_frame(request);
+}
+
 void Session::send_opening(ChannelId id, const Channel& channel) {
   if (channel.request && needs_upload(channel.request->host()) && welcome_.has_max_upload_bytes())
     send_upload(id);
@@ -233,7 +251,7 @@ void Session::send_opening(ChannelId id, const Channel& channel) {
 
 void Session::send_unanswered(ChannelId id) {
   if (!is_welcomed_ || (id != 0 && !find(id)->is_current)) return;
-  for (const auto& [kind, request] : *unanswered_on(id)) send_frame(request);
+  for (const auto& [kind, request] : *unanswered_on(id)) send_request(request);
 }
 
 void Session::connected(Clock::time_point now) {
@@ -339,7 +357,9 @@ std::optional<Hangup> Session::take_frame(const v1::ServerFrame& frame) {
 }
 
 void Session::take_answer(const v1::ServerFrame& frame) {
-  if (!settle(frame)) return;
+  const bool is_unasked_place =
+      frame.has_place() && !frame.has_request() && find(frame.channel()) != nullptr;
+  if (!is_unasked_place && !settle(frame)) return;
   switch (frame.body_case()) {
     case v1::ServerFrame::kMatchList: return observer_.on_list(frame.match_list());
     case v1::ServerFrame::kGameList: return observer_.on_games(frame.game_list());

@@ -66,12 +66,14 @@ std::string note_on(const v1::Player& player, const v1::State& state, millisecon
                      seconds_left_of(player.forfeit_in_ms(), age));
 }
 
-std::string describe_first_move(const v1::State& state, v1::Seat own_seat, milliseconds age) {
+std::string describe_first_move(const v1::Opened& opened, const v1::State& state,
+                                milliseconds age) {
   const std::int64_t seconds = seconds_left_of(state.first_move().left_ms(), age);
   return fmt::format(
-      "{} {} to make a first move, or the match ends with no result.",
-      state.turn() == own_seat ? "You have" : fmt::format("{} has", name_of(state.turn())),
-      seconds > 60 ? format_clock(1000 * seconds) : fmt::format("{} s", seconds));
+      "{} {} to make a first move, or {}.",
+      state.turn() == opened.seat() ? "You have" : fmt::format("{} has", name_of(state.turn())),
+      seconds > 60 ? format_clock(1000 * seconds) : fmt::format("{} s", seconds),
+      opened.has_event() ? "the other player gets the points" : "the match ends with no result");
 }
 
 std::string describe_rematch(const v1::State& state, const v1::Player* own) {
@@ -94,9 +96,9 @@ MatchView view_of(const v1::Opened& opened, const v1::State& state, milliseconds
       .status = status_of(state, opened.seat()),
       .is_your_turn = own != nullptr && state.turn() == own->seat(),
       .can_offer_rematch = state.has_outcome() && own != nullptr && !own->wants_rematch() &&
-                           opponent != nullptr && !opponent->away(),
+                           opponent != nullptr && !opponent->away() && !opened.has_event(),
       .draws = is_series && state.draws() > 0 ? fmt::format("{} drawn", state.draws()) : "",
-      .prospect = state.has_first_move() ? describe_first_move(state, opened.seat(), age)
+      .prospect = state.has_first_move() ? describe_first_move(opened, state, age)
                                          : describe_rematch(state, own),
       .can_call_off = state.has_first_move() && own != nullptr && state.turn() != own->seat() &&
                       left_of(state.first_move().call_off_in_ms(), age) == 0};
@@ -130,6 +132,19 @@ std::string labelled(const std::string& name, bool is_bot, std::size_t room) {
   const std::string_view label = is_bot ? " [bot]" : "";
   return fmt::format("{:.{}}{}", name.empty() ? "anonymous" : lc2::printable(name),
                      std::max(room, label.size() + 1) - label.size(), label);
+}
+
+std::string describe(const v1::Record& record) {
+  return fmt::format("{} won, {} drawn, {} lost", record.wins(), record.draws(), record.losses());
+}
+
+std::string describe_rivalry(v1::Record earlier, const v1::Opened& opened, const v1::State& state) {
+  if (earlier.wins() + earlier.draws() + earlier.losses() == 0) return "";
+  const v1::Result result = state.outcome().result();
+  if (result == win_for(opened.seat())) earlier.set_wins(earlier.wins() + 1);
+  if (result == v1::RESULT_DRAW) earlier.set_draws(earlier.draws() + 1);
+  if (result == win_for(opponent_of(opened.seat()))) earlier.set_losses(earlier.losses() + 1);
+  return "Against this opponent: " + describe(earlier) + '.';
 }
 
 std::string title_of(const v1::State& state, v1::Seat seat) {

@@ -55,6 +55,12 @@ RefusalView view_of(const v1::Error& error, const v1::State& state);
 // if it all needs more than `room` characters.
 std::string labelled(const std::string& name, bool is_bot, std::size_t room = 1000);
 
+// As in "3 won, 1 drawn, 2 lost".
+std::string describe(const v1::Record& record);
+// A sentence on how a player has done against this opponent, in this match too. It is empty if the
+// two have not met before.
+std::string describe_rivalry(v1::Record earlier, const v1::Opened& opened, const v1::State& state);
+
 // "alice (X)", or "X" for a player with no name.
 std::string title_of(const v1::State& state, v1::Seat seat);
 

@@ -10,7 +10,11 @@ import { playerAt } from './protocol.js';
  * @property {(opened: Opened) => void} [onOpened] With the display empty again.
  * @property {(state: State) => void} onState
  * @property {(refusal: Refusal, kind?: string) => void} onRefused With what `ask` was given.
- * @property {(frame: ServerFrame, isAwaited: boolean) => void} [onAnswer]
+ * @property {(frame: ServerFrame, isAwaited: boolean, kind?: string) => void} [onAnswer]
+ * @property {() => void} [onCurrent] The channel has been opened, or opened again on a new link.
+ *
+ * @typedef {'resign' | 'rematch' | 'list_steps' | 'inspect' | 'seek' | 'peek' | 'read_source' |
+ *   'read_rules' | 'attend' | 'organise' | 'read_standings' | 'list_event_games'} Question
  */
 
 const RETRY_MS = 500;
@@ -111,8 +115,7 @@ export class Channel {
 
   /**
    * Replaces the last request of its kind.
-   * @param {'resign' | 'rematch' | 'list_steps' | 'inspect' | 'seek' | 'peek' | 'read_source' |
-   *   'read_rules'} kind
+   * @param {Question} kind
    * @param {object} [fields]
    */
   ask(kind, fields = {}) {
@@ -160,7 +163,7 @@ export class Channel {
     if (frame.update) return this.#takeUpdate(frame.update);
     if (frame.error) return this.#takeRefusal(frame.error, frame.request);
     const kind = this.#settle(frame.request ?? this.#guessAnswered(frame));
-    this.#viewer.onAnswer?.(frame, kind !== undefined);
+    this.#viewer.onAnswer?.(frame, kind !== undefined, kind);
   }
 
   /** @param {number | undefined} request */
@@ -224,6 +227,7 @@ export class Channel {
     if (!this.#isCurrent) {
       this.#isCurrent = true;
       this.#sendUnanswered();
+      this.#viewer.onCurrent?.();
     } else if (this.#keyNumber === 0) {
       this.#sendKey();
     }

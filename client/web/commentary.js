@@ -4,11 +4,11 @@ import { chime } from './chime.js';
 import { announce, element, setText } from './dom.js';
 import { linesOf, readRemark } from './screen.js';
 import { describeSettings, messageForSpectators } from './solo.js';
-import { viewOfFirstMove, viewOfMatch } from './view.js';
+import { describeRivalry, viewOfFirstMove, viewOfMatch } from './view.js';
 
 /** @import { Position } from './cells.js' */
 /** @import { Channel } from './channel.js' */
-/** @import { Opened, State } from './protocol.js' */
+/** @import { Opened, State, Tally } from './protocol.js' */
 /** @import { SoloScreen } from './screen.js' */
 
 /** @typedef {{position: Position | null, solo: SoloScreen | null}} Scene What the display shows. */
@@ -28,6 +28,8 @@ export class Commentary {
   remark = element('p', { class: 'remark' });
   rules = element('p', { class: 'rules', hidden: '' });
   scores = element('p', { class: 'scores' });
+  /** @type {Tally} Against this opponent, before this match. */
+  rivalry = { wins: 0, draws: 0, losses: 0 };
   #channel;
   #notice = ''; // Why the last request was refused. It lasts until the match next changes.
   #printedRemark = '';
@@ -58,7 +60,8 @@ export class Commentary {
     setText(this.status, replayStatus ?? status);
     this.#showRemark(solo);
     this.rules.hidden = !this.rules.textContent || !isBeforeFirstMove(opened, state);
-    setText(this.scores, solo?.scores ?? view.draws);
+    const rivalry = describeRivalry(this.rivalry, opened, state);
+    setText(this.scores, solo?.scores ?? [view.draws, rivalry].filter(Boolean).join('\n'));
   }
 
   /**

@@ -1,5 +1,6 @@
 // Ending a match and going on to the next: the countdown to a first move, Call It Off, playing the
-// LC-2 instead of waiting, Resign and Rematch.
+// LC-2 instead of waiting, Resign, Rematch, and going back to an event.
+import { finishEventMatch } from './attendance.js';
 import { showDialog } from './dialogs.js';
 import { announce, button, element, setText } from './dom.js';
 import { confirmResigning } from './keys.js';
@@ -10,6 +11,7 @@ import { viewOfFirstMove, viewOfMatch } from './view.js';
 /** @import { App } from './main.js' */
 
 const REDRAW_MS = 250;
+const TIME_TO_SEE_RESULT_MS = 3000;
 
 export class Controls {
   countdown = element('p', { class: 'countdown', role: 'timer' });
@@ -22,10 +24,19 @@ export class Controls {
     hidden: '',
   });
   #instead = button('Play the LC-2 Instead', () => void this.#offerTheLc2(), { hidden: '' });
-  buttons = [this.#sequel, this.#rematch, this.#instead, this.#callOff, this.#resign];
+  #toEvent = button('Back to the Event', () => this.#goToEvent(), { hidden: '' });
+  buttons = [
+    this.#sequel,
+    this.#toEvent,
+    this.#rematch,
+    this.#instead,
+    this.#callOff,
+    this.#resign,
+  ];
   #app;
   #channel;
   #timer = 0;
+  #eventTimer = 0;
   /** @type {{game: string, against: string} | undefined} Whom to play, once this is called off. */
   #nextOpponent;
 
@@ -56,7 +67,13 @@ export class Controls {
     if (!opened || !state) return;
     this.#instead.hidden = !own || !hasBoard || state.phase !== 'PHASE_WAITING' || !!opened.invite;
     this.#resign.hidden = !own || state.phase !== 'PHASE_PLAYING' || isSolo;
-    this.#rematch.hidden = !own || !state.outcome || state.players.length < 2;
+    this.#rematch.hidden = !own || !state.outcome || state.players.length < 2 || !!opened.event;
+    this.#toEvent.hidden = !opened.event || (!!own && !state.outcome);
+    if (own && state.outcome && finishEventMatch(opened.match)) {
+      this.#toEvent.classList.add('default');
+      setText(this.#toEvent, 'Next Match');
+      this.#eventTimer = setTimeout(() => this.#goToEvent(), TIME_TO_SEE_RESULT_MS);
+    }
     this.#rematch.setAttribute(
       'aria-disabled',
       String(!viewOfMatch(opened, state).canOfferRematch),
@@ -69,7 +86,7 @@ export class Controls {
       setText(this.countdown, countdown);
       this.#callOff.hidden = !canCallOff && !(own && state.phase === 'PHASE_WAITING');
     };
-    this.stop();
+    clearInterval(this.#timer);
     count();
     if (state.first_move) this.#timer = setInterval(count, REDRAW_MS);
   }
@@ -81,6 +98,12 @@ export class Controls {
 
   stop() {
     clearInterval(this.#timer);
+    clearTimeout(this.#eventTimer);
+  }
+
+  #goToEvent() {
+    const { opened, own } = this.#channel;
+    this.#app.go(`#/event/${opened?.event}`, { replace: own !== undefined });
   }
 
   async #offerTheLc2() {

@@ -12,6 +12,13 @@ export const isDialogOpen = () => shown?.open === true;
 export const closeDialog = () => shown?.close();
 
 /**
+ * Gives a handler for a promise that may be rejected with an Error.
+ * @param {string} title
+ */
+export const showFailure = (title) => (/** @type {Error} */ error) =>
+  void showDialog(title, [element('p', {}, error.message)]);
+
+/**
  * Replaces any other. Escape closes it and chooses nothing.
  * @param {string} title
  * @param {Child[]} content

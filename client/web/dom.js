@@ -40,6 +40,19 @@ export function titledWindow(title, kind, ...children) {
   );
 }
 
+/**
+ * A name with its tag. The name is set apart, so that its writing direction cannot disturb the rest.
+ * @param {string} name
+ * @param {string} [tag]
+ */
+export const tagged = (name, tag) =>
+  element(
+    'span',
+    {},
+    element('bdi', {}, name),
+    tag && element('span', { class: 'tag' }, ` #${tag}`),
+  );
+
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 

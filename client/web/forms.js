@@ -4,6 +4,22 @@ import { savedName, saveName } from './seats.js';
 
 /** @import { App } from './main.js' */
 
+const CLOCKS = [
+  ['No clock', 0, 0],
+  ['15 s + 1', 15, 1],
+  ['1 min + 2', 60, 2],
+  ['5 min', 300, 0],
+];
+
+export const clockChoice = () =>
+  element('select', {}, ...CLOCKS.map(([label]) => new Option(String(label))));
+
+/** @param {HTMLSelectElement} choice */
+export function chosenClock({ selectedIndex }) {
+  const [, seconds, increment] = CLOCKS[selectedIndex];
+  return { initial_ms: 1000 * Number(seconds), increment_ms: 1000 * Number(increment) };
+}
+
 /** @param {() => void} [onEnter] */
 export function nameField(onEnter) {
   const field = element('input', {
@@ -42,7 +58,7 @@ export function inviteForm(app, code = '') {
   );
   form.addEventListener('submit', (event) => {
     event.preventDefault();
-    app.go(`#/join/${field.value.replace(/.*\/join\//i, '').replace(/[^0-9a-z]/gi, '')}`);
+    app.go(`#/join/${field.value.replace(/.*\/(join|event)\//i, '').replace(/[^0-9a-z]/gi, '')}`);
   });
   return form;
 }

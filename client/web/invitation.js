@@ -71,7 +71,7 @@ export class Invitation {
     this.#refuse({ code: '', message: 'that invite has already been used', match });
   }
 
-  /** @param {Player} host */
+  /** @param {Pick<Player, 'name' | 'bot'>} host */
   #offerSeat({ name, bot }) {
     const { game, clock } = this.#channel.opened ?? {};
     const sentence = [labelled(name || 'Someone', bot), ' has kept a seat for you.'];

@@ -1,8 +1,10 @@
 // The first view: starting a match, or finding one to watch.
 import { showDialog } from './dialogs.js';
 import { button, element, setText, titledWindow } from './dom.js';
+import { EventList } from './event_list.js';
 import { Filter } from './filter.js';
-import { inviteForm, nameField } from './forms.js';
+import { chosenClock, clockChoice, inviteForm, nameField } from './forms.js';
+import { savedSecret } from './identity.js';
 import { MatchList } from './lists.js';
 import {
   fetchGamesForPrograms,
@@ -18,17 +20,10 @@ import { uploadWindow } from './upload.js';
 /** @import { SavedSeat } from './seats.js' */
 /** @import { GameSummary } from './protocol.js' */
 
-const CLOCKS = [
-  ['No clock', 0, 0],
-  ['15 s + 1', 15, 1],
-  ['1 min + 2', 60, 2],
-  ['5 min', 300, 0],
-];
-
 export class Lobby {
   #game = element('select');
   #description = element('small', { class: 'description' });
-  #clock = element('select', {}, ...CLOCKS.map(([label]) => element('option', {}, String(label))));
+  #clock = clockChoice();
   #private = element('input', { type: 'checkbox' });
   /** @type {GameSummary[]} */
   #games = [];
@@ -37,6 +32,7 @@ export class Lobby {
   /** @type {MatchList[]} */
   #lists;
   #waiting;
+  #events;
   #seats;
   #stopFollowingGames;
 
@@ -45,6 +41,7 @@ export class Lobby {
     this.#app = app;
     this.#seats = new SeatList(app);
     this.#waiting = new MatchList(app, 'Waiting for You', 'waiting');
+    this.#events = new EventList(app, () => this.#games);
     this.#lists = [
       new MatchList(app, 'Live Matches', 'live', this.#filter.value),
       new MatchList(app, 'Recent Matches', 'finished', this.#filter.value),
@@ -83,10 +80,14 @@ export class Lobby {
         button('Invite a Friend', () => this.#start('host')),
         button('Play the LC-2', () => void this.#chooseOpponent()),
         button('Watch TV', () => app.go('#/watch')),
+        button('Hold an Event', () => this.#events.offerNew()),
+        savedSecret() && button('My Matches', () => app.go('#/me')),
       ),
       inviteForm(app),
     );
-    const lists = [this.#waiting, this.#filter, ...this.#lists].map((part) => part.element);
+    const lists = [this.#waiting, this.#events, this.#filter, ...this.#lists].map(
+      (part) => part.element,
+    );
     const upload = uploadWindow(app);
     upload.hidden = true;
     this.element = element(
@@ -110,7 +111,8 @@ export class Lobby {
   }
 
   close() {
-    for (const part of [this.#seats, this.#waiting, this.#filter, ...this.#lists]) part.close();
+    for (const part of [this.#seats, this.#waiting, this.#events, this.#filter, ...this.#lists])
+      part.close();
     this.#stopFollowingGames();
   }
 
@@ -166,8 +168,7 @@ export class Lobby {
    * @param {string} [against]
    */
   #start(kind, game = this.#game.value, against = undefined) {
-    const [, seconds, increment] = CLOCKS[this.#clock.selectedIndex];
-    const clock = { initial_ms: 1000 * Number(seconds), increment_ms: 1000 * Number(increment) };
+    const clock = chosenClock(this.#clock);
     const isAlone = this.#games.some(({ name, seats }) => name === game && seats === 1);
     const isHosting = kind === 'host' || isAlone;
     this.#app.takeSeat(isHosting ? 'host' : kind, {

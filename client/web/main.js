@@ -6,24 +6,32 @@
 //   #/match/ID      this browser's seat there if it has one, else watching
 //   #/watch/ID      watching, whatever seats it has
 //   #/watch         TV: one live match after another
+//   #/event/ID      an event, for its entrants and its organiser
+//   #/wall/ID       the same event, for a projector
+//   #/me            this user's record and matches
+//   #/me/CODE       becoming the person who made that code on another device
 //   #/new           a seat that has been asked for and not yet given
 import { showAbout } from './about.js';
 import { readAddress, setAddress } from './address.js';
 import { Banners } from './banners.js';
 import { closeDialog, isDialogOpen } from './dialogs.js';
 import { byId, setText } from './dom.js';
+import { EventView } from './event.js';
 import { Invitation } from './invitation.js';
 import { Link } from './link.js';
 import { Lobby } from './lobby.js';
 import { Lookout } from './lookout.js';
 import { MatchView } from './match.js';
+import { handover, Me } from './me.js';
 import { MenuBar } from './menus.js';
 import { brokenLink } from './notices.js';
+import { isEventId } from './protocol.js';
 import { keepSeat, newSeat, ownSeat, savedSeats } from './seats.js';
 import { heldElsewhere } from './tabs.js';
 import { Tv } from './tv.js';
 import { takeDroppedFiles } from './upload.js';
 import { asSentence } from './view.js';
+import { Wall } from './wall.js';
 
 /** @import { SavedSeat } from './seats.js' */
 
@@ -54,6 +62,7 @@ export class App {
     title: 'LC-2',
     items: [
       { label: 'About Tic-Tac-Toe…', choose: showAbout },
+      { label: 'My Matches', choose: () => this.go('#/me') },
       { label: 'Lobby', choose: () => this.go('#/') },
     ],
   });
@@ -136,6 +145,10 @@ export class App {
     const own = ownSeat();
     const code = id.toUpperCase();
     if (['join', 'other', 'match'].includes(kind) && !id) return this.show(brokenLink(this));
+    if (kind === 'me') return this.show(id ? handover(this, id) : new Me(this));
+    if (isEventId(id))
+      return this.show(new (kind === 'wall' ? Wall : EventView)(this, id.toLowerCase()));
+    if (kind === 'event' || kind === 'wall') return this.show(brokenLink(this, 'event'));
     const used = [own, ...savedSeats()].find(
       (seat) =>
         seat?.match && (seat.invite === code || (kind === 'join' && seat.ownInvite === code)),

@@ -1,5 +1,6 @@
 // The view of one match, for a player or a spectator. It joins a channel to the parts that show it.
 import { noteInAddress, readAddress, setAddress } from './address.js';
+import { ask } from './ask.js';
 import { Board } from './board.js';
 import { nameOfCell } from './board_words.js';
 import { layoutOfBoard, readPosition, usualPosition } from './cells.js';
@@ -9,6 +10,7 @@ import { Controls } from './controls.js';
 import { diagnostics } from './diagnostics.js';
 import { closeDialog, isDialogOpen, showDialog } from './dialogs.js';
 import { button, element, setText, titledWindow } from './dom.js';
+import { savedSecret } from './identity.js';
 import { characterOf, objectionTo, press } from './keys.js';
 import { MachineView } from './machine.js';
 import { deadEnd } from './notices.js';
@@ -258,6 +260,7 @@ export class MatchView {
    */
   #enterPhase({ match }, state) {
     if (this.#lastPhase === 'PHASE_WAITING' && !this.#channel.opened?.invite) closeDialog();
+    if (this.#channel.own?.tag && state.players.length === 2) this.#showRivalry(match);
     this.#lastPhase = state.phase;
     if (!state.outcome) {
       this.#wasLive = true;
@@ -273,6 +276,17 @@ export class MatchView {
     if (this.#board.element.contains(document.activeElement)) this.#commentary.status.focus();
     const wanted = Number.parseInt(readAddress().details.get('key') ?? '');
     this.#replay.offer(latestStep(state), Number.isNaN(wanted) ? undefined : wanted);
+  }
+
+  /** @param {string} match */
+  #showRivalry(match) {
+    ask(this.#app.link, { read_record: { me: savedSecret(), match } }).then(
+      ({ record }) => {
+        if (record) this.#commentary.rivalry = record;
+        this.#commentary.show(this.#scene, this.#replay.moment?.status);
+      },
+      () => {}, // The match can do without it.
+    );
   }
 
   #setMenus() {

@@ -30,9 +30,12 @@ function badProgram(app, messages) {
   return { element: element('div', { class: 'stack' }, ...windows) };
 }
 
-/** @param {App} app */
-export function brokenLink(app) {
-  const message = 'that link is cut short, and names no match; ask for it again';
+/**
+ * @param {App} app
+ * @param {string} [subject]
+ */
+export function brokenLink(app, subject = 'match') {
+  const message = `that link is cut short, and names no ${subject}; ask for it again`;
   return deadEnd(app, { code: '', message, match: '' });
 }
 

@@ -1,6 +1,6 @@
 // Who is playing: names, the turn, clocks, the running score and absences.
 import { announce, element, setText } from './dom.js';
-import { letterOf } from './protocol.js';
+import { letterOf, playerAt } from './protocol.js';
 import { viewOfMatch } from './view.js';
 
 /** @import { Opened, State } from './protocol.js' */
@@ -30,11 +30,12 @@ export class Players {
     }
     const rows = viewOfMatch(opened, state).players.map((player) => ({
       player,
+      tag: playerAt(state, player.seat)?.tag,
       note: element('small'),
       clock: element('span', { class: 'clock', role: 'timer' }),
     }));
     this.element.replaceChildren(
-      ...rows.map(({ player, note, clock }) =>
+      ...rows.map(({ player, tag, note, clock }) =>
         element(
           'li',
           { 'aria-current': String(player.hasTurn) },
@@ -44,6 +45,7 @@ export class Players {
             { class: 'name' },
             element('bdi', {}, player.name),
             player.isYou && ' (you)',
+            tag && element('span', { class: 'tag' }, ` #${tag}`),
             note,
           ),
           opened.clock && clock,

@@ -1,5 +1,7 @@
 // What the browser remembers. A tab keeps its own seat, so that two tabs can play each other, and
 // the browser keeps them all, so that a closed tab loses nothing.
+import { establishSecret } from './identity.js';
+import { attempt } from './storage.js';
 
 /** @import { Request, Seat } from './protocol.js' */
 
@@ -30,19 +32,6 @@ const NAME = 'ttt.name';
 const SEEN_LIVE = 'ttt.seenLive';
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 const MOST_ENDED_KEPT = 50;
-
-/**
- * Storage may be forbidden or full. Play then goes on, and only a reload loses the seat.
- * @template T
- * @param {() => T} use
- */
-function attempt(use) {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * @param {() => string | null} read
@@ -132,7 +121,7 @@ export const newToken = () =>
  */
 export function newSeat(kind, fields, pieces) {
   const token = newToken();
-  const opening = { [kind]: { token, name: savedName(), ...fields } };
+  const opening = { [kind]: { token, name: savedName(), me: establishSecret(), ...fields } };
   const invite = kind === 'join' ? String(fields.invite).toUpperCase() : undefined;
   keepSeat({
     format: FORMAT,
@@ -144,6 +133,14 @@ export function newSeat(kind, fields, pieces) {
     isPrivate: fields.unlisted === true,
   });
 }
+
+/**
+ * A seat that an event has given.
+ * @param {string} match
+ * @param {string} token
+ * @returns {SavedSeat}
+ */
+export const givenSeat = (match, token) => ({ format: FORMAT, token, savedAt: 0, match });
 
 export function releaseOwnSeat() {
   own = undefined;

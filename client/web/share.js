@@ -35,13 +35,9 @@ export class ShareLink {
     this.#warning.hidden = !isUpload(opened);
     const isInviting = phase === 'PHASE_WAITING' && invite !== '';
     const crowd = spectators > 0 ? `${spectators} watching` : 'For spectators';
-    setText(this.#caption, isInviting ? 'Send this to your opponent' : crowd);
     const url = page + (isInviting ? `#/join/${invite}` : `#/match/${match}`);
-    if (this.#field.value === url) return;
-    setText(this.#copy, 'Copy');
-    this.#field.value = url;
-    this.#invitation.replaceChildren();
-    if (!isInviting) return;
+    const isNew = this.#setLink(isInviting ? 'Send this to your opponent' : crowd, url);
+    if (!isNew || !isInviting) return;
     this.#invitation.append(
       qrCodeOf(url),
       element('p', {}, 'Or read out the code ', element('b', {}, invite)),
@@ -51,6 +47,37 @@ export class ShareLink {
         'Take the other seat, in a new tab',
       ),
     );
+  }
+
+  /**
+   * @param {string} url
+   * @param {boolean} canEnter
+   */
+  showEvent(url, canEnter) {
+    this.showWithCode(canEnter ? 'Anyone with this can enter' : 'For spectators', url);
+    this.#invitation.hidden = !canEnter;
+  }
+
+  /**
+   * @param {string} caption
+   * @param {string} url
+   */
+  showWithCode(caption, url) {
+    if (this.#setLink(caption, url)) this.#invitation.append(qrCodeOf(url));
+  }
+
+  /**
+   * Returns whether the link has changed.
+   * @param {string} caption
+   * @param {string} url
+   */
+  #setLink(caption, url) {
+    setText(this.#caption, caption);
+    if (this.#field.value === url) return false;
+    setText(this.#copy, 'Copy');
+    this.#field.value = url;
+    this.#invitation.replaceChildren();
+    return true;
   }
 
   // The newer clipboard interface is missing from a page on plain HTTP, as on most home networks.

@@ -3,7 +3,7 @@
 import { letterOf, playerAt } from './protocol.js';
 import { labelled } from './words.js';
 
-/** @import { Opened, Outcome, Player, Refusal, Seat, State } from './protocol.js' */
+/** @import { Opened, Outcome, Player, Refusal, Seat, State, Tally } from './protocol.js' */
 
 const SHORT_OF_TIME_MS = 10_000;
 
@@ -82,14 +82,15 @@ function noteOn(player, state, ageMs) {
  * @param {State} state
  * @param {number} ageMs How long ago the state came.
  */
-export function viewOfFirstMove({ seat }, state, ageMs) {
+export function viewOfFirstMove({ seat, event }, state, ageMs) {
   if (!state.first_move) return { countdown: '', canCallOff: false };
   const seconds = secondsLeft(state.first_move.left_ms, ageMs);
   const left = seconds > 60 ? formatClock(1000 * seconds) : `${seconds} s`;
   const who = state.turn === seat ? 'You have' : `${letterOf(state.turn)} has`;
+  const otherwise = event ? 'the other player gets the points' : 'the match ends with no result';
   const isWaiting = playerAt(state, seat) !== undefined && state.turn !== seat;
   return {
-    countdown: `${who} ${left} to make a first move, or the match ends with no result.`,
+    countdown: `${who} ${left} to make a first move, or ${otherwise}.`,
     canCallOff: isWaiting && ageMs >= state.first_move.call_off_in_ms,
   };
 }
@@ -107,7 +108,9 @@ export function viewOfMatch(opened, state, ageMs = 0) {
   return {
     status: statusOf(state, opened.seat),
     isYourTurn: state.turn === own?.seat,
-    canOfferRematch: Boolean(state.outcome && !own?.wants_rematch && opponent && !opponent.away),
+    canOfferRematch: Boolean(
+      state.outcome && !own?.wants_rematch && opponent && !opponent.away && !opened.event,
+    ),
     draws: isSeries && state.draws > 0 ? `${state.draws} drawn` : '',
     players: state.players.map((player) => {
       const hasTurn = state.turn === player.seat;
@@ -124,6 +127,25 @@ export function viewOfMatch(opened, state, ageMs = 0) {
       };
     }),
   };
+}
+
+/** @param {Tally} record */
+export const describeRecord = ({ wins, draws, losses }) =>
+  `${wins} won, ${draws} drawn, ${losses} lost`;
+
+/**
+ * How a player has done against this opponent, in this match too. Empty if they have not met before.
+ * @param {Tally} earlier
+ * @param {Opened} opened
+ * @param {State} state
+ */
+export function describeRivalry({ wins, draws, losses }, { seat }, { outcome }) {
+  if (wins + draws + losses === 0) return '';
+  const result = outcome?.result ?? 'RESULT_NONE';
+  if (result === 'RESULT_DRAW') ++draws;
+  else if (result === `RESULT_${letterOf(seat)}`) ++wins;
+  else if (result !== 'RESULT_NONE') ++losses;
+  return `Against this opponent: ${describeRecord({ wins, draws, losses })}.`;
 }
 
 /**

@@ -33,24 +33,6 @@ nlohmann::ordered_json to_json(const std::string& file, const Failure& failure) 
           {"debug", debug_command(file, failure)}};
 }
 
-// An apostrophe keeps a spreadsheet from taking text for a formula, a number or a date. Some split
-// at semicolons instead, so what follows one of those is guarded too.
-std::string as_cell(std::string_view text) {
-  std::string cell = "\"";
-  bool is_at_start = true;
-  const std::string shown = printable(text);
-  if (!shown.empty() && std::isdigit(static_cast<unsigned char>(shown.front())) != 0 &&
-      shown.find_first_not_of("0123456789.,:/%+-eE ") == std::string::npos) {
-    cell += '\'';
-  }
-  for (const char byte : shown) {
-    if (is_at_start && std::string_view("=+-@").find(byte) != std::string_view::npos) cell += '\'';
-    cell.append(byte == '"' ? 2 : 1, byte);
-    is_at_start = byte == ';' || (is_at_start && (byte == ' ' || byte == '"'));
-  }
-  return cell + '"';
-}
-
 }  // namespace
 
 std::string report_as_json(std::span<const GradedFile> files) {
@@ -97,7 +79,7 @@ std::string report_as_csv(std::span<const GradedFile> files) {
                                      fmt::to_string(fmt::join(grade.remarks, ". ")),
                                      problem,
                                      command};
-    std::ranges::transform(cells, cells.begin(), as_cell);
+    std::ranges::transform(cells, cells.begin(), csv_cell);
     text += fmt::format("{}\r\n", fmt::join(cells, ","));
   }
   return text;

@@ -187,6 +187,24 @@ std::string tidy_settings(std::string_view text) {
   return result;
 }
 
+// An apostrophe keeps a spreadsheet from taking text for a formula, a number or a date. Some split
+// at semicolons instead, so what follows one of those is guarded too.
+std::string csv_cell(std::string_view text) {
+  std::string cell = "\"";
+  bool is_at_start = true;
+  const std::string shown = printable(text);
+  if (!shown.empty() && std::isdigit(static_cast<unsigned char>(shown.front())) != 0 &&
+      shown.find_first_not_of("0123456789.,:/%+-eE ") == std::string::npos) {
+    cell += '\'';
+  }
+  for (const char byte : shown) {
+    if (is_at_start && std::string_view("=+-@").find(byte) != std::string_view::npos) cell += '\'';
+    cell.append(byte == '"' ? 2 : 1, byte);
+    is_at_start = byte == ';' || (is_at_start && (byte == ' ' || byte == '"'));
+  }
+  return cell + '"';
+}
+
 std::string shell_word(const std::string& word) {
   const auto is_plain = [](unsigned char byte) {
     return std::isalnum(byte) != 0 ||

@@ -125,7 +125,7 @@ void Server::assemble(UploadJob job) {
   };
   if (++uploads_waiting_ > kMostUploadsWaiting) {
     Outbox outbox(settings_.shard_count);
-    outbox.refuse_channel(job.request.reply_to, {v1::ERROR_CODE_BUSY});
+    turn_away(job, outbox);
     return deliver(outbox);
   }
   asio::post(background_, [this, deliver, job = std::move(job)]() mutable {

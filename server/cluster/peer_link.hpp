@@ -17,13 +17,6 @@ namespace ttt::server {
 
 class PeerLinks;
 
-// Names one opening of a channel, among those of one node.
-using OpeningKey = std::tuple<ShardIndex, std::uint32_t, std::uint32_t>;
-
-inline OpeningKey key_of(const ReplyTo& reply_to) {
-  return {reply_to.shard, reply_to.session, reply_to.opening};
-}
-
 class PeerLink : public Endpoint {
  public:
   // `dialled` is the node that this one dialled, or kNone if the other end dialled.

@@ -47,6 +47,8 @@ void put(const SeatRequest& request, WireRequest::Seat& out) {
   out.set_open(request.is_open);
   out.set_against(request.against);
   out.set_own_program(request.own_program);
+  if (request.player.person != Person())
+    out.set_person(std::string(bytes_of(request.player.person)));
 }
 
 SeatRequest take(const WireRequest::Seat& in, const ReplyTo& reply_to) {
@@ -55,7 +57,8 @@ SeatRequest take(const WireRequest::Seat& in, const ReplyTo& reply_to) {
           .peer = {in.network(), in.exempt()},
           .player = {.name = in.name(),
                      .token = digest_from(in.token_digest()).value_or(TokenDigest()),
-                     .is_bot = in.bot()},
+                     .is_bot = in.bot(),
+                     .person = digest_from(in.person()).value_or(Person())},
           .game = in.game(),
           .clock = {in.initial_ms(), in.increment_ms()},
           .invite = Invite{in.invite()},

@@ -44,11 +44,13 @@ void Channel::ask(const v1::ClientFrame& frame, const RequestKind& kind, std::st
     }
     if (!is_new_move(frame)) return;
   }
-  Context& context = session_.context();
-  context.outbox.from_viewer(id_,
-                             Request{session_.expect_answer(reply_to_, number_of(frame), kind.room),
-                                     std::string(bytes), context.settings.stopwatch()},
-                             via_);
+  session_.context().outbox.from_viewer(id_, request_for(frame, kind, bytes), via_);
+}
+
+Request Channel::request_for(const v1::ClientFrame& frame, const RequestKind& kind,
+                             std::string_view bytes) {
+  return {session_.expect_answer(reply_to_, number_of(frame), kind.room), std::string(bytes),
+          session_.context().settings.stopwatch()};
 }
 
 std::optional<Refusal> Channel::objection_to_move(const v1::ClientFrame& frame) const {

@@ -19,6 +19,9 @@ class Channel : public ListHook<struct OfSession>,
   void open(const v1::ClientFrame& frame, Peer peer);
   void open(const v1::ClientFrame& host, Peer peer, std::vector<SourceFile> upload);
   void ask(const v1::ClientFrame& frame, const RequestKind& kind, std::string_view bytes);
+  // Reserves room for the answer, and leaves the sending to the caller.
+  Request request_for(const v1::ClientFrame& frame, const RequestKind& kind,
+                      std::string_view bytes);
   void fetch_missed();
   void leave();
 

@@ -109,6 +109,15 @@ void Gateway::handle(const LinkLost& lost) {
   }
 }
 
+// The channel may have closed while the player was being assembled.
+void Gateway::handle(Entering& assembled) {
+  const ReplyTo& asker = assembled.request.reply_to;
+  const Channel* channel = find_channel(asker.session, asker.channel);
+  if (channel == nullptr || channel->reply_to() != asker)
+    return context_.outbox.refuse_request(asker, {v1::ERROR_CODE_UNKNOWN_CHANNEL});
+  context_.outbox.from_viewer(channel->id(), std::move(assembled.request), channel->via());
+}
+
 // The first and last viewers are most often the players.
 void Gateway::prefetch(Id id) const {
   constexpr std::size_t kTransportBytes = 128;  // About what waking one reads.

@@ -43,6 +43,7 @@ class Gateway {
   }
   void handle(const StillLoading& loading);
   void handle(const LinkLost& lost);
+  void handle(Entering& assembled);
   void prefetch(Id id) const;
 
   // Enforces the handshake and heartbeat deadlines.

@@ -1,42 +1,32 @@
 #include "gateway/openings.hpp"
 
-#include <algorithm>
-
-#include <fmt/format.h>
-
-#include "lc2/text.hpp"
+#include "model/checks.hpp"
+#include "ttt/names.hpp"
 
 namespace ttt::server {
 namespace {
 
 using Frame = v1::ClientFrame;
 
-constexpr std::uint32_t kLongestClockMs = 24 * 60 * 60 * 1000;
-
-Refusal bad_request(std::string why) {
-  return {v1::ERROR_CODE_BAD_REQUEST, std::move(why)};
-}
-
 template <typename Body>
 std::optional<Refusal> objection_to(const Body& request, const Limits& limits) {
   if constexpr (requires { request.token(); }) {
-    if (request.token().size() < 16 || request.token().size() > 64) {
-      return bad_request("a token is 16 to 64 random bytes");
-    }
+    if (auto objection = objection_to_token(request.token())) return objection;
   }
   if constexpr (requires { request.name(); }) {
-    if (lc2::count_characters(request.name()) > limits.name_length) {
-      return Refusal{v1::ERROR_CODE_NAME_TOO_LONG,
-                     fmt::format("a name may have at most {} characters; choose a shorter one",
-                                 limits.name_length)};
+    if (auto objection = objection_to_name(request.name(), limits)) return objection;
+    if (!request.me().empty()) {
+      if (auto objection = objection_to_secret(request.me())) return objection;
     }
   }
   if constexpr (requires { request.clock(); }) {
-    if (std::max(request.clock().initial_ms(), request.clock().increment_ms()) > kLongestClockMs) {
-      return bad_request("a clock may have at most a day");
-    }
+    if (auto objection = objection_to_clock(request.clock())) return objection;
   }
   if constexpr (requires { request.invite(); }) {
+    if (const std::optional<Id> id = parse_id(request.invite()); id && is_event(*id)) {
+      return Refusal{v1::ERROR_CODE_UNKNOWN_INVITE,
+                     "that is an event's ID, not an invite; 'ttt event join' takes it"};
+    }
     if (parse_match_id(request.invite())) {
       return Refusal{v1::ERROR_CODE_UNKNOWN_INVITE,
                      "that is a match's ID, not an invite; 'ttt watch' takes it"};
@@ -69,11 +59,6 @@ std::optional<Refusal> objection_to_host(const v1::Host& host, const Limits& lim
   return objection_to(host, limits);
 }
 
-// A name of only spaces or invisible characters is no name, and clients show it as "anonymous".
-std::string shown_name(const std::string& name) {
-  return is_blank(name) ? "" : lc2::printable(name);
-}
-
 template <typename Body>
 SeatRequest seat_request(SeatRequest::Kind kind, const Body& request, const ReplyTo& reply_to,
                          Peer peer) {
@@ -83,13 +68,12 @@ SeatRequest seat_request(SeatRequest::Kind kind, const Body& request, const Repl
                      .player = {.name = shown_name(request.name()),
                                 .token = digest_of(request.token()),
                                 .is_bot = request.bot()}};
+  if (!request.me().empty()) result.player.person = digest_of(request.me());
   if constexpr (requires { request.invite(); }) {
     result.invite = parse_invite(request.invite()).value_or(Invite::kNone);
   } else {
     result.game = request.game().empty() ? kDefaultGame : request.game();
-    if (request.clock().initial_ms() > 0) {
-      result.clock = {request.clock().initial_ms(), request.clock().increment_ms()};
-    }
+    result.clock = time_control_of(request.clock());
   }
   if constexpr (requires { request.unlisted(); })
     result.is_listed = !request.unlisted() && !request.private_();

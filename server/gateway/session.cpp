@@ -107,15 +107,21 @@ void Session::take_frame(std::string_view bytes) {
   if (speaker_ == Speaker::kUnknown) return greet(frame);
   if (is_misdirected) return refuse(frame, v1::SCOPE_REQUEST, misdirected(frame));
 
+  Outbox& outbox = context().outbox;
   switch (kind.route) {
     case Route::kGreeting: return greet(frame);
     case Route::kPing: return send_pong(frame.channel(), number_of(frame));
     case Route::kUploadPiece: return take_piece(frame.upload());
     case Route::kOpening: return open_channel(frame);
-    case Route::kLobby: return ask_lobby(frame, kind, bytes);
+    case Route::kLobby: return outbox.to_lobby(on_no_channel(frame, kind, bytes));
+    case Route::kPeople: return outbox.to_first_shard(ForPeople{on_no_channel(frame, kind, bytes)});
+    case Route::kEvents: return outbox.to_first_shard(ForEvents{on_no_channel(frame, kind, bytes)});
     case Route::kMove:
-    case Route::kQuestion:
     case Route::kInspection: return channel->ask(frame, kind, bytes);
+    case Route::kQuestion:
+      if (needs_upload(frame.organise()))
+        return enter_upload(channel->request_for(frame, kind, bytes));
+      return channel->ask(frame, kind, bytes);
     case Route::kLeave:
       if (channel != nullptr) remove(*channel);
   }
@@ -127,14 +133,13 @@ void Session::send_pong(std::uint32_t channel, RequestNumber request) {
   send(channel, reply.SerializeAsString(), request);
 }
 
-void Session::ask_lobby(const v1::ClientFrame& frame, const RequestKind& kind,
-                        std::string_view bytes) {
+Request Session::on_no_channel(const v1::ClientFrame& frame, const RequestKind& kind,
+                               std::string_view bytes) {
   const ReplyTo reply_to{.session = id_,
                          .channel = frame.channel(),
                          .shard = context().shard,
                          .payer = payer_of(peer_)};
-  context().outbox.to_lobby(
-      Request{expect_answer(reply_to, number_of(frame), kind.room), std::string(bytes)});
+  return {expect_answer(reply_to, number_of(frame), kind.room), std::string(bytes)};
 }
 
 bool Session::is_within_rate() {
@@ -176,7 +181,7 @@ void Session::greet(const v1::ClientFrame& frame) {
   welcome.set_deadline_ms(static_cast<std::uint32_t>(settings.limits.heartbeat_deadline().count()));
   welcome.set_page_url(settings.page.url);
   welcome.set_page_port(settings.page.port);
-  welcome.set_knows_bots(true);
+  welcome.set_revision(kProtocolRevision);
   if (settings.takes_uploads) welcome.set_max_upload_bytes(settings.limits.upload_bytes);
   send(0, reply.SerializeAsString(), number_of(frame));
 }
@@ -192,12 +197,8 @@ void Session::open_channel(const v1::ClientFrame& frame) {
   if (Channel* old = gateway_.find_channel(id_, frame.channel())) remove(*old);
 
   std::optional<Refusal> objection = objection_to_opening(frame, context().limits);
-  std::unique_ptr<UploadBuffer> upload;
-  if (needs_upload(frame.host()) && !objection) {
-    upload = upload_ ? std::move(upload_) : std::make_unique<UploadBuffer>();
-    objection =
-        context().settings.takes_uploads ? upload->objection() : Refusal{v1::ERROR_CODE_NO_UPLOADS};
-  }
+  const bool has_upload = needs_upload(frame.host());
+  if (has_upload && !objection) objection = objection_to_upload();
   if (!peer_.is_exempt && channel_count_ >= context().limits.channels) {
     objection = {v1::ERROR_CODE_TOO_MANY_CHANNELS};
   }
@@ -205,9 +206,29 @@ void Session::open_channel(const v1::ClientFrame& frame) {
   Channel& channel = gateway_.add_channel(*this, frame.channel(), attempt_);
   channels_.push_back(channel);
   ++channel_count_;
-  if (!upload) return channel.open(frame, peer_);
-  charge(price::kUpload + price::of(upload->bytes(), price::kByteAssembled));
-  channel.open(frame, peer_, upload->take_files());
+  if (!has_upload) return channel.open(frame, peer_);
+  channel.open(frame, peer_, take_upload());
+}
+
+// An upload that is refused is used up, like one that is accepted.
+std::optional<Refusal> Session::objection_to_upload() {
+  if (!context().settings.takes_uploads) return Refusal{v1::ERROR_CODE_NO_UPLOADS};
+  std::optional<Refusal> objection = upload_ ? upload_->objection() : std::nullopt;
+  if (objection) upload_.reset();
+  return objection;
+}
+
+std::vector<SourceFile> Session::take_upload() {
+  const std::unique_ptr<UploadBuffer> upload = std::move(upload_);
+  charge(price::kUpload + price::of(upload ? upload->bytes() : 0, price::kByteAssembled));
+  return upload ? upload->take_files() : std::vector<SourceFile>();
+}
+
+void Session::enter_upload(Request request) {
+  Outbox& outbox = context().outbox;
+  if (const auto objection = objection_to_upload())
+    return outbox.refuse_request(request.reply_to, *objection);
+  outbox.to_assembler({Entering{std::move(request)}, take_upload()});
 }
 
 void Session::remove(Channel& channel) {

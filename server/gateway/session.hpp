@@ -67,7 +67,11 @@ class Session final : public Endpoint, private Waiter {
   void greet(const v1::ClientFrame& frame);
   void take_piece(const v1::Upload& upload);
   void open_channel(const v1::ClientFrame& frame);
-  void ask_lobby(const v1::ClientFrame& frame, const RequestKind& kind, std::string_view bytes);
+  std::optional<Refusal> objection_to_upload();
+  std::vector<SourceFile> take_upload();
+  void enter_upload(Request request);
+  Request on_no_channel(const v1::ClientFrame& frame, const RequestKind& kind,
+                        std::string_view bytes);
   void close(const Refusal& why, RequestNumber request);
   void remove_channels();
 

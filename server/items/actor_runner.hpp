@@ -22,18 +22,20 @@ class ActorRunner : public std::enable_shared_from_this<ActorRunner> {
 
   // Makes a new actor, instead of loading a stored one. `then` is called once the new actor is
   // stored.
-  void create(Actor::Changes first_items, std::function<void()> then);
+  void create(std::vector<Item> first_items, std::function<void()> then);
 
   void handle(const Request& request);
-  void handle(const Detach& detach) { viewers_.remove(context_, id_, detach); }
+  void handle(const Detach& detach);
   void handle(const Fetch& fetch) { context_.outbox.reply(Fetched{fetch.reply_to, shown_}); }
   void handle(const Withdraw& /*withdraw*/) {}  // An actor never sends StillLoading.
   void handle(const Attach& attach);
   void handle(const ResultWaiting& /*waiting*/) { may_have_results_ = true; }
+  void handle(const Created& created);
 
-  // Starts the next read or write, if one is due. Call it after every message, and now and then.
+  // Lets the actor act, and starts the next read or write. Call it after every message, and now and
+  // then.
   void proceed();
-  void turn_arrivals_away(v1::ErrorCode code);
+  void turn_arrivals_away(const Refusal& why);
 
   // True if this runner was made for a viewer of an actor that this node does not own, and has not
   // loaded that actor.
@@ -44,12 +46,9 @@ class ActorRunner : public std::enable_shared_from_this<ActorRunner> {
  private:
   // What one commit writes, and what may be shown once it has.
   struct Batch {
-    Actor::Changes items;
-    std::vector<Answer> answers;
-    std::function<void()> then;
+    Actor::Changes changes;
     bool takes_results = false;
     bool finishes = false;
-    FrameBody view;
   };
 
   using Items = std::optional<std::vector<Item>>;
@@ -62,7 +61,11 @@ class ActorRunner : public std::enable_shared_from_this<ActorRunner> {
   void on_results(const Items& results);
   void on_saved(bool is_committed);
 
-  void add_changes(Actor::Changes changes);
+  void use_store();
+  void take_results(std::span<const Item> items);
+  void add(Actor::Changes changes);
+  void carry_out(Actor::Changes::Effect& effect);
+  void show_soon();
   Item head() const;
   void admit_arrivals();
 
@@ -71,13 +74,17 @@ class ActorRunner : public std::enable_shared_from_this<ActorRunner> {
   std::shared_ptr<Actor> actor_;
   Viewers viewers_;
   std::vector<Attach> arrivals_;
-  Piece shown_;  // As of the last commit. Empty until the actor is loaded or first stored.
+  Piece shown_;  // Always of changes that are stored. It is empty while nobody is watching.
   Batch unsaved_;
   std::optional<Batch> saving_;
   Time retry_at_;
+  Time next_view_at_;  // kNever while a view waits for a commit.
+  Serial read_began_at_ = 0;
+  Serial results_as_of_ = 0;
   bool is_owned_;
   bool is_loaded_ = false;
   bool is_awaiting_store_ = false;
+  bool has_just_read_ = false;
   bool may_have_results_ = true;
 };
 

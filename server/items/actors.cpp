@@ -5,20 +5,20 @@
 namespace ttt::server {
 
 ActorRunner* Actors::add(Id actor, bool is_owned) {
-  const auto kind = context_.settings.actor_kinds.find(kind_of(actor));
-  if (kind == context_.settings.actor_kinds.end()) return nullptr;
+  const auto kind = kinds_.find(kind_of(actor));
+  if (kind == kinds_.end()) return nullptr;
   return (runners_[actor] =
               std::make_shared<ActorRunner>(context_, actor, kind->second(actor), is_owned))
       .get();
 }
 
-std::optional<Refusal> Actors::create(ActorKind kind, Actor::Changes first_items,
+std::optional<Refusal> Actors::create(ActorKind kind, std::vector<Item> first_items,
                                       std::function<void(Id)> then) {
   // An older node would neither adopt an actor nor store results for it.
-  if (context_.format < Format::kVersion03) return needs_upgrade("this");
+  if (context_.format < Format::kVersion03) return needs_upgrade("an event");
   const Id actor = actor_id_from(kind, context_.settings.random_bits());
   ActorRunner* runner = add(actor, true);
-  TTT_ASSERT(runner != nullptr, "every kind of actor is in the settings");
+  TTT_ASSERT(runner != nullptr, "every kind of actor has been added");
   runner->create(std::move(first_items), [actor, then = std::move(then)] { then(actor); });
   runner->proceed();
   return std::nullopt;
@@ -29,7 +29,7 @@ void Actors::wake(Id actor) {
   ActorRunner* runner = found != runners_.end() ? found->second.get() : nullptr;
   if (runner == nullptr || runner->is_only_looking()) {
     // A load that began before the actor was adopted may have missed its last owner's writes.
-    if (runner != nullptr) runner->turn_arrivals_away(v1::ERROR_CODE_MATCH_MOVING);
+    if (runner != nullptr) runner->turn_arrivals_away({v1::ERROR_CODE_MATCH_MOVING});
     runner = add(actor, true);
   }
   if (runner == nullptr) return;

@@ -10,10 +10,12 @@ namespace ttt::server {
 
 class Actors {
  public:
-  explicit Actors(Context& context) : context_(context) {}
+  explicit Actors(Context& context) : context_(context), kinds_(context.settings.actor_kinds) {}
+
+  void add_kind(ActorKind kind, MakeActor make) { kinds_[kind] = std::move(make); }
 
   // `then` is given the new actor's ID once it is stored.
-  std::optional<Refusal> create(ActorKind kind, Actor::Changes first_items,
+  std::optional<Refusal> create(ActorKind kind, std::vector<Item> first_items,
                                 std::function<void(Id)> then);
   // Call this when the store says that this node owns the actor. The actor is loaded if need be,
   // and is given any results that are waiting for it.
@@ -29,6 +31,7 @@ class Actors {
   ActorRunner* add(Id actor, bool is_owned);
 
   Context& context_;
+  std::map<ActorKind, MakeActor> kinds_;
   std::map<Id, std::shared_ptr<ActorRunner>> runners_;
 };
 

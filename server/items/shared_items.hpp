@@ -30,6 +30,8 @@ class SharedItems {
   // The node has lost its lease, so a write that is under way will never be answered.
   void forget_write() { being_stored_ = 0; }
   void tick() { store_soon(); }
+  // Unlike `Context::shared`, this has a change from the moment that it is written.
+  const ItemTable& latest() const { return *latest_; }
 
  private:
   struct Change {

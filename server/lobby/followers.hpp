@@ -20,12 +20,12 @@ class Followers {
     const bool has_its_share =
         is_address(follower.payer) && own != counts_.end() && own->second == kMostOfAnAddress;
     if (has_its_share || waiting_.size() == kMost) return false;
-    if (waiting_.emplace(key_for(follower), follower).second) ++counts_[follower.payer];
+    if (waiting_.emplace(key_of(follower), follower).second) ++counts_[follower.payer];
     return true;
   }
 
   void remove(const ReplyTo& follower) {
-    if (const auto found = waiting_.find(key_for(follower)); found != waiting_.end()) erase(found);
+    if (const auto found = waiting_.find(key_of(follower)); found != waiting_.end()) erase(found);
   }
 
   void remove_all_on(LinkId link) {
@@ -40,12 +40,7 @@ class Followers {
   }
 
  private:
-  using Key = std::tuple<LinkId, ShardIndex, std::uint32_t>;
-  using Waiting = std::map<Key, ReplyTo>;
-
-  static Key key_for(const ReplyTo& follower) {
-    return {follower.link, follower.shard, follower.opening};
-  }
+  using Waiting = std::map<OpeningKey, ReplyTo>;
 
   Waiting::iterator erase(Waiting::iterator follower) {
     const Payer payer = follower->second.payer;

@@ -39,9 +39,6 @@ bool is_in_lists(const Report& report) {
 }
 
 std::variant<ListQuery, Refusal> query_for(const v1::List& request, const ReplyTo& reply_to) {
-  const auto bad_request = [](std::string why) {
-    return Refusal{v1::ERROR_CODE_BAD_REQUEST, std::move(why)};
-  };
   if (std::max(request.search().size(), request.game().size()) > kLongestSearch) {
     return bad_request(fmt::format("a search may have at most {} bytes", kLongestSearch));
   }
@@ -82,7 +79,7 @@ bool PageMaker::belongs(const Report& match) const {
   return match.record && match.record->outcome.has_value() == query_.finished &&
          is_in_lists(match) && !(query_.is_for_lobby && match.is_abandoned) &&
          (!query_.only_waiting || match.record->waits_for_anyone()) &&
-         !(query_.shared && is_hidden(*query_.shared, match.record->id)) &&
+         !(query_.shared && is_hidden(*query_.shared, match.record->id, match.record->event())) &&
          query_.search.accepts(*match.record);
 }
 

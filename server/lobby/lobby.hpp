@@ -11,19 +11,20 @@
 #include "lobby/followers.hpp"
 #include "lobby/match_index.hpp"
 #include "messages/context.hpp"
+#include "people/tags.hpp"
 
 namespace ttt::server {
 
 class Lobby {
  public:
-  explicit Lobby(Context& context) : context_(context), games_(context.settings.games) {}
+  Lobby(Context& context, Tags& tags, Catalogue games)
+      : context_(context), tags_(tags), games_(std::move(games)) {}
 
   // The only way to make a match. `draft` describes the match, and is given its ID, serial, seed
   // and format here. `first` is the player who asked for it, if one did.
   //
-  // The ID is returned before the match is stored, and storing it may still fail. Repeating the
-  // call after a crash is safe: no client is told of a match until it is stored, and a spare match
-  // that nobody comes to ends with no result.
+  // The ID is returned before the match is stored, and storing it may still fail. Its readers are
+  // sent a Created, which says whether it did.
   std::variant<MatchId, Refusal> create(MatchRecord draft, Payer payer,
                                         std::optional<Enter> first = std::nullopt,
                                         UploadedPlayers uploaded = {});
@@ -35,6 +36,7 @@ class Lobby {
   // Matches already begun keep the game that they have.
   void set_games(Catalogue games) { games_ = std::move(games); }
   const Catalogue& games() const { return games_; }
+  Refusal unknown_game() const;
 
   void handle(const Request& request);
   void handle(Routed& routed);
@@ -68,6 +70,7 @@ class Lobby {
  private:
   void list(const v1::List& request, const ReplyTo& reply_to);
   void work_on(PageMaker page);
+  void tell_readers(const MatchRecord& record, std::optional<v1::ErrorCode> failure);
   void store_link_to(const MatchRecord& rematch);
   void update(Report report);
   bool has_followers_to_seat() const {
@@ -87,9 +90,9 @@ class Lobby {
   std::optional<Refusal> seat_programs(const SeatRequest& request, MatchRecord& draft) const;
   void send_to_free_seat(MatchId match, SeatRequest& request);
   Invite unused_invite() const;
-  Refusal unknown_game() const;
 
   Context& context_;
+  Tags& tags_;
   Catalogue games_;
   MatchIndex index_;
   Serial last_serial_ = 0;

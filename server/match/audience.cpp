@@ -17,6 +17,7 @@ FrameBody opened(const MatchRecord& record, std::optional<v1::Seat> seat) {
   out.set_created_unix_ms(record.serial / 1000);
   if (seat && record.game->seats.size() > 1) out.set_quit_keys(record.game->quit_keys);
   out.set_has_rules(!record.game->source.rules.empty());
+  if (record.event() != Id::kNone) out.set_event(to_string(record.event()));
   if (record.game->seed_address) out.set_seed(record.seed);
   if (record.invite != Invite::kNone && seat == record.game->seats.front()) {
     out.set_invite(to_string(record.invite));
@@ -127,8 +128,11 @@ void Audience::offer_rematch(Context& context, const MatchState& match, const Re
   if (!seat) return;  // The seat was resumed elsewhere, and this channel has been told.
   if (!match.record()->outcome) return outbox.refuse_request(from, {v1::ERROR_CODE_MATCH_NOT_OVER});
   if (!match.record()->has_opponents()) {
-    return outbox.refuse_request(from, {v1::ERROR_CODE_BAD_REQUEST, "a rematch needs an opponent"});
+    return outbox.refuse_request(from, bad_request("a rematch needs an opponent"));
   }
+  if (match.record()->event() != Id::kNone)
+    return outbox.refuse_request(from,
+                                 bad_request("in an event, the server chooses who plays next"));
   rematch_requests_[*seat] = from.request;
   if (wants_rematch_[*seat] || rematch != MatchId::kNone) return outbox.reply(Repeated{from});
   wants_rematch_[*seat] = true;

@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "model/assert.hpp"
+#include "model/record_items.hpp"
+#include "model/rulings.hpp"
 #include "ttt/names.hpp"
 
 namespace ttt::server {
@@ -11,21 +13,6 @@ namespace {
 
 std::string_view name_in(const std::optional<Player>& player) {
   return player ? std::string_view(player->name) : "";
-}
-
-// They are stored with the ending, so each exists exactly when the ending does.
-std::vector<Item> results_for_readers(const MatchRecord& record) {
-  std::vector<Item> results;
-  if (!record.outcome) return results;
-  for (const Id reader : record.readers) {
-    items::Result result;
-    result.set_match(static_cast<std::uint64_t>(record.id));
-    result.set_result(record.outcome->result);
-    result.set_reason(record.outcome->reason);
-    results.push_back(Item::of(key_of(reader) + key_of(record.id), result));
-    results.back().parent = reader;
-  }
-  return results;
 }
 
 }  // namespace
@@ -122,6 +109,12 @@ void MatchRunner::handle(const Misplaced& /*misplaced*/) {
 void MatchRunner::proceed() {
   if (activity_ == Activity::kSetAside)
     return arrivals_.turn_all_away(context_, id_, v1::ERROR_CODE_MATCH_DAMAGED);
+  if (activity_ == Activity::kUnsureIfCreated && retry_at_ <= context_.now) {
+    activity_ = Activity::kDormant;
+    return save(std::move(change_));
+  }
+  if (match_ && record().event() != Id::kNone)
+    is_hidden_ |= is_hidden(*context_.shared, record().event());
   if (is_hidden_ && match_ && match_->hide()) audience_.show_presence(context_, *match_);
   if (match_ && audience_.presence_due() <= context_.now)
     audience_.show_presence(context_, *match_);
@@ -181,7 +174,7 @@ void MatchRunner::expire(const Deadline& deadline) {
 }
 
 Time MatchRunner::wake_at() const {
-  if (!match_) return kNever;
+  if (!match_) return activity_ == Activity::kUnsureIfCreated ? retry_at_ : kNever;
   Time at = audience_.presence_due();
   if (activity_ != Activity::kIdle && activity_ != Activity::kDormant) return at;
   if (owes_a_write()) at = std::min(at, retry_at_);
@@ -203,11 +196,13 @@ void MatchRunner::save(Change change) {
         Save{match_->record(), is_record_unsaved_, change_.key, match_->key_count()});
   }
   if (is_hidden_) change_.record = hidden(change_.record);
-  const bool stores_programs = change_.kind == Change::Kind::kCreated && programs_;
+  std::vector<Item> items =
+      items_following_from(*change_.record, change_.absent, context_.settings.unix_microseconds());
+  if (change_.kind == Change::Kind::kCreated && programs_)
+    std::ranges::move(items_for(programs_->uploaded(), id_), std::back_inserter(items));
   context_.outbox.to_store(Save{.record = change_.record,
                                 .can_wait = match_ && audience_.is_empty() && arrivals_.is_empty(),
-                                .items = stores_programs ? items_for(programs_->uploaded(), id_)
-                                                         : results_for_readers(*change_.record)});
+                                .items = std::move(items)});
 }
 
 void MatchRunner::handle(const Saved& saved) {
@@ -254,14 +249,19 @@ void MatchRunner::handle(const Saved& saved) {
 // either puts the store right or shows that the match has ended there.
 void MatchRunner::save_failed(Saved::Fate fate) {
   constexpr v1::ErrorCode kCode = v1::ERROR_CODE_STORE_UNAVAILABLE;
+  retry_at_ = context_.now + kStoreRetryDelay;
   if (change_.kind == Change::Kind::kCreated) {
+    // A reader must know for certain whether the match exists.
+    if (fate == Saved::Fate::kUnknown && !change_.record->readers.empty()) {
+      activity_ = Activity::kUnsureIfCreated;
+      return;
+    }
     // After a clash the lobby will try again, with another ID, serial and invite.
     return give_up(fate == Saved::Fate::kClashed ? v1::ERROR_CODE_UNKNOWN_MATCH : kCode);
   }
   activity_ = Activity::kIdle;
   audience_.is_store_failing = true;
   is_record_unsaved_ = true;
-  retry_at_ = context_.now + kStoreRetryDelay;
   if (record().outcome) return;
 
   refuse(key_, kCode);
@@ -270,6 +270,11 @@ void MatchRunner::save_failed(Saved::Fate fate) {
   if (change_.kind == Change::Kind::kEnded) refuse(resignation_, kCode);
   match_->restart_timers(context_.now);
   audience_.broadcast(context_, *match_);
+}
+
+Payer MatchRunner::payer() const {
+  const bool is_paid_apart = is_programs_turn() && record().programs_payer != Payer::kServer;
+  return is_paid_apart ? record().programs_payer : meter_.payer();
 }
 
 void MatchRunner::tell_readers() const {

@@ -35,7 +35,7 @@ class MatchRunner {
   void handle(const Fetch& fetch);
   void handle(const Rematched& rematched);
   void handle(const Misplaced& misplaced);
-  void handle(const End& end) { ending_ = end.cause; }
+  void handle(const End& end) { ending_ = end; }
   void handle(const Hide& /*hide*/) { is_hidden_ = true; }
   void handle(const SetAside& set_aside);
   void handle(const Saved& saved);
@@ -51,7 +51,7 @@ class MatchRunner {
     return activity_ == Activity::kRunning || activity_ == Activity::kQueuedToLoad ||
            (is_programs_turn() && !programs_->has_decided(match_->turn()));
   }
-  Payer payer() const { return meter_.payer(); }
+  Payer payer() const;
   void run_slice();
 
   // True if nobody needs the machine just now, and it could be rebuilt from the store later.
@@ -77,6 +77,7 @@ class MatchRunner {
     kRunning,
     kIdle,
     kSaving,
+    kUnsureIfCreated,  // The first write failed, and is to be made again.
     kSetAside
   };
 
@@ -130,7 +131,7 @@ class MatchRunner {
   std::optional<Audience::Asked> resignation_;
   Time key_read_at_;
   Time retry_at_;  // When to try again after a failed read or write.
-  std::optional<End::Cause> ending_;
+  std::optional<End> ending_;
   Activity activity_ = Activity::kDormant;
   std::uint8_t slices_replayed_ = 0;
   char held_key_ = '\0';

@@ -32,6 +32,17 @@ std::uint32_t to_ms(Time::duration time) {
   return static_cast<std::uint32_t>(std::clamp<Duration::rep>(count, 0, UINT32_MAX));
 }
 
+std::string explain(const End& order) {
+  switch (order.cause) {
+    case End::Cause::kOperator: return "the server's operator ended it";
+    case End::Cause::kGaveWay: return "it had been left, and gave way to a new match";
+    case End::Cause::kPlayerRemoved: return "the organiser removed one of its players";
+    case End::Cause::kAbsence: break;
+  }
+  if (order.absent.x && order.absent.o) return "neither player turned up";
+  return fmt::format("{} did not turn up", order.absent.x ? 'X' : 'O');
+}
+
 }  // namespace
 
 MatchState::MatchState(RecordPtr record, Time now)
@@ -213,15 +224,20 @@ bool MatchState::may_call_off(v1::Seat seat, const Limits& limits, Time now) con
 
 Change MatchState::call_off() const {
   const v1::Seat late = machine_.turn();
-  return end(std::nullopt, v1::REASON_ABANDONED,
-             fmt::format("{} made no first move, so {} called it off", name_of(late),
-                         name_of(opponent_of(late))));
+  return end_before_first_moves(late, fmt::format("{} made no first move, so {} called it off",
+                                                  name_of(late), name_of(opponent_of(late))));
 }
 
-Change MatchState::end_for(End::Cause cause) const {
-  return end(std::nullopt, v1::REASON_ABANDONED,
-             cause == End::Cause::kOperator ? "the server's operator ended it"
-                                            : "it had been left, and gave way to a new match");
+Change MatchState::end_before_first_moves(std::optional<v1::Seat> late, std::string detail) const {
+  Change change = end(std::nullopt, v1::REASON_ABANDONED, std::move(detail));
+  for (const v1::Seat seat : kSeats) change.absent[seat] = seat == late || time_.is_away(seat);
+  return change;
+}
+
+Change MatchState::end_for(const End& order) const {
+  Change change = end(std::nullopt, v1::REASON_ABANDONED, explain(order));
+  change.absent = order.absent;
+  return change;
 }
 
 // Before format 3, this was the only case in which a deadline made nobody lose.
@@ -241,8 +257,8 @@ Change MatchState::end_at(const Deadline& deadline) const {
   if (deadline.cause == kGrace) detail = fmt::format("{} stayed away too long", who);
   if (deadline.cause == kIdle) detail = fmt::format("{} took too long to move", who);
   if (deadline.cause == kFirstMove) detail = fmt::format("{} made no first move in time", who);
-  return end(time_.awaits_first_move() ? std::nullopt : deadline.seat, v1::REASON_ABANDONED,
-             std::move(detail));
+  if (time_.awaits_first_move()) return end_before_first_moves(deadline.seat, std::move(detail));
+  return end(deadline.seat, v1::REASON_ABANDONED, std::move(detail));
 }
 
 RecordPtr MatchState::with_outcome(Outcome outcome) const {
@@ -288,6 +304,7 @@ void MatchState::describe_player(v1::Seat seat, const Limits& limits, Time now,
   out.set_next_key(keys_used_[seat] + 1);
   out.set_wins(record_->wins(seat));
   if (record_->players[seat]->is_bot) out.set_bot(true);
+  if (const Tag tag = record_->players[seat]->tag; tag != Tag::kNone) out.set_tag(to_string(tag));
   out.set_away(time_.is_away(seat));
   if (!has_run_out) {
     const bool is_running = is_playing && is_mover && time_.is_clock_running();

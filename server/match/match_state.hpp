@@ -28,7 +28,8 @@ struct Change {
 
   Kind kind;
   LoggedKey key;
-  RecordPtr record;  // The new record. Null for a key, which does not change the record.
+  RecordPtr record;      // The new record. Null for a key, which does not change the record.
+  PerSeat<bool> absent;  // The players who have ended the match by not making a first move.
 };
 
 class MatchState {
@@ -106,7 +107,7 @@ class MatchState {
   Change join(const Player& player) const;
   Change end(std::optional<v1::Seat> loser, v1::Reason reason, std::string detail) const;
   Change end_at(const Deadline& deadline) const;
-  Change end_for(End::Cause cause) const;
+  Change end_for(const End& order) const;
   Change call_off() const;
 
   // Overwrites every field but those of the audience, so that `out` can be reused.
@@ -124,6 +125,7 @@ class MatchState {
   Progress end_with(Outcome outcome);
   bool is_log_possible() const;
   bool has_never_begun() const;
+  Change end_before_first_moves(std::optional<v1::Seat> late, std::string detail) const;
   void keep_checkpoint();
   RecordPtr with_outcome(Outcome outcome) const;
   void describe_player(v1::Seat seat, const Limits& limits, Time now, v1::Player& out) const;

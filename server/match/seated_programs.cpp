@@ -13,6 +13,16 @@ constexpr std::size_t kSliceOfDisplay = 2 << 10;
 // Long enough for a person to see their own move before the reply.
 constexpr Duration kPaceForOpponent{400};
 constexpr Duration kPaceForSpectators{1000};
+constexpr Duration kHurriedPace{100};
+
+Duration pace_of(v1::Seat seat, const MatchRecord& record, bool is_watched) {
+  const bool faces_bot = record.players[opponent_of(seat)]->is_bot;
+  if (record.is_hurried && faces_bot) return is_watched ? kHurriedPace : Duration();
+  // In an arena, a faster program would play more games and so gain more points.
+  const bool is_in_arena = record.event() != Id::kNone && !record.is_hurried;
+  if (is_watched || is_in_arena || record.is_between_programs()) return kPaceForSpectators;
+  return faces_bot ? Duration() : kPaceForOpponent;
+}
 
 // The seat's digest is random and is never sent to anyone, so the seed is as secret as the program.
 std::uint64_t seed_of(v1::Seat seat, const MatchRecord& record) {
@@ -69,9 +79,7 @@ std::optional<char> SeatedPrograms::next_key() const {
 
 Time SeatedPrograms::key_due_at(const MatchRecord& record, bool is_watched) const {
   if (move_->has_pressed) return move_->began_at;
-  if (is_watched || record.is_between_programs()) return move_->began_at + kPaceForSpectators;
-  const bool faces_bot = record.players[opponent_of(move_->seat)]->is_bot;
-  return move_->began_at + (faces_bot ? Duration() : kPaceForOpponent);
+  return move_->began_at + pace_of(move_->seat, record, is_watched);
 }
 
 void SeatedPrograms::note_key(v1::Seat seat) {

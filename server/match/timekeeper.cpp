@@ -7,7 +7,7 @@ namespace ttt::server {
 using std::chrono::duration_cast;
 
 Timekeeper::Timekeeper(const MatchRecord& record, Time now)
-    : away_since_{now, now}, prompted_at_(now) {
+    : away_since_{now, now}, prompted_at_(now), is_in_event_(record.event() != Id::kNone) {
   for (const v1::Seat seat : kSeats) {
     // It stays excused, since it never arrives. That is what stops the time in its turn.
     if (record.is_program(seat)) away_since_[seat] = kNever;
@@ -64,7 +64,7 @@ void Timekeeper::rewind(const MatchRecord& record) {
 }
 
 Duration Timekeeper::grace_left(v1::Seat seat, const Limits& limits, Time now) const {
-  return std::max(Duration(), limits.grace - duration_cast<Duration>(now - away_since_[seat]));
+  return std::max(Duration(), grace(limits) - duration_cast<Duration>(now - away_since_[seat]));
 }
 
 Deadline Timekeeper::deadline(const MatchRecord& record, v1::Seat turn,
@@ -86,15 +86,16 @@ Deadline Timekeeper::deadline(const MatchRecord& record, v1::Seat turn,
     if (other.at < earliest.at) earliest = other;
   };
   if (is_away(v1::SEAT_X) && away_since_.x == away_since_.o) {
-    consider({away_since_.x + limits.grace, kGrace});  // Neither came, so neither wins.
+    consider({away_since_.x + grace(limits), kGrace});  // Neither came, so neither wins.
   }
   for (const v1::Seat seat : kSeats) {
-    if (is_away(seat)) consider({away_since_[seat] + limits.grace, kGrace, seat});
+    if (is_away(seat)) consider({away_since_[seat] + grace(limits), kGrace, seat});
   }
   if (is_paused_) return earliest;
   const bool has_clock = record.clock.initial_ms > 0;
   if (awaits_first_move()) {
-    const Duration allowed = has_clock ? std::max(clocks_[turn], limits.grace) : limits.idle_time;
+    Duration allowed = has_clock ? std::max(clocks_[turn], limits.grace) : limits.idle_time;
+    if (is_in_event_) allowed = limits.event_grace();
     consider({prompted_at_ + allowed - held_keyboard_, kFirstMove, turn});
   } else {
     if (has_clock) consider({prompted_at_ + clocks_[turn], kClock, turn});

@@ -54,7 +54,7 @@ class Timekeeper {
   bool awaits_first_move() const { return owes_first_move_.x || owes_first_move_.o; }
   // The time from which the player who is waiting for a first move may call the match off.
   Time call_off_at(const Limits& limits) const {
-    return prompted_at_ + limits.grace - held_keyboard_;
+    return prompted_at_ + grace(limits) - held_keyboard_;
   }
 
   bool is_clock_running() const { return !is_paused_ && !awaits_first_move(); }
@@ -64,12 +64,17 @@ class Timekeeper {
   Deadline deadline(const MatchRecord& record, v1::Seat turn, const Limits& limits) const;
 
  private:
+  Duration grace(const Limits& limits) const {
+    return is_in_event_ && awaits_first_move() ? limits.event_grace() : limits.grace;
+  }
+
   PerSeat<Time> away_since_;  // kNever while the seat is there.
   PerSeat<Duration> clocks_;
   Time prompted_at_;
   Duration held_keyboard_{};  // The time spent on this turn's earlier keys.
   bool is_paused_ = true;
   bool have_met_ = false;
+  bool is_in_event_;  // Others are waiting for it, so first moves must come sooner.
   PerSeat<bool> is_excused_{true, true};
   PerSeat<bool> owes_first_move_;
 };

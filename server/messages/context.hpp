@@ -12,6 +12,7 @@
 namespace ttt::server {
 
 class Actor;
+using MakeActor = std::function<std::shared_ptr<Actor>(Id)>;  // Makes an empty one, with that ID.
 
 // Where the browser page is. With no URL, it is at this port of whichever host a client reached.
 struct PageAddress {
@@ -22,9 +23,8 @@ struct PageAddress {
 // Fixed for as long as the server runs, and the same in every shard.
 struct Settings {
   Limits limits;
-  Catalogue games;  // At the start. The lobby keeps the current ones.
-  // For each kind of actor, a function that makes an empty actor with a given ID.
-  std::map<ActorKind, std::function<std::shared_ptr<Actor>(Id)>> actor_kinds;
+  Catalogue games;                             // At the start. The lobby keeps the current ones.
+  std::map<ActorKind, MakeActor> actor_kinds;  // Besides events, which every server has.
   PageAddress page;
   ShardIndex shard_count = 1;
   bool has_store = false;

@@ -193,9 +193,10 @@ struct Misplaced {};
 
 // Ends a live match with no result.
 struct End {
-  enum class Cause : std::uint8_t { kOperator, kGaveWay };
+  enum class Cause : std::uint8_t { kOperator, kGaveWay, kAbsence, kPlayerRemoved };
 
   Cause cause;
+  PerSeat<bool> absent;  // With kAbsence.
 };
 
 struct Hide {};
@@ -216,11 +217,27 @@ struct MatchMessage {
 // A result for this actor has been committed.
 struct ResultWaiting {};
 
+// From the lobby, to the readers of a match that it was asked to create.
+struct Created {
+  MatchId match;
+  std::optional<v1::ErrorCode> failure;  // If so, the match is certainly not in the store.
+};
+
 struct ActorMessage {
-  using Body = std::variant<Request, Detach, Fetch, Withdraw, Attach, ResultWaiting>;
+  using Body = std::variant<Request, Detach, Fetch, Withdraw, Attach, ResultWaiting, Created>;
 
   Id actor;
   Body body;
+};
+
+// ----- To the first shard's other parts
+
+struct ForPeople {
+  Request request;
+};
+
+struct ForEvents {
+  Request request;
 };
 
 // ----- To a gateway
@@ -286,13 +303,18 @@ struct Locate {
   Opening opening;
 };
 
-using StoreMessage = std::variant<Save, Load, ReadItems, ListQuery, Locate, Sweep>;
+using StoreMessage = std::variant<Save, Load, ReadItems, AskItems, ListQuery, Locate, Sweep>;
 
 // ----- To the assembler's thread
 
-// A Host whose game or player has yet to be assembled.
+// An Organise that enters an uploaded player. It goes back to its gateway once it is assembled.
+struct Entering {
+  Request request;
+};
+
+// A request whose game or player has yet to be assembled.
 struct UploadJob {
-  SeatRequest request;
+  std::variant<SeatRequest, Entering> request;
   std::vector<SourceFile> files;
 };
 
@@ -346,9 +368,10 @@ struct KeepItems {
   std::vector<Item> items;
 };
 
-using ShardMessage = std::variant<MatchMessage, GatewayMessage, LobbyMessage, ActorMessage,
-                                  RouterMessage, LinkMessage, LinkLost, Continuation, SharedChanged,
-                                  KeepItems, Swept, Notice, HoldGrace>;
+using ShardMessage =
+    std::variant<MatchMessage, GatewayMessage, LobbyMessage, ActorMessage, RouterMessage,
+                 LinkMessage, LinkLost, Continuation, SharedChanged, KeepItems, Swept, Notice,
+                 HoldGrace, ForPeople, ForEvents, Entering>;
 
 inline const ReplyTo& reply_to_of(const Opening& opening) {
   using Result = const ReplyTo&;

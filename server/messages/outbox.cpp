@@ -36,6 +36,10 @@ void Outbox::to_first_shard(ShardMessage message) {
   to_shards_[kLobbyShard].push_back(std::move(message));
 }
 
+void Outbox::to_shard(ShardIndex shard, ShardMessage message) {
+  to_shards_[shard].push_back(std::move(message));
+}
+
 void Outbox::to_every_shard(const ShardMessage& message) {
   for (std::vector<ShardMessage>& messages : to_shards_) messages.push_back(message);
 }
@@ -60,6 +64,11 @@ void Outbox::report(Save& save, Saved saved) {
 void Outbox::report(Load& load, Loaded loaded) {
   if (load.then) return continue_with(std::move(load.then), std::move(loaded));
   to_match(load.match, std::move(loaded));
+}
+
+void Outbox::report(const AskItems& ask, std::span<const Item> items) {
+  charge(ask.reply_to, price::of(items.size(), price::kItemRead));
+  answer(ask.reply_to, ask.make_answer(items));
 }
 
 void Outbox::charge(const ReplyTo& to, Cost cost) {

@@ -7,7 +7,7 @@
 
 namespace ttt::server {
 
-// The first shard. It has the lobby, the actors, the shared items' keeper and the router.
+// The first shard. It has the parts of which a node has only one, such as the lobby and the router.
 inline constexpr ShardIndex kLobbyShard = 0;
 
 class Outbox {
@@ -24,6 +24,7 @@ class Outbox {
   void to_lobby(LobbyMessage message) { to_first_shard(std::move(message)); }
   void to_router(RouterMessage message) { to_first_shard(std::move(message)); }
   void to_first_shard(ShardMessage message);
+  void to_shard(ShardIndex shard, ShardMessage message);
   void to_every_shard(const ShardMessage& message);
   void to_gateway(ShardIndex shard, GatewayMessage message);
   void to_link(LinkId link, LinkMessage message);
@@ -46,6 +47,7 @@ class Outbox {
   // The store's answers, each to whoever asked.
   void report(Save& save, Saved saved);
   void report(Load& load, Loaded loaded);
+  void report(const AskItems& ask, std::span<const Item> items);
   void continue_with(auto then, auto value) {
     to_first_shard(
         Continuation{[then = std::move(then), value = std::move(value)] { then(value); }});

@@ -16,8 +16,10 @@ enum class Route : std::uint8_t {
   kUploadPiece,
   kLeave,
   kOpening,
-  // To Lobby::handle, on any channel.
+  // On any channel, to the first shard's Lobby, People or Events.
   kLobby,
+  kPeople,
+  kEvents,
   // To the channel's match or actor. A match deals with each of the three in its own way.
   kMove,        // MatchRunner::handle. An Update to every viewer answers it.
   kQuestion,    // answer_question.
@@ -49,12 +51,24 @@ inline RequestKind kind_of(const v1::ClientFrame& frame) {
               price::kOpening};
     case kList:
     case kListGames: return {Route::kLobby, Room::kForAnswer, price::kQuestion};
+    case kListMine:
+    case kReadRecord: return {Route::kPeople, Room::kForAnswer, price::kQuestion};
+    case kMakeCode:
+    case kUseCode:
+      return {Route::kPeople, Room::kForAnswer, price::kQuestion + price::kItemWritten};
+    case kCreateEvent:
+    case kListEvents: return {Route::kEvents, Room::kForAnswer, price::kQuestion};
+    case kAttend:
+    case kOrganise:
+      return {Route::kQuestion, Room::kForAnswer, price::kQuestion + price::kItemWritten};
     case kKey:
     case kResign:
     case kRematch: return {Route::kMove, Room::kNone, price::kMove};
     case kInspect:
     case kSeek:
     case kPeek: return {Route::kInspection, Room::kForAnswer, price::kQuestion};
+    case kReadStandings:
+    case kListEventGames:
     case kListSteps:
     case kReadProgram:
     case kReadRules:

@@ -62,6 +62,14 @@ struct ReadItems {
   std::function<void(const std::optional<std::vector<Item>>&)> then;  // Nothing, if it failed.
 };
 
+// Reads items for a client. The answer is made on the store's thread, where it holds up no move, so
+// `make_answer` must use nothing of a shard's. The client is charged for each item.
+struct AskItems {
+  ReplyTo reply_to;
+  ItemQuery query;
+  std::function<v1::ServerFrame(std::span<const Item>)> make_answer;
+};
+
 // A position in a list of matches. Lists go from the highest rank down, and by serial within a
 // rank. When a list is simply newest first, every rank is 0.
 struct ListPlace {

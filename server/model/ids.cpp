@@ -1,5 +1,6 @@
 #include "model/ids.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <stdexcept>
 
@@ -16,6 +17,8 @@ constexpr std::string_view kUpperDigits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 constexpr std::size_t kDigitBits = 5;
 constexpr std::size_t kMatchIdDigits = 12;
 constexpr std::size_t kInviteDigits = 6;
+constexpr std::size_t kTagDigits = 5;
+constexpr std::size_t kHalfCodeDigits = 8;
 
 constexpr std::uint64_t keep_digits(std::uint64_t bits, std::size_t digits) {
   return bits >> (64 - digits * kDigitBits);
@@ -29,10 +32,15 @@ std::string encode(std::uint64_t value, std::size_t size, std::string_view digit
   return text;
 }
 
-template <typename Name>
-std::optional<Name> decode(std::string_view text, std::size_t size) {
+std::string letters_in(std::string_view text) {
   std::string letters = lc2::to_lower(text);
   std::erase_if(letters, [](unsigned char each) { return std::isalnum(each) == 0; });
+  return letters;
+}
+
+template <typename Name>
+std::optional<Name> decode(std::string_view text, std::size_t size) {
+  const std::string letters = letters_in(text);
   if (letters.size() != size) return std::nullopt;
   std::uint64_t value = 0;
   for (char letter : letters) {
@@ -58,6 +66,15 @@ Id actor_id_from(ActorKind kind, std::uint64_t random_bits) {
 
 Invite invite_from(std::uint64_t random_bits) {
   return static_cast<Invite>(keep_digits(random_bits, kInviteDigits));
+}
+
+Tag tag_from(std::uint64_t random_bits) {
+  return static_cast<Tag>(std::max<std::uint64_t>(keep_digits(random_bits, kTagDigits), 1));
+}
+
+HandoverCode handover_code_from(std::uint64_t random_bits, std::uint64_t more_random_bits) {
+  return {
+      {keep_digits(random_bits, kHalfCodeDigits), keep_digits(more_random_bits, kHalfCodeDigits)}};
 }
 
 TokenDigest digest_of(std::string_view token) {
@@ -92,6 +109,17 @@ std::string to_string(Invite invite) {
   return encode(static_cast<std::uint64_t>(invite), kInviteDigits, kUpperDigits);
 }
 
+std::string to_string(Tag tag) {
+  return encode(static_cast<std::uint64_t>(tag), kTagDigits, kLowerDigits);
+}
+
+std::string to_string(const HandoverCode& code) {
+  const auto grouped = [](std::uint64_t half) {
+    return encode(half, kHalfCodeDigits, kUpperDigits).insert(kHalfCodeDigits / 2, "-");
+  };
+  return grouped(code.halves.front()) + '-' + grouped(code.halves.back());
+}
+
 std::optional<MatchId> parse_match_id(std::string_view text) {
   return decode<MatchId>(text, kMatchIdDigits);
 }
@@ -103,6 +131,18 @@ std::optional<Id> parse_id(std::string_view text) {
 
 std::optional<Invite> parse_invite(std::string_view text) {
   return decode<Invite>(text, kInviteDigits);
+}
+
+std::optional<Tag> parse_tag(std::string_view text) {
+  return decode<Tag>(text, kTagDigits);
+}
+
+std::optional<HandoverCode> parse_handover_code(std::string_view text) {
+  const std::string letters = letters_in(text);
+  if (letters.size() != 2 * kHalfCodeDigits) return std::nullopt;
+  const auto first = decode<std::uint64_t>(letters.substr(0, kHalfCodeDigits), kHalfCodeDigits);
+  const auto second = decode<std::uint64_t>(letters.substr(kHalfCodeDigits), kHalfCodeDigits);
+  return first && second ? std::optional(HandoverCode{{*first, *second}}) : std::nullopt;
 }
 
 }  // namespace ttt::server

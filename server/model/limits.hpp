@@ -38,6 +38,8 @@ struct Limits {
   std::uint32_t matches_per_address = 1'000;
   std::uint32_t mib_per_address = 256;
   std::uint32_t spectators = 10'000;
+  std::uint32_t events = 1'000;
+  std::uint32_t events_per_address = 20;
   std::uint32_t wrong_invites_per_minute = 120;
   std::uint32_t name_length = 32;
   std::uint32_t keys_per_seat = 1'000;
@@ -58,6 +60,8 @@ struct Limits {
   Budgets budgets;
 
   std::uint32_t spectators_per_address() const { return std::max(1U, spectators / 4); }
+  // How long an event waits for someone to turn up and make a first move.
+  Duration event_grace() const { return std::min<Duration>(grace, std::chrono::seconds(30)); }
   Duration heartbeat_deadline() const { return 3 * heartbeat; }
   Duration longest_silence() const { return std::max(heartbeat_deadline(), least_silence); }
 };

@@ -31,6 +31,9 @@ inline constexpr Cost kInstruction{2};
 inline constexpr Cost kTracedInstruction{25};
 inline constexpr Cost kProbedInstruction{10};
 inline constexpr Cost kKeyLoaded{1'000};
+inline constexpr Cost kItemRead{2'000};
+inline constexpr Cost kItemWritten{30'000};
+inline constexpr Cost kEntrantRanked{60};
 inline constexpr Cost kByteOfBoard{40};  // Reading the display, for a program in a seat.
 
 inline constexpr Cost kUpload{5'000'000};

@@ -65,16 +65,28 @@ lc2::players::ProgramPtr program_of(v1::Seat seat, const MatchRecord& record,
                                            kLevels.at(static_cast<std::size_t>(program) - 1));
 }
 
+items::PlayerProgram to_stored(const lc2::players::PlayerProgram& player) {
+  items::PlayerProgram stored;
+  stored.set_origin(player.program.origin);
+  stored.mutable_words()->Assign(player.program.words.begin(), player.program.words.end());
+  if (const auto address = player.seed_address()) stored.set_seed_address(*address);
+  return stored;
+}
+
+lc2::players::ProgramPtr from_stored(const items::PlayerProgram& stored) {
+  if (std::size_t{stored.origin()} + stored.words_size() > lc2::kMemoryWords) return nullptr;
+  lc2::Program program{.origin = static_cast<lc2::Word>(stored.origin())};
+  program.words.assign(stored.words().begin(), stored.words().end());
+  if (stored.has_seed_address())
+    program.symbols.emplace(lc2::players::kSeedLabel, stored.seed_address());
+  return std::make_shared<const lc2::players::PlayerProgram>(program);
+}
+
 std::vector<Item> items_for(const UploadedPlayers& uploaded, MatchId match) {
   std::vector<Item> all;
   for (const v1::Seat seat : kSeats) {
     if (!uploaded[seat]) continue;
-    const lc2::Program& program = uploaded[seat]->program;
-    items::PlayerProgram stored;
-    stored.set_origin(program.origin);
-    stored.mutable_words()->Assign(program.words.begin(), program.words.end());
-    if (const auto address = uploaded[seat]->seed_address()) stored.set_seed_address(*address);
-    all.push_back(Item::of(key_of_seat(match, seat), stored));
+    all.push_back(Item::of(key_of_seat(match, seat), to_stored(*uploaded[seat])));
     all.back().parent = match;
   }
   return all;
@@ -87,14 +99,8 @@ std::optional<UploadedPlayers> players_from(std::span<const Item> items,
     if (record.program_in(seat) != Player::Program::kUploaded) continue;
     const auto item = std::ranges::find(items, key_of_seat(record.id, seat), &Item::key);
     const auto stored = item == items.end() ? std::nullopt : item->as<items::PlayerProgram>();
-    if (!stored || std::size_t{stored->origin()} + stored->words_size() > lc2::kMemoryWords) {
-      return std::nullopt;
-    }
-    lc2::Program program{.origin = static_cast<lc2::Word>(stored->origin())};
-    program.words.assign(stored->words().begin(), stored->words().end());
-    if (stored->has_seed_address())
-      program.symbols.emplace(lc2::players::kSeedLabel, stored->seed_address());
-    uploaded[seat] = std::make_shared<const lc2::players::PlayerProgram>(program);
+    if (stored) uploaded[seat] = from_stored(*stored);
+    if (!uploaded[seat]) return std::nullopt;
   }
   return uploaded;
 }

@@ -25,6 +25,9 @@ std::variant<Player, Refusal> program_player(const Game& game, std::string_view 
 lc2::players::ProgramPtr program_of(v1::Seat seat, const MatchRecord& record,
                                     const UploadedPlayers& uploaded);
 
+items::PlayerProgram to_stored(const lc2::players::PlayerProgram& player);
+lc2::players::ProgramPtr from_stored(const items::PlayerProgram& stored);  // Null if it is damaged.
+
 std::vector<Item> items_for(const UploadedPlayers& uploaded, MatchId match);
 // Nothing, if a program that the record needs is missing or damaged.
 std::optional<UploadedPlayers> players_from(std::span<const Item> items, const MatchRecord& record);

@@ -64,6 +64,11 @@ void describe(const MatchRecord& record, v1::MatchSummary& out) {
   if (record.players.o) out.set_o_name(record.players.o->name);
   if (record.players.x && record.players.x->is_bot) out.set_x_bot(true);
   if (record.players.o && record.players.o->is_bot) out.set_o_bot(true);
+  if (record.players.x && record.players.x->tag != Tag::kNone)
+    out.set_x_tag(to_string(record.players.x->tag));
+  if (record.players.o && record.players.o->tag != Tag::kNone)
+    out.set_o_tag(to_string(record.players.o->tag));
+  if (record.event() != Id::kNone) out.set_event(to_string(record.event()));
   if (record.is_open && record.waits_for_anyone()) out.set_invite(to_string(record.invite));
   if (record.outcome) describe(*record.outcome, *out.mutable_outcome());
   if (record.clock.initial_ms > 0) describe(record.clock, *out.mutable_clock());

@@ -12,6 +12,7 @@
 #include "model/format.hpp"
 #include "model/game.hpp"
 #include "model/ids.hpp"
+#include "model/reply_to.hpp"
 #include "ttt/v1/ttt.pb.h"
 
 namespace ttt::server {
@@ -37,6 +38,8 @@ struct Player {
   std::uint32_t earlier_wins = 0;  // Wins in the earlier matches of this series.
   bool is_bot = false;             // A program chooses the moves, either on a client or here.
   Program program = Program::kNone;
+  Tag tag = Tag::kNone;
+  Person person{};
 
   bool operator==(const Player&) const = default;
 };
@@ -66,11 +69,14 @@ struct MatchRecord {
   bool is_open = false;        // Lists show the invite, so anyone may take the free seat.
   bool pairs_bots = false;     // Besides that, the seat is filled by pairing with a bot.
   bool was_host_away = false;  // Whether the host was disconnected when the opponent came.
+  bool is_hurried = false;     // Its programs do not pause for the sake of spectators.
   lc2::Word seed = 0;
   Format format = Format::kVersion01;  // The format at its creation, whose rules it keeps.
   PerSeat<std::optional<Player>> players;
   MatchId rematch_of = MatchId::kNone;
   std::vector<Id> readers;  // The actors that are to be given its result.
+  // Who pays for its programs' thinking. With kServer, it is whoever last set the match to work.
+  Payer programs_payer = Payer::kServer;
   std::uint32_t earlier_draws = 0;
   // Set with the outcome. A write that was reported lost may have left one key more in the log.
   std::uint32_t final_key_count = 0;
@@ -93,6 +99,10 @@ struct MatchRecord {
   bool is_program(v1::Seat seat) const { return program_in(seat) != Player::Program::kNone; }
   bool is_between_programs() const { return is_program(v1::SEAT_X) && is_program(v1::SEAT_O); }
   int uploaded_players() const;
+  // The event that made this match, if one did.
+  Id event() const {
+    return readers.empty() || !is_event(readers.front()) ? Id::kNone : readers.front();
+  }
   // It ended while its second seat was still free.
   bool was_cancelled() const { return outcome && !has_opponents() && game->seats.size() > 1; }
   // Whether a spectator who asks for any match may be given this one. A game of one seat may stand

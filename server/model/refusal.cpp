@@ -79,6 +79,12 @@ std::string_view usual_sentence(v1::ErrorCode code) {
     case v1::ERROR_CODE_TOO_MANY_UPLOADS:
       return "your address has uploaded all that it may for now; try again later, or the server's "
              "operator can raise --max-upload-mib-per-address";
+    case v1::ERROR_CODE_UNKNOWN_CODE:
+      return "that code is unknown, used or more than ten minutes old; make a new one";
+    case v1::ERROR_CODE_NOT_ORGANISER:
+      return "only the event's organiser can do that; 'ttt me --link' carries them to another "
+             "device";
+    case v1::ERROR_CODE_EVENT_CLOSED: return "the event is over";
     case v1::ERROR_CODE_BANNED: return "the server's operator has banned your address";
     case v1::ERROR_CODE_MATCH_DAMAGED:
       return "this match is damaged in the server's storage, so it has been set aside; nobody has "
@@ -94,8 +100,19 @@ Refusal needs_upgrade(std::string_view what) {
           " needs every node of this cluster to be upgraded, and one still runs an older version"};
 }
 
+Refusal bad_request(std::string why) {
+  return {v1::ERROR_CODE_BAD_REQUEST, std::move(why)};
+}
+
 Refusal unknown_request() {
-  return {v1::ERROR_CODE_BAD_REQUEST, "this server does not know that request"};
+  return bad_request("this server does not know that request");
+}
+
+Refusal unknown(Id id) {
+  return {v1::ERROR_CODE_UNKNOWN_MATCH,
+          is_event(id)
+              ? "there is no such event on this server; 'ttt event list' shows the public ones"
+              : ""};
 }
 
 Refusal misdirected(const v1::ClientFrame& frame) {

@@ -22,7 +22,9 @@ std::string_view usual_sentence(v1::ErrorCode code);
 // message, for example "an event".
 Refusal needs_upgrade(std::string_view what);
 
+Refusal bad_request(std::string why);
 Refusal unknown_request();
+Refusal unknown(Id id);  // There is no such match or actor.
 // For a request that needs an open channel, and has none.
 Refusal misdirected(const v1::ClientFrame& frame);
 

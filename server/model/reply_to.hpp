@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include "model/mix.hpp"
@@ -92,5 +93,12 @@ struct ReplyTo {
     return copy;
   }
 };
+
+// Tells one opening of a channel from all the others that a node serves.
+using OpeningKey = std::tuple<LinkId, ShardIndex, std::uint32_t, std::uint32_t>;
+
+inline OpeningKey key_of(const ReplyTo& reply_to) {
+  return {reply_to.link, reply_to.shard, reply_to.session, reply_to.opening};
+}
 
 }  // namespace ttt::server

@@ -71,8 +71,12 @@ bool is_to_be_ended(const ItemTable& shared, MatchId match) {
   return has_ruling_on<items::End>(shared, match);
 }
 
-bool is_hidden(const ItemTable& shared, MatchId match) {
-  return has_ruling_on<items::Hide>(shared, match);
+bool is_hidden(const ItemTable& shared, Id id) {
+  return has_ruling_on<items::Hide>(shared, id);
+}
+
+bool is_hidden(const ItemTable& shared, MatchId match, Id event) {
+  return is_hidden(shared, match) || (event != Id::kNone && is_hidden(shared, event));
 }
 
 }  // namespace ttt::server

@@ -1,6 +1,6 @@
-// A ruling is a decision of the operator's: to end a match, to hide one, or to ban some networks.
-// Rulings are shared items. So every thread of every node has them all, and applies them both to
-// what it holds now and to what it loads later. None is missed when a match changes node.
+// A ruling is a decision of the operator's: to end or hide a match or an event, or to ban some
+// networks. Rulings are shared items. So every thread of every node has them all, and applies them
+// both to what it holds now and to what it loads later. None is missed when a match changes node.
 #pragma once
 
 #include <vector>
@@ -23,6 +23,8 @@ Item ruling_to_hide(MatchId match);
 std::vector<Ban> bans_in(const ItemTable& shared, Serial now);
 bool is_banned(const ItemTable& shared, std::uint64_t network, Serial now);
 bool is_to_be_ended(const ItemTable& shared, MatchId match);
-bool is_hidden(const ItemTable& shared, MatchId match);
+bool is_hidden(const ItemTable& shared, Id id);
+// Hiding an event hides its matches too. `event` may be kNone.
+bool is_hidden(const ItemTable& shared, MatchId match, Id event);
 
 }  // namespace ttt::server

@@ -6,11 +6,17 @@ namespace ttt::server {
 
 Shard::Shard(const Settings& settings, ShardIndex index) : context_(settings, index) {
   if (index == kLobbyShard) {
-    lobby_.emplace(context_);
-    actors_.emplace(context_);
-    shared_.emplace(context_);
+    tags_.emplace(context_, shared_.emplace(context_));
+    make_first_shards_parts(settings.games);
   }
   if (settings.is_cluster) suspend({v1::ERROR_CODE_STORE_UNAVAILABLE});
+}
+
+void Shard::make_first_shards_parts(Catalogue games) {
+  lobby_.emplace(context_, *tags_, std::move(games));
+  actors_.emplace(context_);
+  people_.emplace(context_);
+  events_.emplace(context_, *actors_, *lobby_, *tags_);
 }
 
 void Shard::start(const StartingState& state) {
@@ -18,6 +24,7 @@ void Shard::start(const StartingState& state) {
   context_.shared = std::make_shared<const ItemTable>(state.shared);
   if (!lobby_) return;
   shared_->refresh(state.shared);
+  if (context_.settings.is_cluster) tags_->key();
   lobby_->restore(state.live_matches, state.damaged, state.last_serial);
   for (const Id actor : state.actors) actors_->wake(actor);
 }
@@ -46,14 +53,15 @@ void Shard::deliver(ShardMessage& message) {
                  [&](GatewayMessage& body) { to(gateway_, body); },
                  [&](LobbyMessage& body) { to(*lobby_, body); },
                  [&](ActorMessage& body) { actors_->handle(body); },
+                 [&](ForPeople& body) { people_->handle(body.request); },
+                 [&](ForEvents& body) { events_->handle(body.request); },
+                 [&](Entering& body) { gateway_.handle(body); },
                  [&](RouterMessage& body) { to(*router_, body); },
                  [&](LinkMessage& body) { to(links_, body); },
                  [&](LinkLost& lost) { gateway_.handle(lost); },
                  [&](Continuation& continuation) { continuation.run(); },
                  [&](SharedChanged& changed) { take_shared(std::move(changed.shared)); },
-                 [&](KeepItems& kept) {
-                   for (const Item& item : kept.items) items_in_place_of_store_.write(item);
-                 },
+                 [&](KeepItems& kept) { keep(kept.items); },
                  [&](Swept& swept) { sweeper_->handle(swept); },
                  [&](Notice& notice) { sweeper_->handle(notice); },
                  [&](HoldGrace& /*hold*/) {
@@ -118,13 +126,23 @@ void Shard::settle() {
 // in memory by the first shard, which is the only one that reads them.
 void Shard::answer_for_missing_store(StoreMessage& message) {
   if (auto* save = std::get_if<Save>(&message)) {
-    if (!save->items.empty()) outbox().to_first_shard(KeepItems{std::move(save->items)});
+    if (lobby_) {
+      keep(save->items);  // At once, so that the next read sees them.
+    } else if (!save->items.empty()) {
+      outbox().to_first_shard(KeepItems{std::move(save->items)});
+    }
     outbox().report(*save, {Saved::Fate::kCommitted});
   } else if (auto* read = std::get_if<ReadItems>(&message)) {
     outbox().continue_with(std::move(read->then), items_in_place_of_store_.read(read->query));
+  } else if (const auto* ask = std::get_if<AskItems>(&message)) {
+    outbox().report(*ask, items_in_place_of_store_.read(ask->query));
   } else {
     outbox().report(std::get<Load>(message), {});
   }
+}
+
+void Shard::keep(std::span<const Item> items) {
+  for (const Item& item : items) items_in_place_of_store_.write(item);
 }
 
 void Shard::tick() {
@@ -144,9 +162,15 @@ void Shard::tick() {
 void Shard::tidy_items() {
   tidy_at_ = context_.now + std::chrono::minutes(1);
   const Serial now = context_.settings.unix_microseconds();
+  // With no store, an item lasts as long as its match is in memory, or a day after its actor ends.
+  const Serial a_day_ago = now - std::chrono::days(1) / std::chrono::microseconds(1);
+  std::set<Id> old_actors;
+  items_in_place_of_store_.for_each(kind_name<items::Actor>(), [&](const Item& head) {
+    if (head.ended_at < a_day_ago) old_actors.insert(head.parent);
+  });
   items_in_place_of_store_.remove_if([&](const Item& each) {
-    const bool is_of_match = each.parent != Id::kNone && !is_actor(each.parent);
-    return each.expires_at <= now || (is_of_match && !lobby_->knows(each.parent));
+    if (each.parent == Id::kNone) return each.expires_at <= now;
+    return is_actor(each.parent) ? old_actors.contains(each.parent) : !lobby_->knows(each.parent);
   });
   // Retention may have removed some. In a cluster, the sweeps find that out.
   if (context_.settings.has_store && !context_.settings.is_cluster) shared_->read_again();
@@ -176,9 +200,7 @@ void Shard::suspend(const Refusal& why) {
   scheduler_.emplace(context_);
   context_.spectators.clear();
   if (lobby_) {
-    Catalogue games = lobby_->games();
-    lobby_.emplace(context_).set_games(std::move(games));
-    actors_.emplace(context_);
+    make_first_shards_parts(lobby_->games());
     shared_->forget_write();
   }
   context_.outbox = Outbox(context_.settings.shard_count);

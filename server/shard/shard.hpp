@@ -1,5 +1,6 @@
 // One thread's share of the server's logic: a gateway, some matches and some links. The first shard
-// also has the lobby, the actors, the keeper of shared items, and a cluster's router and sweeper.
+// also has the lobby, people, events and other actors, the keeper of shared items, and a cluster's
+// router and sweeper.
 //
 // A shard does no I/O and reads no clock. Whoever drives it sets the time, feeds the gateway,
 // delivers messages, calls `turn`, and carries off whatever the outbox then holds.
@@ -10,8 +11,10 @@
 
 #include "cluster/peer_links.hpp"
 #include "cluster/sweeper.hpp"
+#include "events/events.hpp"
 #include "gateway/gateway.hpp"
 #include "match/match_scheduler.hpp"
+#include "people/people.hpp"
 
 namespace ttt::server {
 
@@ -64,11 +67,13 @@ class Shard {
   Counters counters() const;
 
  private:
+  void make_first_shards_parts(Catalogue games);
   void start(const StartingState& state);
   void resume(const NodeIdentity& identity);
   void deliver(ShardMessage& message);
   void prefetch_for(const ShardMessage& message) const;
   void settle();
+  void keep(std::span<const Item> items);
   void tidy_items();
   void take_shared(SharedTable shared);
   void answer_for_missing_store(StoreMessage& message);
@@ -78,9 +83,12 @@ class Shard {
   Gateway gateway_{
       context_, [this](Transport& from) -> Endpoint& { return links_.open(from, NodeId::kNone); }};
   std::optional<MatchScheduler> scheduler_{std::in_place, context_};
+  std::optional<SharedItems> shared_;
+  std::optional<Tags> tags_;
   std::optional<Lobby> lobby_;
   std::optional<Actors> actors_;
-  std::optional<SharedItems> shared_;
+  std::optional<People> people_;
+  std::optional<Events> events_;
   std::optional<Router> router_;
   std::optional<Sweeper> sweeper_;
   ItemTable items_in_place_of_store_;

@@ -36,6 +36,8 @@ void encode(const Player& player, stored::Match::Player& out) {
   out.set_earlier_wins(player.earlier_wins);
   out.set_bot(player.is_bot);
   out.set_program(static_cast<std::uint32_t>(player.program));
+  out.set_tag(static_cast<std::uint32_t>(player.tag));
+  if (player.person != Person()) out.set_person(player.person.data(), sizeof player.person);
 }
 
 Player decode(const stored::Match::Player& in) {
@@ -44,8 +46,13 @@ Player decode(const stored::Match::Player& in) {
       in.program() > static_cast<std::uint32_t>(Player::Program::kUploaded)) {
     throw Unreadable("one of its players is damaged");
   }
-  return {in.name(), *token, in.earlier_wins(), in.bot(),
-          static_cast<Player::Program>(in.program())};
+  return {.name = in.name(),
+          .token = *token,
+          .earlier_wins = in.earlier_wins(),
+          .is_bot = in.bot(),
+          .program = static_cast<Player::Program>(in.program()),
+          .tag = Tag{in.tag()},
+          .person = digest_from(in.person()).value_or(Person())};
 }
 
 std::uint32_t checksum_of(std::string_view bytes) {
@@ -159,6 +166,9 @@ std::string encode(const MatchRecord& record) {
   for (const Id reader : record.readers) out.add_readers(static_cast<std::uint64_t>(reader));
   out.set_open(record.is_open);
   out.set_pairs_bots(record.pairs_bots);
+  out.set_hurried(record.is_hurried);
+  if (record.programs_payer != Payer::kServer)
+    out.set_programs_payer(static_cast<std::uint32_t>(record.programs_payer));
   out.set_host_was_away(record.was_host_away);
   out.set_unlisted(!record.is_listed);
   out.set_rematch_of(static_cast<std::uint64_t>(record.rematch_of));
@@ -193,12 +203,14 @@ RecordPtr decode_record(std::string_view blob, GamePtr game) {
                      .is_open = in.open(),
                      .pairs_bots = in.pairs_bots(),
                      .was_host_away = in.host_was_away(),
+                     .is_hurried = in.hurried(),
                      .seed = static_cast<lc2::Word>(in.seed()),
                      .format = static_cast<Format>(in.formats_after_first() + 1),
                      .rematch_of = MatchId{in.rematch_of()},
                      .earlier_draws = in.earlier_draws(),
                      .final_key_count = in.outcome().key_count()};
   for (const std::uint64_t reader : in.readers()) record.readers.push_back(Id{reader});
+  if (in.has_programs_payer()) record.programs_payer = Payer{in.programs_payer()};
   if (in.has_x()) record.players.x = decode(in.x());
   if (in.has_o()) record.players.o = decode(in.o());
   if (in.has_outcome()) {

@@ -86,6 +86,7 @@ std::optional<std::string> answer_from(Store& store, StoreMessage& message, Outb
           [](Save& /*save*/) { TTT_ASSERT(false, "only a commit answers a Save"); },
           [&](Load& load) { answers.report(load, load_with_items(store, load.match)); },
           [&](ReadItems& read) { answers.continue_with(read.then, store.read_items(read.query)); },
+          [&](AskItems& ask) { answers.report(ask, store.read_items(ask.query)); },
           [&](ListQuery& query) {
             PageMaker page(query);
             store.list(page);
@@ -110,6 +111,7 @@ void answer_with_failure(StoreMessage& message, Outbox& answers) {
   std::visit(Overloaded{[&](Save& save) { answers.report(save, {Saved::Fate::kUnknown}); },
                         [&](Load& load) { answers.report(load, {.has_failed = true}); },
                         [&](ReadItems& read) { answers.continue_with(read.then, std::nullopt); },
+                        [&](AskItems& ask) { answers.refuse_request(ask.reply_to, refusal); },
                         [&](ListQuery& query) { answers.refuse_request(query.reply_to, refusal); },
                         [&](Locate& request) {
                           answers.refuse_channel(reply_to_of(request.opening), refusal);

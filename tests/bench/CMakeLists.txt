@@ -8,7 +8,7 @@ foreach(baseline floor_server floor_driver ultimate_player)
   target_compile_options(${baseline} PRIVATE -O2 -Wno-conversion)
 endforeach()
 
-add_executable(bench against.cpp awkward.cpp build.cpp cluster.cpp debugger.cpp fairness.cpp flood.cpp lab.cpp
+add_executable(bench against.cpp arena.cpp awkward.cpp build.cpp cluster.cpp debugger.cpp fairness.cpp flood.cpp lab.cpp
                main.cpp measures.cpp players.cpp search.cpp web.cpp)
 target_link_libraries(bench PRIVATE nlohmann_json::nlohmann_json server_postgres server_sqlite test_processes ttt_load_reports)
 ttt_use_precompiled(bench)

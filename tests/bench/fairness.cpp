@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/arena.hpp"
 #include "bench/awkward.hpp"
 #include "bench/flood.hpp"
 #include "bench/lab.hpp"
@@ -60,6 +61,27 @@ std::string sit_for_long(test::Socket& player) {
   return player.inbox.view().opened.match();
 }
 
+// Gives the flooder 1,000 matches and an event of 4,000 entrants, whose ID it returns.
+std::string make_a_busy_person(const Server& server) {
+  const std::string me = fmt::format("me: '{}'", Flood::kSecret);
+  test::Socket person(server.address());
+  person.send(test::kHello).next_frame();
+  person.send("create_event { " + me + " token: 'a token for the event' arena_ms: 1000 }");
+  std::string event = person.next_frame().event().event();
+  for (int count = 0; count < 1'000; ++count) {
+    person.send(fmt::format("channel: 2 host {{ {} {} game: 'solo' }}",
+                            test::as(fmt::format("b{}", count)), me));
+    while (!person.next_frame().has_update()) continue;
+  }
+  person.open("watch { match: '" + event + "' }");
+  for (int count = 0; count < 4'000; ++count) {
+    person.send(fmt::format(
+        "channel: 1 attend {{ me: 'entrant-{0:08}' name: '{0:032}' wish: WISH_ENTER }}", count));
+    while (!person.next_frame().has_place()) continue;
+  }
+  return event;
+}
+
 struct Worst {
   void add(const std::string& what, double us) {
     fmt::print(stderr, "  {}: {}\n", what, load::format_latency(us));
@@ -71,7 +93,7 @@ struct Worst {
 };
 
 Worst beside_floods(const std::string& store_file, const std::string& long_match,
-                    bool is_web_socket) {
+                    const std::string& event, bool is_web_socket) {
   Worst worst;
   const auto* kinds = v1::ClientFrame::descriptor()->FindOneofByName("body");
   for (int at = 0; at < kinds->field_count(); ++at) {
@@ -79,7 +101,7 @@ Worst beside_floods(const std::string& store_file, const std::string& long_match
     std::filesystem::copy_file(store_file, directory.path("s.db"));
     const Server server(public_server(directory.path("s.db")));
     const Flood flood({kinds->field(at), is_web_socket ? server.http_address() : server.address(),
-                       is_web_socket, long_match, kLongSitting});
+                       is_web_socket, long_match, kLongSitting, event});
     worst.add(std::string(kinds->field(at)->name()), p99_of_a_pair(server));
   }
   return worst;
@@ -206,6 +228,19 @@ double beside_matches_against_hard(const std::string& store_file) {
   return p99_of_a_pair(server);
 }
 
+// The crowd are browsers, and the standings change about a hundred times a second.
+double beside_standings(const std::string& store_file) {
+  const Server server(public_server(store_file));
+  const Arena arena(server.address(), 200, 100ms);
+  std::list<test::Socket> crowd;
+  for (int count = 0; count < 2'000; ++count) {
+    test::Socket& browser = crowd.emplace_back(server.http_address());
+    browser.become_web_socket(server.http_address());
+    browser.open("watch { match: '" + arena.event() + "' }");
+  }
+  return p99_of_a_pair(server);
+}
+
 double quiet_p99(const std::string& store_file) {
   return medians([&] { return std::vector{p99_of_a_pair(Server(public_server(store_file)))}; })
       .front();
@@ -225,13 +260,22 @@ std::vector<Row> fairness_beside_players() {
                        beside_matches_against_hard(directory.path("s.db")), quiet)};
 }
 
+std::vector<Row> fairness_beside_standings() {
+  const test::TemporaryDirectory directory;
+  const double quiet = quiet_p99(directory.path("s.db"));
+  return {fairness_row("An unrelated pair's p99 while 2,000 watch an arena's standings",
+                       beside_standings(directory.path("s.db")), quiet)};
+}
+
 std::vector<Row> fairness() {
   const test::TemporaryDirectory directory;
   const std::string store_file = directory.path("s.db");
   std::string long_match;
+  std::string event;
   {
     const Server server(public_server(store_file));
     server.run_load({"--matches", "200", "--hold", "0"});
+    event = make_a_busy_person(server);
     test::Socket player(server.address());
     long_match = sit_for_long(player);
   }
@@ -244,7 +288,7 @@ std::vector<Row> fairness() {
     rows.push_back(fairness_row(what, p99, quiet));
   };
   for (const bool is_web_socket : {false, true}) {
-    const Worst worst = beside_floods(store_file, long_match, is_web_socket);
+    const Worst worst = beside_floods(store_file, long_match, event, is_web_socket);
     add(fmt::format("Beside the worst flood on {}, of `{}`", is_web_socket ? "WebSocket" : "TCP",
                     worst.name),
         worst.p99);

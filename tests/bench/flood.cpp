@@ -54,6 +54,8 @@ Flood::Flood(Plan plan) : plan_(std::move(plan)), is_playing_(plan_.kind->name()
   static int sittings = 0;
   const bool needs_seat =
       is_playing_ || plan_.kind->name() == "resign" || plan_.kind->name() == "rematch";
+  if (plan_.kind->number() >= v1::ClientFrame::kAttend) plan_.long_match = plan_.large_event;
+  if (plan_.kind->number() == v1::ClientFrame::kReadRecord) plan_.long_match.clear();
   for (int count = 0; count < kFloodConnections; ++count) {
     const std::string opening =
         needs_seat ? fmt::format("host {{ {} game: 'solo' }}", test::as(std::to_string(++sittings)))
@@ -70,7 +72,11 @@ void Flood::fill(google::protobuf::Message& request, const Client& client) {
   const auto* setter = request.GetReflection();
   for (const auto& [name, text] :
        {std::pair<const char*, std::string>{"token", client::make_token()},
-        {"game", "solo"},
+        {"game", plan_.kind->name() == "create_event" ? "" : "solo"},
+        {"me",
+         plan_.kind->name() == "attend" ? fmt::format("{:016}", client.last_channel) : kSecret},
+        {"code", fmt::format("1{:07}1{:07}", client.last_channel, client.last_channel)},
+        {"subject", "nobody"},
         {"match", plan_.long_match},
         {"search", client.last_channel % 4 < 2 ? "" : "nobody"},
         {"invite", "AAAAAA"}}) {
@@ -87,6 +93,10 @@ void Flood::fill(google::protobuf::Message& request, const Client& client) {
     setter->SetUInt64(&request, field, INT64_MAX);
   if (const auto* field = fields->FindFieldByName("goal"))
     setter->SetEnumValue(&request, field, v1::Seek::GOAL_LAST_BREAKPOINT);
+  if (const auto* field = fields->FindFieldByName("wish"))
+    setter->SetEnumValue(&request, field, v1::Attend::WISH_ENTER);
+  if (const auto* field = fields->FindFieldByName("action"))
+    setter->SetEnumValue(&request, field, v1::Organise::ACTION_REMOVE);
   if (const auto* field = fields->FindFieldByName("finished"))
     setter->SetBool(&request, field, client.last_channel % 2 == 0);
 }

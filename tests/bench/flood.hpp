@@ -17,7 +17,11 @@ class Flood {
     bool is_web_socket;
     std::string long_match;  // For the requests that need one, and its last step.
     std::uint32_t last_step;
+    std::string large_event;
   };
+
+  // Of a person with many matches, who is also the organiser of that event.
+  static constexpr const char* kSecret = "the-flooders-secret";
 
   // Returns once it is under way.
   explicit Flood(Plan plan);

@@ -226,14 +226,29 @@ std::vector<Row> peers() {
   return rows;
 }
 
-constexpr auto kMeasures = std::to_array<Measure>(
-    {{"build", build},       {"moves", moves},        {"web", web},
-     {"tls", tls},           {"programs", programs},  {"idle", idle},
-     {"million", million},   {"scale", scale},        {"spectators", spectators},
-     {"latency", latency},   {"fairness", fairness},  {"inspect", inspect},
-     {"search", search},     {"players", players},    {"emulator", emulator},
-     {"debugger", debugger}, {"threads", threads},    {"cluster", cluster},
-     {"plot", plot},         {"peers", peers, false}, {"k6", k6, false}});
+constexpr auto kMeasures = std::to_array<Measure>({{"build", build},
+                                                   {"moves", moves},
+                                                   {"web", web},
+                                                   {"tls", tls},
+                                                   {"programs", programs},
+                                                   {"idle", idle},
+                                                   {"million", million},
+                                                   {"scale", scale},
+                                                   {"spectators", spectators},
+                                                   {"latency", latency},
+                                                   {"fairness", fairness},
+                                                   {"inspect", inspect},
+                                                   {"search", search},
+                                                   {"players", players},
+                                                   {"events", events},
+                                                   {"mine", own_matches},
+                                                   {"emulator", emulator},
+                                                   {"debugger", debugger},
+                                                   {"threads", threads},
+                                                   {"cluster", cluster},
+                                                   {"plot", plot},
+                                                   {"peers", peers, false},
+                                                   {"k6", k6, false}});
 
 }  // namespace
 

@@ -1,4 +1,4 @@
-// Whether a search slows as the store fills.
+// Whether a search, or a list of one's own matches, slows as the store fills.
 #include <array>
 #include <random>
 
@@ -8,6 +8,7 @@
 #include "bench/measures.hpp"
 #include "games/catalogue.hpp"
 #include "load/results.hpp"
+#include "model/record_items.hpp"
 #include "postgres/migrate.hpp"
 #include "postgres/postgres_store.hpp"
 #include "sqlite/sqlite_store.hpp"
@@ -34,7 +35,9 @@ std::string some_name(std::mt19937_64& random) {
   return name + std::to_string(random() % 100);
 }
 
-void fill_store(server::Store& store, std::int64_t count) {
+constexpr const char* kRegularsSecret = "the-regulars-secret";
+
+void fill_store(server::Store& store, std::int64_t count, bool has_people) {
   constexpr std::size_t kBatch = 2'000;
   const server::GamePtr game = server::bundled_catalogue({}).at("classic");
   std::mt19937_64 random(1);
@@ -43,12 +46,17 @@ void fill_store(server::Store& store, std::int64_t count) {
     const std::string x = serial == 1         ? "marguerite"
                           : serial % 200 == 0 ? "Regular"
                                               : some_name(random);
-    saves.push_back({std::make_shared<server::MatchRecord>(server::MatchRecord{
+    server::MatchRecord record{
         .id = server::match_id_from(random()),
         .serial = serial,
         .game = game,
         .players = {server::Player{x, {random()}}, server::Player{some_name(random), {random()}}},
-        .outcome = server::Outcome{}})});
+        .outcome = server::Outcome{}};
+    if (has_people)
+      record.players.x->person =
+          x == "Regular" ? server::digest_of(kRegularsSecret) : server::Person{random()};
+    saves.push_back({.record = std::make_shared<server::MatchRecord>(record),
+                     .items = server::items_following_from(record, {}, serial)});
     if (saves.size() < kBatch) continue;
     store.save(std::exchange(saves, {}), serial);
     store.index_some(kBatch);
@@ -78,7 +86,23 @@ double us_to_find(test::Socket& client, const char* text) {
          kSearches;
 }
 
-std::vector<double> us_among(std::int64_t matches, bool is_postgres) {
+double us_to_list_own(test::Socket& client) {
+  constexpr int kLists = 200;
+  const auto start = std::chrono::steady_clock::now();
+  for (int count = 0; count < kLists; ++count) {
+    client.inbox.frames.clear();
+    client.send(fmt::format("list_mine {{ me: '{}' page_size: 20 }}", kRegularsSecret));
+    client.await([&] { return !client.inbox.frames.empty(); });
+    if (client.inbox.frames.back().match_list().matches_size() != 20)
+      throw std::runtime_error("the page is not full");
+  }
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+             .count() /
+         kLists;
+}
+
+// The time of each search, or with `has_people` the time of a page of one's own matches.
+std::vector<double> us_among(std::int64_t matches, bool is_postgres, bool has_people = false) {
   const test::TemporaryDirectory directory;
   std::optional<test::Postgres> database;
   const std::string store = is_postgres ? database.emplace().url() : directory.path("s.db");
@@ -86,15 +110,16 @@ std::vector<double> us_among(std::int64_t matches, bool is_postgres) {
     const server::postgres::Url url(store);
     server::migrate(url);
     server::Lease lease(url, Address{"bench"}, std::chrono::hours(1));
-    fill_store(*open_postgres_store(lease, {}), matches);
+    fill_store(*open_postgres_store(lease, {}), matches, has_people);
     database->sql("VACUUM ANALYZE");
   } else {
-    fill_store(*server::open_sqlite_store(store, {}), matches);
+    fill_store(*server::open_sqlite_store(store, {}), matches, has_people);
   }
   const Server server({.core = Core::kAny, .store_file = store});
   test::Socket client(server.address());
   client.send(test::kHello).await([&] { return !client.inbox.frames.empty(); });
   return medians([&] {
+    if (has_people) return std::vector{us_to_list_own(client)};
     std::vector<double> times(kSought.size());
     std::ranges::transform(kSought, times.begin(),
                            [&](Sought each) { return us_to_find(client, each.text); });
@@ -103,6 +128,14 @@ std::vector<double> us_among(std::int64_t matches, bool is_postgres) {
 }
 
 }  // namespace
+
+std::vector<Row> own_matches() {
+  const double few = us_among(10'000, false, true).front();
+  const double many = us_among(1'000'000, false, true).front();
+  return {{"A page of your own matches, with 1,000,000 stored in SQLite against 10,000",
+           fmt::format("{:.2f} x ({})", many / few, load::format_latency(many)), "2 x",
+           many <= 2 * few}};
+}
 
 std::vector<Row> search() {
   std::vector<Row> rows;

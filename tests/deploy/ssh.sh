@@ -34,13 +34,24 @@ echo h | visit door solo >/dev/null 2>"$work/solo.log" || [[ $? == 3 ]]
 code=$(sed -n "s/^resume: ssh -t -p 2222 play@$net.1 resume //p" "$work/solo.log")
 echo q | visit door resume "$(tr 'A-Z-' 'a-z ' <<<"$code")" | grep -c 'Level: hard'
 
+# A visitor plays a round robin to its end, and is remembered by the code that they were given.
+organise() { ttt event "$@" --server "$net.1:7306"; }
+event=$(organise create --round-robin | sed -n 's/^event: //p')
+organise enter "$event" easy
+printf '123456789%.0s' {1..12} | visit door event join "$event" >/dev/null 2>"$work/event.log" &
+visitor=$!
+await grep -q "^joined: $event" "$work/event.log"
+organise start "$event"
+wait "$visitor"
+visit -n door use "$(sed -n 's/.* use \([0-9A-Z-]*\) event join.*/\1/p' "$work/event.log")" me | grep '^record: '
+
 # refused TEXT COMMAND...
 refused() {
   if "${@:2}" >"$work/refusal" 2>&1 </dev/null || ! grep -qi "$1" "$work/refusal"; then
     echo "expected '$1' from: ${*:2}" && cat "$work/refusal" && exit 1
   fi
 }
-for command in '' id resume 'list --json' "play --server $net.1" 'watch --help' admin; do
+for command in '' id resume 'list --json' "play --server $net.1" 'watch --help' admin "event end $event"; do
   refused 'one of: play' visit door "$command"
 done
 refused 'no such match' visit door "replay x --cast $work/door/cast; touch $work/door/made"

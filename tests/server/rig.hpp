@@ -67,6 +67,17 @@ class Rig : public testing::Test {
   void pass(Duration time);
   void crash(Duration downtime = {});
 
+  // The field by which that person is remembered.
+  static std::string me(std::string_view person) { return fmt::format("me: '{:-<16}'", person); }
+  // The answer to a request that needs no channel.
+  v1::ServerFrame answer_to(const std::string& request, Peer peer = {.is_exempt = true}) {
+    return connect(peer).send(request).frames.back();
+  }
+  void rule(const Item& ruling) {
+    server.shard(kLobbyShard).write_shared({ruling}, [](bool /*is_stored*/) {});
+    settle();
+  }
+
   FakeServer server;
   Limits& limits = server.settings.limits;
 

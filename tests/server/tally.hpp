@@ -18,24 +18,26 @@ class Tally final : public Actor {
     settings.actor_kinds[kKind] = [](Id /*id*/) { return std::make_shared<Tally>(); };
   }
 
-  void restore(const Item& item) override { count_ += item.kind == kCounted ? 1 : 0; }
-
-  void take(const items::Result& result, Changes& changes) override {
-    changes.push_back({kCounted, key_of(count_++), to_string(Id{result.match()})});
+  void restore(std::span<const Item> items) override {
+    count_ = static_cast<std::uint32_t>(std::ranges::count(items, kCounted, &Item::kind));
   }
 
-  std::optional<v1::ServerFrame> answer(const v1::ClientFrame& request, Changes& changes) override {
+  void take(const items::Result& result, Changes& changes) override {
+    changes.items.push_back({kCounted, key_of(count_++), to_string(Id{result.match()})});
+  }
+
+  void answer(const v1::ClientFrame& request, const ReplyTo& asker, Changes& changes) override {
     if (request.has_peek() && request.peek().where() == "add") {
       take({}, changes);
     } else if (request.has_read_source() && request.read_source().file() == 99) {
       is_finished_ = true;
-      changes.push_back({"Finished", "", ""});
+      changes.items.push_back({"Finished", "", ""});
     } else if (!request.has_list_steps()) {
-      return std::nullopt;
+      return changes.refuse(asker, unknown_request());
     }
     v1::ServerFrame frame;
     frame.mutable_step_list()->set_total(count_);
-    return frame;
+    changes.answer(asker, frame);
   }
 
   v1::ServerFrame view() const override {

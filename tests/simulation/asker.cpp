@@ -78,12 +78,14 @@ void Asker::fill(google::protobuf::Message& request) {
 
 std::string Asker::text_for(std::string_view field) {
   if (field == "token") return "the asker's token";
+  if (field == "me") return "the-askers-secret";
   if (field == "file") return "a.asm";
   if (field == "piece") return ".ORIG x3000\nA GETC\nOUT\nBR A\n.END\n";
   if (field == "game") return dice_.one_in(2) ? "upload/a" : "";
   if (field == "against") return dice_.one_in(4) ? "upload/a" : "";
   if (field == "search") return dice_.one_in(2) ? "a" : "";
   if (field != "match" || rumours_.matches.empty()) return "";
+  if (!rumours_.event.empty() && dice_.one_in(3)) return rumours_.event;
   if (!rumours_.tallies.empty() && dice_.one_in(4)) return rumours_.tallies.front();
   return std::next(rumours_.matches.begin(), static_cast<int>(dice_.below(rumours_.matches.size())))
       ->first;

@@ -47,7 +47,77 @@ void Bot::open() {
   channel_ = session_->open(request);
 }
 
+void Bot::wish(v1::Attend::Wish wish) {
+  v1::Attend request;
+  request.set_me(secret_);
+  request.set_wish(wish);
+  session_->attend(*event_channel_, request);
+}
+
+void Bot::attend_event() {
+  if (role_ == Role::kOrganiser && !is_asking_) organise();
+  if (rumours_.event.empty()) return;
+  if (!event_channel_) {
+    v1::ClientFrame request;
+    request.mutable_watch()->set_match(rumours_.event);
+    event_channel_ = session_->open(request);
+    wish(v1::Attend::WISH_ENTER);
+  } else if ((state_.has_outcome() || is_turned_away_) &&
+             std::exchange(asked_after_, match_) != match_) {
+    wish(v1::Attend::WISH_ENTER);
+  } else if (dice_.is_hostile && dice_.one_in(100)) {
+    is_paused_ = true;
+    wish(v1::Attend::WISH_PAUSE);
+  } else if (dice_.one_in(40) && std::exchange(is_paused_, false)) {
+    wish(v1::Attend::WISH_ENTER);
+  }
+}
+
+void Bot::organise() {
+  v1::ClientFrame frame;
+  if (rumours_.event.empty()) {
+    v1::CreateEvent& request = *frame.mutable_create_event();
+    request.set_me(secret_);
+    request.set_token(secret_);
+    request.set_arena_ms(dice_.one_in(2) ? 8'000 : 0);
+    is_asking_ = true;
+    return session_->ask(0, frame);
+  }
+  v1::Organise& order = *frame.mutable_organise();
+  order.set_me(secret_);
+  if (event_.phase() == v1::PHASE_WAITING && !std::exchange(has_entered_program_, true) &&
+      dice_.one_in(2)) {
+    order.set_action(v1::Organise::ACTION_ENTER);
+    order.set_subject("easy");
+  } else if (event_.phase() == v1::PHASE_WAITING && event_.entrants() >= 2) {
+    order.set_action(v1::Organise::ACTION_START);
+  } else if (event_.phase() == v1::PHASE_PLAYING && !rumours_.damaged.empty() &&
+             !dice_.is_hostile) {
+    order.set_action(
+        v1::Organise::ACTION_END);  // It may be waiting for a damaged match on another node.
+  }
+  is_asking_ = order.action() != v1::Organise::ACTION_UNSPECIFIED;
+  if (is_asking_) session_->ask(*event_channel_, frame);
+}
+
+void Bot::on_answer(client::ChannelId channel, const v1::ServerFrame& answer) {
+  if (answer.has_event()) rumours_.event = answer.event().event();
+  const v1::Place& place = answer.place();
+  if (channel == 0 || !place.has_standing() || place.standing().bot()) is_asking_ = false;
+  is_paused_ |= place.standing().paused();
+  if (place.displaced())
+    return wish(v1::Attend::WISH_NEXT);  // By a request from before it was killed.
+  if (place.match().empty() || place.match() == match_) return;
+  if (channel_) session_->leave(*std::exchange(channel_, std::nullopt));
+  match_ = place.match();
+  token_ = place.token();
+  seat_ = v1::SEAT_UNSPECIFIED;
+  state_.Clear();
+  is_turned_away_ = false;
+}
+
 void Bot::act() {
+  if (is_in_event()) attend_event();
   if (role_ == Role::kEntrant && match_ != rumours_.match_for_entrants) {
     if (channel_) session_->leave(*std::exchange(channel_, std::nullopt));
     match_ = rumours_.match_for_entrants;
@@ -72,15 +142,26 @@ void Bot::restart() {
   has_asked_to_play_ = false;
   channel_.reset();
   is_turned_away_ = false;
+  event_channel_.reset();
+  event_.Clear();
+  is_asking_ = false;
 }
 
-void Bot::on_opened(client::ChannelId /*channel*/, const v1::Opened& opened) {
+void Bot::on_opened(client::ChannelId channel, const v1::Opened& opened) {
+  if (channel == event_channel_) return;
   match_ = opened.match();
   seat_ = opened.seat();
   if (!opened.invite().empty()) rumours_.invites.push_back(opened.invite());
 }
 
 void Bot::on_update(client::ChannelId channel, std::string_view display, const v1::State* state) {
+  if (channel == event_channel_) {
+    event_ = state->event();
+    if (event_.phase() != v1::PHASE_FINISHED) return;
+    if (!rumours_.final_standings) rumours_.final_standings = event_;
+    return require(rumours_.final_standings->SerializeAsString() == event_.SerializeAsString(),
+                   "everyone sees the same final standings");
+  }
   if (role_ == Role::kScoreboard) {
     state_ = *state;
     rumours_.most_shown[match_] = std::max(rumours_.most_shown[match_], state->draws());
@@ -106,7 +187,12 @@ void Bot::on_update(client::ChannelId channel, std::string_view display, const v
   open();
 }
 
-void Bot::on_refused(client::ChannelId /*channel*/, const v1::Error& error) {
+void Bot::on_refused(client::ChannelId channel, const v1::Error& error) {
+  if (channel == event_channel_ && !error.retry()) {
+    require(error.code() == v1::ERROR_CODE_EVENT_CLOSED,
+            "an event refuses only those who are late");
+    is_asking_ = false;
+  }
   if (error.retry() || error.scope() != v1::SCOPE_CHANNEL) return;
   // A request from before this client was killed may still be on its way, and take the seat.
   if (error.code() == v1::ERROR_CODE_SEAT_RESUMED) return channel_.reset();

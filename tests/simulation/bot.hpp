@@ -43,6 +43,8 @@ struct Rumours {
   std::string match_for_entrants;
   std::vector<std::string> tallies;
   std::map<std::string, std::uint32_t> most_shown;  // By tally.
+  std::string event;
+  std::optional<v1::Event> final_standings;
 };
 
 // Throws std::runtime_error unless `holds`.
@@ -51,8 +53,20 @@ void require(bool holds, const char* what_must_hold);
 class Bot final : public client::Observer {
  public:
   // An entrant plays the matches that are made for it, and a scoreboard watches a tally. A
-  // challenger plays a program of the server's.
-  enum class Role { kPlay, kHost, kChallenger, kJoin, kWatch, kFollow, kEntrant, kScoreboard };
+  // challenger plays a program of the server's. A contestant plays in an event, and so does its
+  // organiser.
+  enum class Role {
+    kPlay,
+    kHost,
+    kChallenger,
+    kJoin,
+    kWatch,
+    kFollow,
+    kEntrant,
+    kScoreboard,
+    kContestant,
+    kOrganiser
+  };
 
   static std::string token_of_entrant(v1::Seat seat) {
     return "the token of " + v1::Seat_Name(seat);
@@ -79,6 +93,11 @@ class Bot final : public client::Observer {
 
  private:
   void open();
+  bool is_in_event() const { return role_ >= Role::kContestant; }
+  void attend_event();
+  void organise();
+  void wish(v1::Attend::Wish wish);
+  void on_answer(client::ChannelId channel, const v1::ServerFrame& answer) override;
   void on_opened(client::ChannelId channel, const v1::Opened& opened) override;
   void on_update(client::ChannelId channel, std::string_view display,
                  const v1::State* state) override;
@@ -86,6 +105,7 @@ class Bot final : public client::Observer {
 
   Role role_;
   std::string token_;
+  std::string secret_ = token_;
   Dice& dice_;
   Rumours& rumours_;
   std::optional<client::Session> session_;
@@ -94,9 +114,16 @@ class Bot final : public client::Observer {
   v1::Seat seat_ = v1::SEAT_UNSPECIFIED;
   std::string display_;
   v1::State state_;
-  bool wants_rematch_ = role_ != Role::kEntrant && dice_.one_in(2);
+  bool wants_rematch_ = role_ != Role::kEntrant && !is_in_event() && dice_.one_in(2);
   bool is_turned_away_ = false;
   bool has_asked_to_play_ = false;
+
+  std::optional<client::ChannelId> event_channel_;
+  v1::Event event_;
+  std::string asked_after_;  // The match after which it last asked for another.
+  bool is_asking_ = false;   // As the organiser.
+  bool is_paused_ = false;
+  bool has_entered_program_ = false;
 };
 
 }  // namespace ttt::simulation

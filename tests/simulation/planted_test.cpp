@@ -40,5 +40,11 @@ TEST(PlantedFault, AResultThatIsReadTwiceIsCaught) {
   }
 }
 
+TEST(PlantedFault, AnEventThatForgetsWhoIsPlayingIsCaught) {
+  for (const Setting setting : {Setting::kOneServer, Setting::kCluster}) {
+    expect_caught(Planted::kLiveGamesForgotten, setting, "nobody is in two of an event's matches");
+  }
+}
+
 }  // namespace
 }  // namespace ttt::simulation

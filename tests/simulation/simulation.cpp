@@ -5,6 +5,7 @@
 #include "lc2/classic_model.hpp"
 #include "model/assert.hpp"
 #include "simulation/asker.hpp"
+#include "simulation/contest.hpp"
 #include "simulation/readers.hpp"
 
 namespace ttt::simulation {
@@ -35,6 +36,10 @@ class World {
     }
     for (const v1::Seat seat : kSeats)
       bots_.emplace_back(kEntrant, Bot::token_of_entrant(seat), dice_, rumours_);
+    if (!has_event_) return;
+    for (const Bot::Role role : {kOrganiser, kContestant, kContestant})
+      bots_.emplace_back(role, std::string(16, static_cast<char>('a' + bots_.size())), dice_,
+                         rumours_);
   }
 
   void run() {
@@ -52,6 +57,7 @@ class World {
     }
     asker_->require_answers();
     readers_.audit(false);
+    if (has_event_) contest_.audit_standings();
 
     asker_.reset();
     wires_.clear();
@@ -85,7 +91,9 @@ class World {
     for (int round = 0; quiet_rounds < 40; ++round) {
       require(round < 3000, "every match ends once faults stop");
       take_turns(150ms);
-      quiet_rounds = servers_.counters().live_matches == 0 ? quiet_rounds + 1 : 0;
+      const bool is_quiet =
+          servers_.counters().live_matches == 0 && (!has_event_ || rumours_.final_standings);
+      quiet_rounds = is_quiet ? quiet_rounds + 1 : 0;
       unpaired_rounds =
           std::ranges::count_if(bots_, &Bot::is_asking_to_be_paired) > 1 ? unpaired_rounds + 1 : 0;
       require(unpaired_rounds < 55, "two who wait to be paired are");
@@ -108,6 +116,7 @@ class World {
       if (std::exchange(evidence.has_news, false)) audit(match, evidence, false);
     }
     if (dice_.is_hostile) readers_.audit(false);
+    contest_.audit();
   }
 
   void connect(Bot& bot) {
@@ -231,6 +240,8 @@ class World {
   Counts& counts_;
   Rumours rumours_;
   Readers readers_{dice_, servers_, rumours_, counts_};
+  Contest contest_{servers_, rumours_, counts_};
+  bool has_event_ = dice_.one_in(3);
   std::optional<Asker> asker_{std::in_place, dice_, servers_, rumours_, counts_};
   std::list<Bot> bots_;
   std::list<Wire> wires_;

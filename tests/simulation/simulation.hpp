@@ -16,7 +16,8 @@ enum class Planted {
   kKeysRenumbered,
   kFailedCommitReported,
   kLeaseIgnored,
-  kResultsReadTwice
+  kResultsReadTwice,
+  kLiveGamesForgotten
 };
 
 inline Planted planted = Planted::kNothing;
@@ -36,6 +37,7 @@ struct Counts {
   std::uint64_t partitions = 0;
   std::uint64_t damaged = 0;
   std::uint64_t results = 0;
+  std::uint64_t event_games = 0;
   std::uint64_t answers = 0;
   std::set<std::string> kinds_of_request;
 };

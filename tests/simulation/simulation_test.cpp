@@ -34,13 +34,14 @@ TEST_P(Simulation, KeepsEveryPromise) {
   fmt::print(
       "{} matches ({} played out), {} keys; {} drops, {} repeats, {} failed commits, {} crashes, "
       "{} clients killed, {} pauses, {} partitions, {} matches damaged; {} results read, {} "
-      "questions answered\n",
+      "games counted by events, {} questions answered\n",
       counts.matches, counts.played_out, counts.keys, counts.drops, counts.repeats,
       counts.failed_commits, counts.crashes, counts.client_kills, counts.pauses, counts.partitions,
-      counts.damaged, counts.results, counts.answers);
+      counts.damaged, counts.results, counts.event_games, counts.answers);
   if (end - first < 100) return;
   EXPECT_GT(counts.played_out, counts.matches / 4) << "the faults leave too little play to test";
   EXPECT_GT(counts.results, end - first);
+  EXPECT_GT(counts.event_games, (end - first) / 4);
   EXPECT_GT(counts.answers, end - first);
   EXPECT_EQ(counts.kinds_of_request.size(),
             v1::ClientFrame::descriptor()->FindOneofByName("body")->field_count());

@@ -13,6 +13,7 @@
 namespace ttt {
 
 inline constexpr std::uint32_t kProtocolVersion = 1;
+inline constexpr std::uint32_t kProtocolRevision = 1;  // See Welcome.revision.
 inline constexpr std::size_t kMaxClientFrameBytes = 1024;
 inline constexpr std::size_t kMaxServerFrameBytes = 65536;
 

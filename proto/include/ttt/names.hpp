@@ -26,6 +26,10 @@ inline bool needs_upload(const v1::Host& host) {
   return is_upload(host.game()) || is_upload(host.against());
 }
 
+inline bool needs_upload(const v1::Organise& order) {
+  return order.action() == v1::Organise::ACTION_ENTER && is_upload(order.subject());
+}
+
 constexpr v1::Seat opponent_of(v1::Seat seat) {
   return seat == v1::SEAT_X ? v1::SEAT_O : v1::SEAT_X;
 }

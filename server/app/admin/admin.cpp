@@ -49,8 +49,9 @@ std::string Admin::carry_out(const std::vector<std::string>& words) const {
   const auto word = [&](std::size_t at) { return at < words.size() ? words[at] : ""; };
   if (word(0) == "status") return describe_status(reach_, word(1) == "json");
   if (word(0) == "bans") return list_bans();
-  if (word(0) == "end") return end(word(1));
-  if (word(0) == "hide") return hide(word(1));
+  const Id named = parse_id(word(1)).value_or(Id::kNone);
+  if (word(0) == "end") return is_event(named) ? end_event(named) : end(word(1));
+  if (word(0) == "hide") return is_event(named) ? hide_event(named) : hide(word(1));
   if (word(0) == "ban") return ban(word(1), word(2));
   if (word(0) == "unban") return unban(word(1));
   throw std::invalid_argument("this server does not know that command");
@@ -65,13 +66,43 @@ std::string Admin::end(const std::string& match) const {
   share({ruling_to_end(id)}, "");
   reach_.settings.log.warn("the operator ended match {}", to_string(id));
   // Its node may have to load it first.
+  return await_end(id, [&] {
+    const RecordPtr record = load(id).record;
+    return record && record->outcome;
+  });
+}
+
+std::string Admin::end_event(Id event) const {
+  if (!is_live(event)) throw std::runtime_error("that event is already over");
+  share({ruling_to_end(event)}, "");
+  reach_.settings.log.warn("the operator ended event {}", to_string(event));
+  return await_end(event, [&] { return !is_live(event); });
+}
+
+std::string Admin::await_end(Id id, const std::function<bool()>& has_ended) const {
   for (const auto deadline = Time::clock::now() + kStorePatience; Time::clock::now() < deadline;
        std::this_thread::sleep_for(20ms)) {
-    const RecordPtr record = load(id).record;
-    if (record && record->outcome)
-      return share({ruling_to_end(id).removal()}, "ended " + to_string(id));
+    if (has_ended()) return share({ruling_to_end(id).removal()}, "ended " + to_string(id));
   }
   return to_string(id) + " will end as soon as its node can save that\n";
+}
+
+std::string Admin::hide_event(Id event) const {
+  is_live(event);  // Throws if there is no such event.
+  std::string done = share({ruling_to_hide(event)}, "hid " + to_string(event));
+  reach_.settings.log.warn("the operator hid event {}", to_string(event));
+  return done;
+}
+
+bool Admin::is_live(Id event) const {
+  using Items = std::optional<std::vector<Item>>;
+  const Items head =
+      await_store<Items>(reach_, [event](Shard& shard, const auto& answer) {
+        shard.outbox().to_store(ReadItems{item_with_key<items::Actor>(key_of(event)), answer});
+      }).value_or(std::nullopt);
+  if (!head) throw std::runtime_error("the store cannot be read just now");
+  if (head->empty()) throw std::runtime_error("there is no such event");
+  return head->front().scope == Item::Scope::kOwned;
 }
 
 std::string Admin::hide(const std::string& match) const {

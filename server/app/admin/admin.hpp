@@ -49,6 +49,10 @@ class Admin {
   std::string carry_out(const std::vector<std::string>& words) const;
   std::string end(const std::string& match) const;
   std::string hide(const std::string& match) const;
+  std::string end_event(Id event) const;
+  std::string hide_event(Id event) const;
+  // Lifts the ruling once it has been obeyed.
+  std::string await_end(Id id, const std::function<bool()>& has_ended) const;
   std::string ban(const std::string& network, const std::string& time) const;
   std::string unban(const std::string& network) const;
   std::string list_bans() const;
@@ -58,6 +62,7 @@ class Admin {
   std::string share(std::vector<Item> items, const std::string& done) const;
 
   Loaded load(MatchId match) const;
+  bool is_live(Id event) const;
   MatchId existing(const std::string& match) const;
   std::vector<MatchId> series_of(MatchId match) const;
 

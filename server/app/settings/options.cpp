@@ -154,6 +154,9 @@ void add_limits(Flags& flags, Limits& limits) {
   flags.count("max-mib-per-address", limits.mib_per_address,
               "Memory that one address's matches may hold");
   flags.count("max-spectators", limits.spectators, "Spectators of one match", 0);
+  flags.count("max-events", limits.events, "Unfinished events in all; 0 turns events off", 0);
+  flags.count("max-events-per-address", limits.events_per_address,
+              "Unfinished events made from one address");
   flags.count("max-wrong-invites", limits.wrong_invites_per_minute,
               "Wrong invites a minute from one address");
   flags.count("max-name-length", limits.name_length, "Characters in a name", 0, 40);

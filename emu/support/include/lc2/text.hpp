@@ -46,6 +46,9 @@ std::string display_for_terminal(std::string_view display);
 // Quoted if need be, for a command to paste.
 std::string shell_word(const std::string& word);
 
+// Quoted as a cell of a CSV file, which a spreadsheet will take as text.
+std::string csv_cell(std::string_view text);
+
 // How many characters valid UTF-8 holds.
 std::size_t count_characters(std::string_view utf8);
 

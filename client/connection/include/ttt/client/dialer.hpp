@@ -38,6 +38,8 @@ struct Dialer {
   std::string forwarded_for;                // The visitor, if this is a proxy in front of a page.
   // How long to go on dialling a server that answers the very first Hello with a passing trouble.
   std::chrono::seconds patience_at_first{0};
+  // The server was there a moment ago, so a first dial that fails is treated as a lost link.
+  bool is_returning = false;
 };
 
 // A secret that names a seat. Save it before asking for one.

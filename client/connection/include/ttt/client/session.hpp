@@ -41,7 +41,8 @@ class Observer {
   virtual void on_list(const v1::MatchList& /*list*/) {}
   virtual void on_games(const v1::GameList& /*games*/) {}
   virtual void on_steps(ChannelId /*channel*/, const v1::StepList& /*steps*/) {}
-  virtual void on_answer(ChannelId /*channel*/, const v1::ServerFrame& /*answer*/) {}  // To `ask`.
+  // An answer to `ask`, or any Place.
+  virtual void on_answer(ChannelId /*channel*/, const v1::ServerFrame& /*answer*/) {}
   virtual void on_warnings(ChannelId /*channel*/, const v1::Warnings& /*warnings*/) {}
 };
 
@@ -67,8 +68,8 @@ class Session {
   // `request` holds a Play, Host, Join, Resume or Watch.
   ChannelId open(v1::ClientFrame request);
   void leave(ChannelId id);
-  // What goes with any Host whose game or opponent is "upload/NAME": the program, and then its
-  // other files.
+  // What goes with any Host or Organise that names "upload/NAME": the program, and then its other
+  // files.
   void set_upload(std::vector<UploadFile> files) { upload_ = std::move(files); }
 
   // The channel's seat holds the keyboard, and its last key has been answered.
@@ -78,8 +79,11 @@ class Session {
   void call_off(ChannelId id);  // Ends the match with no result, or is refused if it is too late.
   void offer_rematch(ChannelId id);
   void list_steps(ChannelId id, std::uint32_t first);
-  // Any other question about a match, such as ReadProgram. It replaces the channel's last question.
+  // Any other question, such as ReadProgram. It replaces the channel's last question. Channel 0 is
+  // for those that need no open channel.
   void ask(ChannelId id, v1::ClientFrame question);
+  // On an event's channel. It is sent again whenever the channel is reopened, until the next call.
+  void attend(ChannelId id, v1::Attend request);
   // One of these at a time.
   void list(v1::List request);
   void list(v1::ListGames request);
@@ -119,6 +123,7 @@ class Session {
   std::uint32_t next_request();
   void send_frame(const v1::ClientFrame& frame);
   void send(ChannelId id, std::uint32_t request, const auto& fill);
+  void send_request(const v1::ClientFrame& request);
   void send_opening(ChannelId id, const Channel& channel);
   void ask_until_answered(ChannelId id, v1::ClientFrame request);
   void ask_once(ChannelId id, v1::ClientFrame request);
