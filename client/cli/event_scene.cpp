@@ -12,7 +12,6 @@
 namespace ttt::cli {
 namespace {
 
-constexpr std::size_t kColumnsBesideName = 30;
 constexpr std::size_t kFewestStandings = 5;
 
 std::string progress_of(const v1::Event& event, std::chrono::milliseconds time_left) {
@@ -26,19 +25,17 @@ std::string progress_of(const v1::Event& event, std::chrono::milliseconds time_l
   return fmt::format("{}, {}:{:02} left", played, seconds / 60, seconds % 60);
 }
 
-std::string row_of(const v1::Standing& row, std::size_t name_columns) {
-  return fmt::format("{:>3} {:<{}} {:<5} {:>4} {:>3} {:>3} {:>3} {}", row.rank(),
-                     view::labelled(row.name(), row.bot(), name_columns), name_columns,
-                     lc2::printable(row.tag()), row.points(), row.wins(), row.draws(), row.losses(),
-                     row.paused() ? "zz" : "");
-}
-
-// The viewer's own row is always among them.
+// The viewer's own row is always among them. A narrow window leaves out all numbers but the points.
 void add_standings(Canvas& canvas, const EventScene& scene, const Look& look, std::size_t most) {
+  const bool is_wide = look.columns >= 56;
   const std::size_t name_columns =
-      std::clamp<std::size_t>(look.columns, kColumnsBesideName + 8, 62) - kColumnsBesideName;
-  canvas.add(canvas.styled(fmt::format("    {:<{}} tag    pts   W   D   L", "name", name_columns),
-                           kFaint));
+      std::clamp<std::size_t>(look.columns, 24, 68) - (is_wide ? 35 : 16);
+  const auto line_of = [&](auto rank, const std::string& name, const std::string& tag, auto points,
+                           const std::string& rest) {
+    return fmt::format("{:>3} {:<{}} {:<5} {:>4}{}", rank, name, name_columns, tag, points,
+                       is_wide ? rest : "");
+  };
+  canvas.add(canvas.styled(line_of("", "name", "tag", "pts", "   W   D   L"), kFaint));
   std::vector<v1::Standing> rows(scene.event.standings().begin(), scene.event.standings().end());
   rows.resize(std::min(rows.size(), most));
   const v1::Standing& own = scene.place.standing();
@@ -46,7 +43,11 @@ void add_standings(Canvas& canvas, const EventScene& scene, const Look& look, st
       std::ranges::count(rows, own.tag(), &v1::Standing::tag) == 0)
     rows.back() = own;
   for (const v1::Standing& row : rows) {
-    const std::string line = row_of(row, name_columns);
+    const std::string line =
+        line_of(row.rank(), view::labelled(row.name(), row.bot(), name_columns),
+                lc2::printable(row.tag()), row.points(),
+                fmt::format(" {:>3} {:>3} {:>3}{}", row.wins(), row.draws(), row.losses(),
+                            row.paused() ? " paused" : ""));
     canvas.add(row.tag() == own.tag() ? canvas.styled(line, kUrgent) : line);
   }
 }

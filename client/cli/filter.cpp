@@ -109,6 +109,7 @@ class Filter final : public Visit {
   }
 
   void note_absences(const v1::State& latest) const {
+    if (opened().has_event() && latest.has_first_move()) return;  // One always arrives first.
     for (const v1::Player& player : latest.players()) {
       const v1::Player* before = find_player(state(), player.seat());
       if (player.forfeit_in_ms() == 0 || (before != nullptr && before->forfeit_in_ms() > 0)) {

@@ -61,6 +61,7 @@ int use_code(Common common, const MeOptions& options) {
   }
   identity.replace(secret_from_code(common, options.code));
   print_result(describe_me(common));
+  note("that is who you are when you connect to " + common.servers_or_default());
   return 0;
 }
 

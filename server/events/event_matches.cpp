@@ -13,7 +13,8 @@ constexpr std::size_t kMostStartedAtOnce = 16;
 // Each may hold two whole machines, which count towards the organiser's memory.
 constexpr std::size_t kMostBetweenPrograms = 16;
 
-constexpr Duration kProgramsRest = 3s;  // In an arena, for as long as a person looks at a result.
+// In an arena, a bot waits between games for as long as a person looks at a result.
+constexpr Duration kBotsRest = 3s;
 constexpr Duration kTimeToComeBack = 10s;
 constexpr Duration kTimeAfterRefusal = 2s;
 
@@ -221,7 +222,8 @@ void Event::take(const items::Result& result, Changes& changes) {
   for (const v1::Seat seat : kSeats) {
     Entrant& entrant = roster_[game.entrants[seat]];
     if (!was_forfeit) entrant.idle_since = context_.now;
-    if (entrant.is_program() && is_arena()) entrant.free_from = context_.now + kProgramsRest;
+    const bool must_rest = entrant.is_program() || (entrant.player.is_bot && roster_.has_people());
+    if (must_rest && is_arena()) entrant.free_from = context_.now + kBotsRest;
     if (game.absent[seat] && !entrant.is_program() && !std::exchange(entrant.is_paused, true)) {
       waiting_since_.erase(entrant.number);
       save(entrant, changes);

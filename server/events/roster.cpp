@@ -27,6 +27,7 @@ void Roster::restore(const items::Entrant& stored) {
 }
 
 void Roster::index(const Entrant& entrant) {
+  has_people_ |= !entrant.player.is_bot;
   by_tag_[entrant.player.tag] = entrant.number;
   by_token_[entrant.player.token] = entrant.number;
 }

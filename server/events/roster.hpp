@@ -38,6 +38,7 @@ class Roster {
   static Item item_for_program(const Entrant& entrant);
 
   std::size_t size() const { return entrants_.size(); }
+  bool has_people() const { return has_people_; }  // As well as bots.
   Entrant& operator[](EntrantNumber number) { return entrants_[number]; }
   const Entrant& operator[](EntrantNumber number) const { return entrants_[number]; }
   auto begin() const { return entrants_.begin(); }
@@ -62,6 +63,7 @@ class Roster {
   std::map<Tag, EntrantNumber> by_tag_;
   std::map<TokenDigest, EntrantNumber> by_token_;
   std::map<OpeningKey, EntrantNumber> by_channel_;
+  bool has_people_ = false;
 };
 
 }  // namespace ttt::server

@@ -76,6 +76,8 @@ TEST_P(InTmux, AMatchIsPlayedFromTheLobbyAndTheTerminalIsLeftAsItWas) {
   see("15+1");
   type("c");
   see("60+2");
+  type("\x1B[A\x1B[A\x1B[A\x1B[A");  // A small window has scrolled.
+  see("> e  Events");
   click("Invite a");
   see("Waiting for an opponent");
   const std::string commands = tmux({"capture-pane", "-pJ"});
