@@ -94,7 +94,7 @@ std::string Socket::read_to_end() {
 Socket& Socket::open(std::string_view request) {
   send_frames(frame(kHello) + frame("channel: 1 " + std::string(request)));
   await([this] {
-    return inbox.view().state.players_size() > 0 ||
+    return inbox.view().state.players_size() > 0 || inbox.view().state.has_event() ||
            inbox.last_error.code() != v1::ERROR_CODE_UNSPECIFIED;
   });
   return *this;
