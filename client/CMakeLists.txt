@@ -41,14 +41,17 @@ if(TTT_STATIC)
 endif()
 
 ttt_add_library(ttt_load . load/latencies.cpp load/lines.cpp load/meter.cpp load/model_referee.cpp
-                load/plain_referee.cpp load/referee.cpp load/results.cpp load/run.cpp load/table.cpp)
+                load/obstacles.cpp load/pacer.cpp load/plain_referee.cpp load/plan.cpp load/referee.cpp
+                load/results.cpp load/run.cpp load/seating.cpp load/stalls.cpp load/table.cpp
+                load/visitors.cpp)
 target_link_libraries(ttt_load PUBLIC lc2_assembler lc2_programs lc2_rules lc2_support ttt_client)
 
-ttt_add_library(ttt_load_reports . load/arguments.cpp load/chart.cpp load/condition.cpp
-                load/find_rate.cpp load/html_report.cpp load/report.cpp load/report_json.cpp
-                load/server_metrics.cpp load/several.cpp)
-target_link_libraries(ttt_load_reports PUBLIC ttt_load ttt_servers
-                      PRIVATE lc2_command_line nlohmann_json::nlohmann_json OpenSSL::SSL)
+ttt_add_library(ttt_load_reports . load/arguments.cpp load/chart.cpp load/comparison.cpp
+                load/condition.cpp load/html_report.cpp load/merge.cpp load/preparation.cpp
+                load/report.cpp load/report_json.cpp load/room.cpp load/search.cpp
+                load/server_metrics.cpp load/verdict.cpp)
+target_link_libraries(ttt_load_reports PUBLIC lc2_command_line ttt_load ttt_servers
+                      PRIVATE lc2_config_file nlohmann_json::nlohmann_json OpenSSL::SSL)
 ttt_leave_unoptimised(ttt_load_reports)
 
 ttt_add_program(ttt-load load/main.cpp)

@@ -32,6 +32,12 @@ add_library(lc2_command_line INTERFACE)
 target_compile_definitions(lc2_command_line INTERFACE TTT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lc2_command_line INTERFACE CLI11::CLI11 lc2_support)
 
+if(NOT TTT_STATIC)
+  lc2_add_library(config_file config_file.cpp)
+  target_link_libraries(lc2_config_file PRIVATE CLI11::CLI11 lc2_support PkgConfig::toml)
+  ttt_leave_unoptimised(lc2_config_file)
+endif()
+
 lc2_add_library(players command.cpp named_player.cpp thought.cpp)
 target_link_libraries(lc2_players PUBLIC lc2_machine PRIVATE lc2_assembler lc2_programs lc2_support)
 

@@ -39,11 +39,11 @@ ttt_add_part(store/sqlite server_store ${SQLite3_LIBRARIES})
 ttt_add_part(store/postgres server_store PostgreSQL::PostgreSQL)
 ttt_add_part(net server_shard ttt_url OpenSSL::SSL)
 
-ttt_add_part(app/settings server_net server_postgres lc2_command_line PkgConfig::toml)
+ttt_add_part(app/settings server_net server_postgres lc2_command_line lc2_config_file)
 ttt_leave_unoptimised(server_settings)
 ttt_add_part(app/admin server_net server_store)
 ttt_add_schemas(server_admin app/admin/status.proto)
-target_compile_definitions(server_admin PRIVATE TTT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(server_admin PUBLIC TTT_VERSION="${PROJECT_VERSION}")
 ttt_leave_unoptimised(server_admin)
 ttt_add_part(app fast_allocator spdlog::spdlog PkgConfig::prometheus server_admin server_settings
              server_sqlite)

@@ -66,7 +66,8 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   endforeach()
 endif()
 
-ttt_add_tests(client SOURCES board_test.cpp json_frames_test.cpp load_test.cpp screen_test.cpp session_test.cpp view_test.cpp web_socket_test.cpp
+ttt_add_tests(client SOURCES board_test.cpp json_frames_test.cpp load_test.cpp load_truth_test.cpp screen_test.cpp
+              session_test.cpp stand_in.cpp view_test.cpp web_socket_test.cpp
               LINK nlohmann_json::nlohmann_json ttt_cli ttt_load_reports)
 
 ttt_add_tests(end_to_end

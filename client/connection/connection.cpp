@@ -102,9 +102,11 @@ Connection::~Connection() {
   if (link_) link_->send_close();
 }
 
-void Connection::drop() {
-  asio::post(io_, [this, link = link_] {
-    if (link && link == link_ && has_connected_) lose({"the link was dropped on purpose"});
+void Connection::drop(Return when) {
+  asio::post(io_, [this, when, link = link_] {
+    if (!link || link != link_ || !has_connected_) return;
+    lose({"the link was dropped on purpose"});
+    if (when == Return::kAtOnce) dial();
   });
 }
 

@@ -22,6 +22,7 @@ struct Arguments {
   std::string report_file;
   double start_at = 0;
   bool finds_rate = false;
+  bool finds_matches = false;
   bool tls = false;
   bool json = false;
 };

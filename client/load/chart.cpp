@@ -103,6 +103,9 @@ std::string to_svg(const Chart& chart) {
     std::string points;
     for (const auto& [x, y] : chart.series[at].points) {
       points += fmt::format("{:.1f},{:.1f} ", across(x), up(y));
+      if (chart.series[at].has_dots)
+        svg += fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='3.5' fill='{}'/>\n", across(x),
+                           up(y), colour);
     }
     svg += fmt::format(
         "<polyline points='{}' fill='none' stroke='{}' stroke-width='2' "

@@ -17,6 +17,7 @@ struct Chart {
   struct Series {
     std::string name;
     std::vector<std::pair<double, double>> points;
+    bool has_dots = false;
   };
 
   std::string title;

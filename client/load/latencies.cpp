@@ -14,9 +14,10 @@ constexpr unsigned kBins = 2300;  // Each is under 1% wider than the last.
 
 Latencies::Latencies() : histogram_(std::tuple(Axis(kBins, kLeastUs, kMostUs * 1.001)), {}) {}
 
-void Latencies::add(std::chrono::duration<double, std::micro> latency) {
-  histogram_(std::clamp(latency.count(), kLeastUs, kMostUs));
-  ++count_;
+void Latencies::add(std::chrono::duration<double, std::micro> latency, std::uint64_t times) {
+  if (times == 0) return;
+  histogram_.at(histogram_.axis().index(std::clamp(latency.count(), kLeastUs, kMostUs))) += times;
+  count_ += times;
   max_us_ = std::max(max_us_, latency.count());
 }
 

@@ -65,6 +65,18 @@ void ModelReferee::press(char key) {
   expected_ += std::visit([key](auto& model) { return model.press(key); }, model_);
 }
 
+std::uint32_t ModelReferee::keys_to_come(std::minstd_rand random) const {
+  std::uint32_t keys = 0;
+  for (ModelReferee copy = *this; !copy.is_over(); ++keys) copy.press(copy.pick_key(random));
+  return keys;
+}
+
+std::optional<char> ModelReferee::key_echoed_in(std::size_t offset, std::string_view bytes) const {
+  if (offset + bytes.size() <= expected_.size()) return std::nullopt;
+  const char key = bytes[expected_.size() - offset];
+  return valid_keys().find(key) == std::string::npos ? std::nullopt : std::optional(key);
+}
+
 std::optional<Fault> ModelReferee::check_state(std::size_t seen, const v1::State& state) {
   const bool is_current = seen == expected_.size();
   if (!state.has_outcome() && !(is_current && is_over())) {

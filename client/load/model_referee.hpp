@@ -27,6 +27,8 @@ class ModelReferee final : public Referee {
   char pick_key(std::minstd_rand& random) const override;
   std::optional<char> pick_invalid_key(std::minstd_rand& random) const override;
   void press(char key) override;
+  std::uint32_t keys_to_come(std::minstd_rand random) const override;
+  std::optional<char> key_echoed_in(std::size_t offset, std::string_view bytes) const override;
 
   std::optional<Fault> check_display(std::size_t offset, std::string_view bytes) override {
     return compare(expected_, offset, bytes);

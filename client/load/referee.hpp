@@ -35,6 +35,13 @@ class Referee {
     return std::nullopt;
   }
   virtual void press(char key) = 0;
+  // How long the game will be, if all of its keys are picked with that generator.
+  virtual std::uint32_t keys_to_come(std::minstd_rand /*random*/) const { return 1; }
+  // If the bytes go on past the last key's answer, and echo a legal key there.
+  virtual std::optional<char> key_echoed_in(std::size_t /*offset*/,
+                                            std::string_view /*bytes*/) const {
+    return std::nullopt;
+  }
 
   // Every viewer is held to the same bytes, so spectators see just what the players do.
   virtual std::optional<Fault> check_display(std::size_t offset, std::string_view bytes) = 0;

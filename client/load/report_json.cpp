@@ -34,6 +34,45 @@ void visit_settings(auto& plan, const auto& visit) {
   visit("seed", plan.seed);
 }
 
+// These and the next are absent from a report of version 0.2.
+void visit_later_settings(auto& plan, const auto& visit) {
+  visit("scenario", plan.scenario);
+  visit("warm_up", plan.warm_up_seconds);
+  visit("browsers", plan.mix.browsers);
+  visit("pairing", plan.mix.pairing);
+  visit("clocks", plan.mix.clocks);
+  visit("rematches", plan.mix.rematches);
+  visit("leavers", plan.mix.leavers);
+  visit("remembered", plan.mix.remembered);
+  visit("computer", plan.mix.computer);
+  visit("level", plan.mix.level);
+  visit("visitors", plan.mix.visitors);
+  visit("audience", plan.mix.audience);
+  visit("entrants", plan.mix.entrants);
+}
+
+void visit_later_results(auto& report, const auto& visit) {
+  visit("warm_up_games", report.results.warm_up_games);
+  visit("stalls", report.results.stalls);
+  visit("stalled_seconds", report.results.stalled_seconds);
+  visit("prevented_moves", report.results.prevented_moves);
+  visit("transport", report.transport);
+  visit("version", report.release);
+  visit("server_version", report.results.server_release);
+}
+
+void visit_step(auto& step, const auto& visit) {
+  visit("matches", step.matches);
+  visit("rate", step.rate);
+  visit("seconds", step.seconds);
+  visit("moves_per_second", step.moves_per_second);
+  visit("p50_us", step.p50_us);
+  visit("p99_us", step.p99_us);
+  visit("server_cores", step.server_cores);
+  visit("held", step.has_held);
+  visit("why_not", step.why_not);
+}
+
 void visit_results(auto& results, const auto& visit) {
   visit("games", results.games);
   visit("moves", results.moves);
@@ -66,8 +105,12 @@ struct Writer {
   Json& json;
 };
 
+// A file may be anyone's, so its text is made safe for a terminal.
 struct Reader {
   void operator()(const char* name, auto& value) const { json.at(name).get_to(value); }
+  void operator()(const char* name, std::string& value) const {
+    value = lc2::printable(json.at(name).get<std::string>());
+  }
   void operator()(const char* name, std::optional<double>& value) const {
     if (!json.at(name).is_null()) value = json.at(name).get<double>();
   }
@@ -75,44 +118,159 @@ struct Reader {
   const Json& json;
 };
 
+auto if_present(const Json& json) {
+  return [&json](const char* name, auto& value) {
+    if (json.contains(name)) Reader{json}(name, value);
+  };
+}
+
+Json percentiles_of(const Latencies& latencies) {
+  Json json{{"count", latencies.count()}};
+  for (const auto& [name, fraction] : kPercentiles) {
+    json[name] =
+        latencies.count() == 0 ? Json() : Json(std::llround(latencies.quantile_us(fraction)));
+  }
+  return json;
+}
+
+Json histogram_of(const Latencies& latencies) {
+  Json bins = Json::array();
+  for (const auto& [upper_us, count] : latencies.bins())
+    bins.push_back({std::round(upper_us * 1000) / 1000, count});
+  return bins;
+}
+
 Json figures_as_json(const Report& report) {
   const Results& results = report.results;
-  const auto at = [&](double fraction) {
-    return results.moves == 0 ? Json()
-                              : Json(std::llround(results.latencies.quantile_us(fraction)));
-  };
-  Json json{
-      {"games", 0},
-      {"moves", 0},
-      {"errors", results.error_count()},
-      {"moves_per_second", results.moves_per_second()},
-      {"latency_us", {{"p50", at(0.5)}, {"p99", at(0.99)}, {"p999", at(0.999)}, {"max", at(1)}}},
-      {"errors_by_cause", Json::object()}};
+  Json json{{"games", 0},
+            {"moves", 0},
+            {"errors", results.error_count()},
+            {"moves_per_second", results.moves_per_second()},
+            {"latency_us", percentiles_of(results.of_moves())},
+            {"errors_by_cause", Json::object()}};
+  for (const char* later : {"count", "p95"}) json["latency_us"].erase(later);
   for (const auto& [cause, failure] : results.errors)
     json["errors_by_cause"][cause] = failure.count;
   visit_results(results, Writer{json});
-  if (report.server) visit_server(*report.server, Writer{json});
-  if (report.has_sought_rate) Writer{json}("max_rate", report.max_rate);
+  visit_later_results(report, Writer{json});
+  if (report.server) {
+    visit_server(*report.server, Writer{json});
+    Writer{json}("server_cores", report.server->cores);
+  }
+  if (report.search) {
+    const std::optional<double>& answer = report.search->answer;
+    Json& field = json[report.search->name_of_answer()];
+    if (answer) field = std::llround(*answer);
+  }
   return json;
+}
+
+Json settings_as_json(const Plan& plan) {
+  Json json;
+  visit_settings(plan, Writer{json});
+  visit_later_settings(plan, Writer{json});
+  return json;
+}
+
+void write_latencies(const Results& results, Json& json) {
+  json["latencies_us"] = Json::object();
+  json["histogram"] = histogram_of(results.of_moves());
+  for (const auto& [timing, name] : kTimings) {
+    const Latencies& each = results.latencies[timing];
+    if (each.count() == 0) continue;
+    json["latencies_us"][name] = percentiles_of(each);
+    if (timing != Timing::kMove) json["other_histograms"][name] = histogram_of(each);
+  }
+}
+
+void read_latencies(const Json& json, Results& results) {
+  if (const Json& max = json.at("latency_us").at("max"); !max.is_null())
+    results.latencies[Timing::kMove].add(json.at("histogram").get<Latencies::Bins>(),
+                                         max.get<double>());
+  const Json others = json.value("other_histograms", Json::object());
+  for (const auto& [timing, name] : kTimings) {
+    if (!others.contains(name)) continue;
+    results.latencies[timing].add(others.at(name).get<Latencies::Bins>(),
+                                  json.at("latencies_us").at(name).at("max").get<double>());
+  }
+}
+
+void write_samples(const Report& report, Json& json) {
+  json["samples"] = json["matches_by_sample"] = json["errors_by_sample"] = Json::array();
+  for (const Sample& each : report.results.samples) {
+    json["samples"].push_back(
+        {each.seconds, each.moves_per_second, each.p50_us, each.p99_us, each.max_us});
+    json["matches_by_sample"].push_back(each.matches);
+    json["errors_by_sample"].push_back(each.errors);
+  }
+  if (!report.server) return;
+  json["server_samples"] = Json::array();
+  for (const ServerFigures::Sample& each : report.server->samples)
+    json["server_samples"].push_back(std::bit_cast<std::array<double, 3>>(each));
+}
+
+void read_samples(const Json& json, Report& report) {
+  std::vector<Sample>& samples = report.results.samples;
+  for (const Json& row : json.at("samples")) {
+    const std::size_t at = samples.size();
+    samples.push_back({row.at(0), row.at(1), row.at(2), row.at(3), row.at(4)});
+    if (!json.contains("matches_by_sample")) continue;
+    samples.back().matches = json.at("matches_by_sample").at(at);
+    samples.back().errors = json.at("errors_by_sample").at(at);
+  }
+  if (!report.server) return;
+  for (const Json& row : json.value("server_samples", Json::array()))
+    report.server->samples.push_back({row.at(0), row.at(1), row.at(2)});
+}
+
+void write_search(const Search& search, Json& json) {
+  json["gave_out"] = search.gave_out ? Json(search.gave_out->kind) : Json();
+  json["gave_out_detail"] = search.gave_out ? Json(search.gave_out->detail) : Json();
+  json["steps"] = Json::array();
+  for (const Search::Step& step : search.steps)
+    visit_step(step, Writer{json["steps"].emplace_back()});
+}
+
+std::optional<Search> read_search(const Json& json) {
+  Search search{json.contains("max_rate") ? Search::Goal::kRate : Search::Goal::kMatches};
+  if (!json.contains(search.name_of_answer())) return std::nullopt;
+  Reader{json}(search.name_of_answer(), search.answer);
+  for (const Json& step : json.value("steps", Json::array()))
+    visit_step(search.steps.emplace_back(), Reader{step});
+  return search;
+}
+
+void check_plan(const Plan& plan) {
+  const auto is_within = [](double value, double most) { return value >= 0 && value <= most; };
+  if (plan.matches == 0 || plan.games.empty() || !is_within(plan.mix.computer, 1) ||
+      !is_within(plan.mix.visitors, kMostForEachMatch) ||
+      !is_within(plan.mix.audience, kMostForEachMatch)) {
+    throw std::invalid_argument("its settings are impossible");
+  }
 }
 
 Report from_json(const Json& json) {
   Report report;
   Results& results = report.results;
   visit_settings(report.plan, Reader{json.at("settings")});
+  visit_later_settings(report.plan, if_present(json.at("settings")));
+  check_plan(report.plan);
+  for (std::string& game : report.plan.games) game = lc2::printable(game);
   visit_results(results, Reader{json});
+  visit_later_results(report, if_present(json));
   for (const std::string& basis : results.checked_against) {
     if (basis != "model" && basis != "program" && basis != "viewers") {
       throw std::invalid_argument("checked_against has an unknown value");
     }
   }
-  if (json.contains("server_memory_bytes")) visit_server(report.server.emplace(), Reader{json});
-  report.has_sought_rate = json.contains("max_rate");
-  if (report.has_sought_rate) Reader{json}("max_rate", report.max_rate);
-  report.merged_runs = json.value("merged_runs", std::set<Period>());
-  if (const Json& max = json.at("latency_us").at("max"); !max.is_null()) {
-    results.latencies.add(json.at("histogram").get<Latencies::Bins>(), max.get<double>());
+  if (json.contains("server_memory_bytes")) {
+    visit_server(report.server.emplace(), Reader{json});
+    if_present(json)("server_cores", report.server->cores);
   }
+  report.search = read_search(json);
+  report.merged_runs = json.value("merged_runs", std::set<Period>());
+  read_latencies(json, results);
+  read_samples(json, report);
   for (const auto& [cause, count] : json.at("errors_by_cause").items()) {
     results.errors[lc2::printable(cause)] = {
         count.get<std::uint64_t>(),
@@ -120,9 +278,6 @@ Report from_json(const Json& json) {
   }
   for (const Json& each : json.at("limits_hit"))
     results.limits_hit.insert(lc2::printable(each.get<std::string>()));
-  for (const Json& each : json.at("samples")) {
-    results.samples.push_back(std::bit_cast<Sample>(each.get<std::array<double, 5>>()));
-  }
   for (const Json& each : json.at("requirements"))
     report.conditions.push_back(each.at("condition"));
   judge(report);  // Throws if one is not a condition.
@@ -132,8 +287,15 @@ Report from_json(const Json& json) {
 }  // namespace
 
 std::map<std::string, std::optional<double>> figures_of(const Report& report) {
-  Json json = figures_as_json(report);
-  json.update(Json(json["latency_us"]));
+  Json json{{"max_rate", nullptr}, {"max_matches", nullptr}};
+  json.update(figures_as_json(report));
+  for (const auto& [timing, thing] : kTimings) {
+    const Json percentiles = percentiles_of(report.results.latencies[timing]);
+    for (const auto& [name, value] : percentiles.items()) {
+      json[fmt::format("{}.{}", thing, name)] = value;
+      if (timing == Timing::kMove && name != "count") json[name] = value;
+    }
+  }
   std::map<std::string, std::optional<double>> figures;
   for (const auto& [name, value] : json.items()) {
     if (value.is_null()) figures[name] = std::nullopt;
@@ -143,8 +305,7 @@ std::map<std::string, std::optional<double>> figures_of(const Report& report) {
 }
 
 std::map<std::string, std::string> settings_of(const Report& report) {
-  Json json;
-  visit_settings(report.plan, Writer{json});
+  const Json json = settings_as_json(report.plan);
   std::map<std::string, std::string> settings;
   for (const auto& [name, value] : json.items()) settings[name] = lc2::printable(value.dump());
   return settings;
@@ -154,25 +315,23 @@ std::string to_json(const Report& report) {
   const Results& results = report.results;
   Json json = figures_as_json(report);
   json["was_bottleneck"] = results.was_bottleneck();
-  json["warnings"] = warnings_for(results);
+  json["warnings"] = warnings_for(report);
+  json["verdict"] = verdict_on(report);
+  json["shared_sockets"] = report.plan.shares_sockets();
   json["requirements"] = Json::array();
   for (const Verdict& verdict : judge(report)) {
     json["requirements"].push_back({{"condition", verdict.condition},
                                     {"actual", verdict.actual ? Json(*verdict.actual) : Json()},
                                     {"met", verdict.is_met}});
   }
-  visit_settings(report.plan, Writer{json["settings"]});
+  json["settings"] = settings_as_json(report.plan);
   json["first_errors"] = Json::object();
   for (const auto& [cause, failure] : results.errors)
     json["first_errors"][cause] = failure.first_message;
   json["limits_hit"] = results.limits_hit;
-  json["histogram"] = Json::array();
-  for (const auto& [upper_us, count] : results.latencies.bins()) {
-    json["histogram"].push_back({std::round(upper_us * 1000) / 1000, count});
-  }
-  json["samples"] = Json::array();
-  for (const Sample& sample : results.samples)
-    json["samples"].push_back(std::bit_cast<std::array<double, 5>>(sample));
+  if (report.search) write_search(*report.search, json);
+  write_latencies(results, json);
+  write_samples(report, json);
   if (!report.merged_runs.empty()) json["merged_runs"] = report.merged_runs;
   json["format"] = kFormat;
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';

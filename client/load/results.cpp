@@ -9,15 +9,14 @@
 namespace ttt::load {
 namespace {
 
-constexpr double kNoticeablyStolen = 0.02;
-
 // The time of `other` runs `offset` seconds behind. Latencies become the worse of the two.
 void add_samples(std::vector<Sample>& samples, const std::vector<Sample>& other, double offset) {
   for (Sample& sample : samples) {
     const auto same =
         std::ranges::lower_bound(other, sample.seconds - offset - 0.1, {}, &Sample::seconds);
     if (sample.seconds <= offset || same == other.end()) continue;
-    sample.moves_per_second += same->moves_per_second;
+    for (const auto count : {&Sample::moves_per_second, &Sample::matches, &Sample::errors})
+      sample.*count += *same.*count;
     for (const auto latency : {&Sample::p50_us, &Sample::p99_us, &Sample::max_us}) {
       sample.*latency = std::max(sample.*latency, *same.*latency);
     }
@@ -35,9 +34,15 @@ void Results::add_error(const std::string& cause, const std::string& message) {
   if (failure.count++ == 0) failure.first_message = lc2::printable(message);
 }
 
+void Results::add_obstacle(Obstacle found) {
+  limits_hit.insert(found.detail);
+  if (!obstacle) obstacle = std::move(found);
+}
+
 void Results::add(const Results& other) {
   for (const auto count : {&Results::games, &Results::moves, &Results::invalid_keys,
-                           &Results::unsent_moves, &Results::reconnections, &Results::retries}) {
+                           &Results::unsent_moves, &Results::reconnections, &Results::retries,
+                           &Results::warm_up_games, &Results::prevented_moves}) {
     this->*count += other.*count;
   }
   if (started_at == 0) {
@@ -55,7 +60,12 @@ void Results::add(const Results& other) {
   own_cpu = std::max(own_cpu, other.own_cpu);
   stolen_cpu = std::max(stolen_cpu, other.stolen_cpu);
   was_interrupted |= other.was_interrupted;
-  latencies.add(other.latencies);
+  // Both have most likely seen the same stalls.
+  stalls = std::max(stalls, other.stalls);
+  stalled_seconds = std::max(stalled_seconds, other.stalled_seconds);
+  if (!obstacle) obstacle = other.obstacle;
+  if (server_release.empty()) server_release = other.server_release;
+  for (const auto& [timing, name] : kTimings) latencies[timing].add(other.latencies[timing]);
   for (const auto& [cause, failure] : other.errors) {
     if (const auto [own, is_new] = errors.emplace(cause, failure); !is_new)
       own->second.count += failure.count;
@@ -68,29 +78,6 @@ std::uint64_t Results::error_count() const {
   std::uint64_t count = 0;
   for (const auto& [cause, failure] : errors) count += failure.count;
   return count;
-}
-
-std::vector<std::string> warnings_for(const Results& results) {
-  std::vector<std::string> warnings(results.limits_hit.begin(), results.limits_hit.end());
-  if (results.was_bottleneck()) {
-    warnings.push_back(fmt::format(
-        "ttt-load was itself the bottleneck, using {:.0f}% of its core, so the server may be "
-        "faster than this; raise --threads, run several, or share sockets with --connections",
-        100 * results.own_cpu));
-  }
-  if (results.stolen_cpu >= kNoticeablyStolen) {
-    warnings.push_back(
-        fmt::format("this virtual machine was paused by its host for {:.0f}% of the time, which "
-                    "shows as latency",
-                    100 * results.stolen_cpu));
-  }
-  if (results.has_missed_rate() && results.errors.empty()) {
-    warnings.push_back(fmt::format(
-        "the rate was not reached: {} moves came due with no match ready, and their wait counts as "
-        "latency; lower --rate or --think, or raise --matches",
-        results.unsent_moves));
-  }
-  return warnings;
 }
 
 std::string format_latency(double microseconds) {

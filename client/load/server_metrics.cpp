@@ -1,5 +1,7 @@
 #include "load/server_metrics.hpp"
 
+#include <condition_variable>
+#include <mutex>
 #include <sstream>
 
 #include <boost/asio/ssl/context.hpp>
@@ -7,11 +9,18 @@
 #include <openssl/err.h>
 #include <openssl/http.h>
 
+#include "load/meter.hpp"
 #include "ttt/client/dialer.hpp"
 #include "ttt/url.hpp"
 
 namespace ttt::load {
 namespace {
+
+constexpr const char* kMoves = "ttt_moves_total";
+constexpr const char* kCpu = "process_cpu_seconds_total";
+constexpr const char* kMemory = "process_resident_memory_bytes";
+constexpr const char* kCommitTime = "ttt_commit_seconds_sum";
+constexpr const char* kCommits = "ttt_commit_seconds_count";
 
 constexpr int kPatienceSeconds = 3;
 constexpr std::size_t kMostMetricsBytes = 1 << 20;
@@ -65,31 +74,77 @@ std::string http_get(const std::string& text, const std::string& ca_file) {
 
 }  // namespace
 
-Metrics fetch_metrics(const std::string& url, const std::string& ca_file) {
-  std::istringstream lines(http_get(url, ca_file));
+MetricsWatcher::MetricsWatcher(std::string url, std::string ca_file)
+    : url_(std::move(url)), ca_file_(std::move(ca_file)) {
+  read();
+  thread_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
+}
+
+void MetricsWatcher::read() {
+  std::istringstream lines(http_get(url_, ca_file_));
   Metrics metrics;
   for (std::string line; std::getline(lines, line);) {
     std::string name;
     if (double value = 0; std::istringstream(line) >> name >> value) metrics[name] = value;
   }
-  if (!metrics.contains("ttt_moves_total")) {
-    throw std::runtime_error(url +
+  if (!metrics.contains(kMoves)) {
+    throw std::runtime_error(url_ +
                              " has no metrics of ttt-server; its address usually ends in /metrics");
   }
-  return metrics;
+  readings_[unix_seconds()] = std::move(metrics);
 }
 
-ServerFigures figures_between(Metrics before, Metrics after) {
+void MetricsWatcher::watch(const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any never;
+  for (;;) {
+    // Readings grow further apart as the run goes on, so that a day makes only a few thousand.
+    const double pause = std::max(1.0, (unix_seconds() - readings_.begin()->first) / 300);
+    if (never.wait_for(lock, stop, from_seconds(pause), [&] { return stop.stop_requested(); }))
+      return;
+    try {
+      read();
+    } catch (const std::runtime_error&) {
+      continue;  // A stalled or restarting server leaves a gap in the chart.
+    }
+  }
+}
+
+ServerFigures MetricsWatcher::finish(const Report& report) {
+  thread_ = {};
+  read();
+  const Results& results = report.results;
+  auto first = readings_.lower_bound(results.started_at);
+  auto end = readings_.upper_bound(results.ended_at);
+  ServerFigures figures;
+  for (auto each = first; each != end; ++each) {
+    if (each == readings_.begin() || !each->second.contains(kCpu)) continue;
+    auto& [then, before] = *std::prev(each);
+    const double cores = (each->second[kCpu] - before[kCpu]) / (each->first - then);
+    if (cores >= 0)
+      figures.samples.push_back({each->first - results.started_at, cores, each->second[kMemory]});
+  }
+
+  // With no warm-up to leave out, the cost of opening the matches counts too.
+  if (report.plan.warm_up_seconds == 0 || std::distance(first, end) < 2) {
+    first = readings_.begin();
+    end = readings_.end();
+  }
+  Metrics& before = first->second;
+  Metrics& after = std::prev(end)->second;
   const auto microseconds_each = [&](const char* seconds,
                                      const char* things) -> std::optional<double> {
     const double count = after[things] - before[things];
     if (!after.contains(seconds) || count <= 0) return std::nullopt;
     return 1e6 * (after[seconds] - before[seconds]) / count;
   };
-  const auto memory = after.find("process_resident_memory_bytes");
-  return {.cpu_us_per_move = microseconds_each("process_cpu_seconds_total", "ttt_moves_total"),
-          .memory_bytes = memory == after.end() ? std::nullopt : std::optional(memory->second),
-          .commit_us = microseconds_each("ttt_commit_seconds_sum", "ttt_commit_seconds_count")};
+  figures.cpu_us_per_move = microseconds_each(kCpu, kMoves);
+  figures.commit_us = microseconds_each(kCommitTime, kCommits);
+  if (after.contains(kMemory)) figures.memory_bytes = after[kMemory];
+  if (after.contains(kCpu))
+    figures.cores = (after[kCpu] - before[kCpu]) / (std::prev(end)->first - first->first);
+  return figures;
 }
 
 }  // namespace ttt::load

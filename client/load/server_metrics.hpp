@@ -3,17 +3,31 @@
 
 #include <map>
 #include <string>
+#include <thread>
 
 #include "load/report.hpp"
 
 namespace ttt::load {
 
-using Metrics = std::map<std::string, double>;  // Those that have no labels.
+// Reads the metrics again and again, on a thread of its own.
+class MetricsWatcher {
+ public:
+  // An https URL is checked against `ca_file`, or the system's certificates. This and `finish`
+  // throw std::runtime_error if the metrics cannot be read.
+  MetricsWatcher(std::string url, std::string ca_file);
 
-// An https URL is checked against `ca_file`, or the system's certificates. Throws
-// std::runtime_error.
-Metrics fetch_metrics(const std::string& url, const std::string& ca_file);
+  ServerFigures finish(const Report& report);
 
-ServerFigures figures_between(Metrics before, Metrics after);
+ private:
+  using Metrics = std::map<std::string, double>;  // Those that have no labels.
+
+  void read();
+  void watch(const std::stop_token& stop);
+
+  std::string url_;
+  std::string ca_file_;
+  std::map<double, Metrics> readings_;  // By time, in seconds since 1970.
+  std::jthread thread_;
+};
 
 }  // namespace ttt::load

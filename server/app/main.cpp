@@ -68,6 +68,7 @@ void announce(const Server& server) {
 void serve(const Options& options, const std::string& path) {
   Settings settings{.limits = options.limits,
                     .games = bundled_catalogue(options.limits.budgets),
+                    .release = TTT_VERSION,
                     .shard_count = static_cast<ShardIndex>(options.threads),
                     .has_store = options.store != "none",
                     .is_cluster = options.is_cluster(),

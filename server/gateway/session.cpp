@@ -182,6 +182,7 @@ void Session::greet(const v1::ClientFrame& frame) {
   welcome.set_page_url(settings.page.url);
   welcome.set_page_port(settings.page.port);
   welcome.set_revision(kProtocolRevision);
+  if (!settings.release.empty()) welcome.set_release(settings.release);
   if (settings.takes_uploads) welcome.set_max_upload_bytes(settings.limits.upload_bytes);
   send(0, reply.SerializeAsString(), number_of(frame));
 }

@@ -26,6 +26,7 @@ struct Settings {
   Catalogue games;                             // At the start. The lobby keeps the current ones.
   std::map<ActorKind, MakeActor> actor_kinds;  // Besides events, which every server has.
   PageAddress page;
+  std::string release;
   ShardIndex shard_count = 1;
   bool has_store = false;
   bool is_cluster = false;

@@ -2,10 +2,10 @@
 #include <gtest/gtest.h>
 
 #include "load/condition.hpp"
-#include "load/find_rate.hpp"
 #include "load/model_referee.hpp"
 #include "load/plain_referee.hpp"
 #include "load/schedule.hpp"
+#include "load/search.hpp"
 #include "support/frames.hpp"
 
 namespace ttt::load {
@@ -103,8 +103,10 @@ TEST(Conditions, AreReadAsPeopleWriteThem) {
   }
   EXPECT_TRUE(Condition("moves_per_second>=1e4").holds_for(10'000));
   EXPECT_FALSE(Condition("errors=0").holds_for(1));
-  for (const char* text :
-       {"p99", "p99<", "p99<5", "p95<5ms", "moves>5ms", "moves=>5", "<5", "moves>nan"}) {
+  EXPECT_EQ(Condition("Spectator.P95 < 50ms").bound, 50'000);
+  EXPECT_EQ(Condition("moves_per_second > -5 %").bound, -5);
+  for (const char* text : {"p99", "p99<", "p99<5", "p98<5ms", "moves>5ms", "moves=>5", "<5",
+                           "moves>nan", "p99<10%", "p99<+%", "p99<+-1%", "lobby.p99<5ms"}) {
     EXPECT_THROW(Condition{text}, std::invalid_argument) << text;
   }
 }
@@ -112,37 +114,99 @@ TEST(Conditions, AreReadAsPeopleWriteThem) {
 // A server that takes 10,000 moves a second, but is slow above `quick_up_to`; in a long run, above
 // less.
 Report search(double quick_up_to, double own_cpu) {
-  return find_rate({}, [&](const Plan& plan) {
-    const double rate = plan.moves_per_second.value_or(10'000);
-    Report report{
-        .plan = plan,
-        .results = {.moves = static_cast<std::uint64_t>(rate), .seconds = 1, .own_cpu = own_cpu},
-        .conditions = {"p99<5ms", "moves_per_second>=5500"}};
-    report.results.latencies.add(rate > quick_up_to * (plan.duration_seconds > 10 ? 0.9 : 1) ? 9ms
-                                                                                             : 1ms);
-    return report;
-  });
+  return find_rate({}, {[&](const Plan& plan) {
+                     const double rate = plan.moves_per_second.value_or(10'000);
+                     Report report{.plan = plan,
+                                   .results = {.moves = static_cast<std::uint64_t>(rate),
+                                               .seconds = 1,
+                                               .own_cpu = own_cpu},
+                                   .conditions = {"p99<5ms", "moves_per_second>=5500"}};
+                     report.results.latencies[Timing::kMove].add(
+                         rate > quick_up_to * (plan.duration_seconds > 10 ? 0.9 : 1) ? 9ms : 1ms);
+                     return report;
+                   }});
 }
 
 TEST(Searches, ConfirmTheirRateWithALongerRun) {
   const Report found = search(7000, 0.5);
-  EXPECT_THAT(found.max_rate.value(), testing::AllOf(testing::Gt(5500), testing::Le(6300)));
+  EXPECT_THAT(found.search->answer.value(), testing::AllOf(testing::Gt(5500), testing::Le(6300)));
   EXPECT_EQ(found.plan.duration_seconds, 30);
   EXPECT_FALSE(failure_of(found));
-  EXPECT_THAT(warnings_for(found.results), testing::IsEmpty());
+  EXPECT_THAT(found.results.limits_hit, testing::IsEmpty());
 
   EXPECT_THAT(failure_of(search(3000, 0.5)).value(), HasSubstr("moves_per_second>=5500"));
-  EXPECT_THAT(warnings_for(search(1e6, 0.5).results),
+  EXPECT_THAT(search(1e6, 0.5).results.limits_hit,
               ElementsAre(HasSubstr("every rate that was tried held")));
-  EXPECT_FALSE(search(0, 0.5).max_rate);
-  EXPECT_THAT(warnings_for(search(7000, 0.95).results),
-              testing::Contains(HasSubstr("gave out before")));
+  EXPECT_FALSE(search(0, 0.5).search->answer);
+  EXPECT_THAT(warnings_for(search(7000, 0.95)), testing::Contains(HasSubstr("gave out before")));
+}
+
+// `trouble` spoils a run that has more matches than the server can hold.
+Report search_matches(std::uint32_t capacity, const std::function<void(Results&)>& trouble) {
+  int runs = 0;
+  return find_matches({.matches = 100'000}, {[&](const Plan& plan) {
+                        Report report{.plan = plan,
+                                      .results = {.moves = 1, .seconds = 1},
+                                      .conditions = {"p99<5ms"}};
+                        const bool is_unlucky = ++runs == 2;
+                        report.results.latencies[Timing::kMove].add(is_unlucky ? 9ms : 1ms);
+                        if (plan.matches > capacity) trouble(report.results);
+                        return report;
+                      }});
+}
+
+TEST(Searches, FindTheMostMatchesAndSayWhatGaveOut) {
+  const auto slow = [](Results& results) { results.latencies[Timing::kMove].add(9ms); };
+  const std::map<std::string, std::function<void(Results&)>> troubles{
+      {"requirement", slow},
+      {"generator",
+       [&](Results& results) {
+         slow(results);
+         results.own_cpu = 1;
+       }},
+      {"errors", [](Results& results) { results.add_error("no_answer", ""); }},
+      {"ports", [](Results& results) { results.add_obstacle({"ports", "none left"}); }}};
+  for (const auto& [kind, trouble] : troubles) {
+    const Report found = search_matches(12'345, trouble);
+    EXPECT_THAT(found.search->answer.value(),
+                testing::AllOf(testing::Gt(11'800), testing::Le(12'345)));
+    EXPECT_EQ(found.search->gave_out.value().kind, kind);
+    EXPECT_EQ(found.plan.duration_seconds, 30);
+    EXPECT_FALSE(failure_of(found));
+  }
+  EXPECT_EQ(search_matches(7, slow).search->answer, 7);
+  EXPECT_TRUE(failure_of(search_matches(0, slow)));
+  EXPECT_EQ(search_matches(100'000, slow).search->gave_out.value().kind, "ceiling");
+
+  const Report wrong =
+      search_matches(5'000, [](Results& results) { results.add_error("wrong_byte", ""); });
+  EXPECT_FALSE(wrong.search->answer);
+  EXPECT_THAT(failure_of(wrong).value(), HasSubstr("wrong_byte"));
+}
+
+TEST(Plans, DivideTheirPeopleExactlyAmongThreads) {
+  const Plan plan{.threads = 3,
+                  .matches = 1000,
+                  .mix = {.computer = 0.25, .visitors = 0.1, .audience = 0.5, .entrants = 7}};
+  std::size_t people = 0;
+  std::vector<std::size_t> crowds;
+  for (std::uint32_t thread = 0; thread < plan.threads; ++thread) {
+    const Plan share = plan.share_of(thread);
+    people += share.people();
+    for (std::size_t match = share.first_match; match < share.first_match + share.matches;
+         ++match) {
+      if (share.spectators_of(match) > 0) crowds.push_back(share.spectators_of(match));
+    }
+  }
+  EXPECT_EQ(people, 1750 + 100 + 500 + 7);
+  EXPECT_EQ(people, plan.people());
+  EXPECT_THAT(crowds, ElementsAre(171, 86, 56, 43, 34, 29, 24, 21, 19, 17));
 }
 
 TEST(Reports, OwnUpToBeingTheBottleneckAndKeepTextText) {
   Results results{.own_cpu = 0.95};
   results.add_error("refused", "<script>\x1B");
-  EXPECT_THAT(warnings_for(results), ElementsAre(HasSubstr("itself the bottleneck")));
+  EXPECT_THAT(warnings_for({.results = results}), ElementsAre(HasSubstr("itself the bottleneck")));
   EXPECT_THAT(to_html({.results = results}),
               testing::AllOf(HasSubstr("&#60;script&#62;?"), Not(HasSubstr("nan"))));
 }

@@ -79,6 +79,71 @@ TEST_F(Load, AStoppedServerShowsInThePercentiles) {
   EXPECT_GT(nlohmann::json::parse("{" + load.await_out_line("{"))["latency_us"]["p99"], 1'800'000);
 }
 
+TEST_F(Load, ARunThatIsCutShortPassesNoGateEvenWhenMerged) {
+  start_server({"--store", "none"});
+  Process& load = start_load({"--matches", "2", "--duration", "600", "--require", "p99<1m"});
+  await_moves(100);
+  load.signal(SIGTERM);
+  EXPECT_EQ(results_of(load, 1)["requirements"][0]["met"], false);
+  const std::string file = directory.write("cut.json", load.out);
+  for (const Words& words : {Words{"ttt-load", "merge", file},
+                             Words{"ttt-load", "compare", file, file, "--require", "p99<+10%"}}) {
+    Process& later = start(words);
+    EXPECT_EQ(later.await_exit(), 1);
+    EXPECT_THAT(later.err, HasSubstr("cut short"));
+  }
+}
+
+TEST_F(Load, PlaysLikePeopleAndTimesEachThingApart) {
+  start_server({"--threads", "2"});
+  const std::string file = directory.write(
+      "mix.toml",
+      "scenario = 'people'\nthink = '20ms'\nwarm_up = 0\ndrop-rate = 0.05\nvisitors = 9\n");
+  Process& load =
+      start_load({"--config", file, "--matches", "40", "--duration", "600", "--visitors", "1",
+                  "--threads", "2", "--computer", "0.1", "--level", "easy", "--entrants", "6"});
+  const auto has = [&](const Words& command, const std::string& text) {
+    return output_of(command).find(text) != std::string::npos;
+  };
+  await_moves(3000);
+  await_true([&] {
+    return has({"ttt", "list", "--finished", "--search", "easy", "--json"}, "REASON_PLAYED");
+  });
+  load.signal(SIGINT);
+  const auto results = results_of(load);
+  EXPECT_EQ(results["transport"], "80% WebSocket, 20% TCP");
+  EXPECT_EQ(results["server_version"], results["version"]);
+  EXPECT_EQ(results["settings"]["think_ms"], 20);
+  EXPECT_EQ(results["settings"]["visitors"], 1);
+  EXPECT_EQ(results["settings"]["rematches"], 0.4);
+  for (const char* kind : {"move", "spectator", "connect", "open", "resume", "list"})
+    EXPECT_GT(results["latencies_us"].at(kind).at("p95"), 0) << kind;
+
+  const std::string report = directory.write("people.json", load.out);
+  EXPECT_EQ(
+      nlohmann::json::parse(output_of({"ttt-load", "merge", report, "--json"}))["other_histograms"],
+      results["other_histograms"]);
+  expect_failure({"ttt-load", "--config", directory.write("bad.toml", "\nthinks = 3")},
+                 "bad.toml:2: unknown key 'thinks'; did you mean 'think'?");
+}
+
+TEST_F(Load, ASearchNamesTheServersLimitAndSharesSocketsPastItsDescriptors) {
+  start_server({"--store", "none", "--max-matches", "50"});
+  const std::string report = directory.path("capacity.html");
+  Process search({{"prlimit", "--nofile=64", bin + "/ttt-load", "--server", address, "--json",
+                   "--find-matches", "--duration", "200ms", "--matches", "320", "--require",
+                   "p99<1m", "--report", report}});
+  const auto results = results_of(search);
+  EXPECT_THAT(results["max_matches"].get<int>(), AllOf(testing::Ge(40), testing::Le(50)));
+  EXPECT_EQ(results["gave_out"], "server_limit");
+  EXPECT_THAT(results["verdict"].get<std::string>(), HasSubstr("raise its --max-matches"));
+  EXPECT_EQ(results["steps"][0]["matches"], 40);
+  EXPECT_EQ(results["steps"][1]["held"], false);
+  EXPECT_EQ(results["shared_sockets"], true);
+  EXPECT_THAT(lc2::read_file(report),
+              AllOf(HasSubstr("Latency against load"), HasSubstr("want of descriptors")));
+}
+
 TEST_F(Load, OneWrongByteIsAnError) {
   add_variant("typo", "O - Which square? [1-9]", "O - Which square? [1-8]");
   directory.write("games/broken.asm", ".ORIG x3000\nBR NOWHERE\n.END");

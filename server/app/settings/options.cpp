@@ -9,11 +9,11 @@
 #include <fmt/format.h>
 
 #include "lc2/command_line.hpp"
+#include "lc2/config_file.hpp"
 #include "lc2/times.hpp"
 #include "net/networks.hpp"
 #include "net/page.hpp"
 #include "postgres/postgres.hpp"
-#include "settings/config_file.hpp"
 #include "ttt/address.hpp"
 
 namespace ttt::server {
@@ -42,7 +42,7 @@ class Flags {
 
   // Done instead of serving, so it is no setting: left in a file, it would keep a service down.
   void task(const std::string& name, std::string& file, const char* help) {
-    app_.add_option("--" + name, file, help)->type_name("FILE")->group(group_);
+    app_.add_option("--" + name, file, help)->type_name("FILE")->group(group_)->configurable(false);
   }
 
   void networks(const std::string& name, std::vector<std::string>& value, const char* help) {
@@ -242,7 +242,7 @@ Examples:
 
   if (const auto exit_code = lc2::parse_command_line(app, argc, argv)) return *exit_code;
   warn_of_misspelt_variables(app);
-  if (!config_file.empty()) apply_config_file(config_file, app);
+  if (!config_file.empty()) lc2::apply_config_file(config_file, app);
   if (const char* conflict = conflict_in(options)) {
     fmt::print(stderr, "ttt-server: {}\n", conflict);
     return lc2::kExitUsage;

@@ -44,8 +44,9 @@ class Connection {
   // Null unless that server is reached through its page.
   const Page* page() const;
 
+  enum class Return : std::uint8_t { kAfterUsualPause, kAtOnce };
   // Closes the link as a fault would.
-  void drop();
+  void drop(Return when = Return::kAfterUsualPause);
 
  private:
   struct Link;

@@ -1,4 +1,4 @@
-#include "settings/config_file.hpp"
+#include "lc2/config_file.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -12,7 +12,7 @@
 #include "lc2/files.hpp"
 #include "lc2/text.hpp"
 
-namespace ttt::server {
+namespace lc2 {
 namespace {
 
 std::string to_argument(const toml::node& value) {
@@ -32,19 +32,19 @@ std::vector<std::string> to_arguments(const toml::node& value) {
 }
 
 CLI::Option& option_for(std::string_view key, CLI::App& app) {
-  std::string name = lc2::to_lower(key);
+  std::string name = to_lower(key);
   std::ranges::replace(name, '_', '-');
   std::vector<std::string_view> names;
   for (CLI::Option* option : app.get_options()) {
     const std::string& known = option->get_lnames().front();
-    if (option->get_envname().empty() || known == "config") continue;
+    if (!option->get_configurable() || known == "config") continue;
     if (known == name) return *option;
     names.emplace_back(known);
   }
-  const auto meant = lc2::closest_word(name, names);
-  throw std::invalid_argument(fmt::format(
-      "unknown key '{}'; {}", key,
-      meant ? fmt::format("did you mean '{}'?", *meant) : "'ttt-server --help' lists them"));
+  const auto meant = closest_word(name, names);
+  throw std::invalid_argument(fmt::format("unknown key '{}'; {}", key,
+                                          meant ? fmt::format("did you mean '{}'?", *meant)
+                                                : "'" + app.get_name() + " --help' lists them"));
 }
 
 }  // namespace
@@ -57,11 +57,10 @@ void apply_config_file(const std::string& path, CLI::App& app) {
   };
   toml::table table;
   try {
-    table = toml::parse(lc2::tidy_settings(lc2::read_text(path)));
+    table = toml::parse(tidy_settings(read_text(path)));
   } catch (const toml::parse_error& error) {
-    throw failure(
-        error.source(),
-        fmt::format("{}; text and times need quotes, as in grace = \"30s\"", error.description()));
+    throw failure(error.source(), fmt::format("{}; text and times need quotes, as in \"30s\"",
+                                              error.description()));
   }
   for (const auto& [key, value] : table) {
     try {
@@ -73,4 +72,4 @@ void apply_config_file(const std::string& path, CLI::App& app) {
   }
 }
 
-}  // namespace ttt::server
+}  // namespace lc2

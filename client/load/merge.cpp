@@ -1,13 +1,10 @@
-#include "load/several.hpp"
+#include "load/merge.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <span>
 #include <stdexcept>
 
 #include <fmt/format.h>
-
-#include "load/condition.hpp"
 
 namespace ttt::load {
 namespace {
@@ -63,19 +60,21 @@ Report merge(const std::vector<std::string>& files) {
 
   std::ranges::sort(reports, {}, [](const Report& each) { return each.results.started_at; });
   Report all = reports.front();
-  all.has_sought_rate = false;
+  all.search.reset();
   all.merged_runs = std::move(runs);
   for (const Report& each : std::span(reports).subspan(1)) {
     all.plan.connections = static_cast<std::uint32_t>(all.plan.sockets() + each.plan.sockets());
     all.plan.matches += each.plan.matches;
+    all.plan.mix.entrants += each.plan.mix.entrants;
     all.plan.threads += each.plan.threads;
     const auto rate = std::exchange(all.plan.moves_per_second, std::nullopt);
     if (rate && each.plan.moves_per_second)
       all.plan.moves_per_second = *rate + *each.plan.moves_per_second;
-    if (each.plan.games != all.plan.games ||
+    if (each.plan.games != all.plan.games || each.plan.scenario != all.plan.scenario ||
         each.plan.duration_seconds != all.plan.duration_seconds) {
       all.results.limits_hit.insert(
-          "the runs differ in --game or --duration; the settings given are the earliest's");
+          "the runs differ in --game, --scenario or --duration; the settings given are the "
+          "earliest's");
     }
     all.results.add(each.results);
     if (!all.server) all.server = each.server;
@@ -89,48 +88,6 @@ Report merge(const std::vector<std::string>& files) {
         fmt::format("the runs were all under way for only {:.0f}% of the time", 100 * share));
   }
   return all;
-}
-
-std::vector<std::string> warnings_for(const Comparison& comparison) {
-  std::vector<std::string> warnings;
-  auto after = settings_of(comparison.after);
-  const bool is_rate_found = comparison.before.has_sought_rate && comparison.after.has_sought_rate;
-  for (const auto& [name, before] : settings_of(comparison.before)) {
-    if (before == after[name] || (name == "rate" && is_rate_found)) continue;
-    warnings.push_back(
-        fmt::format("the runs' settings differ: {} was {}, and is {}", name, before, after[name]));
-  }
-  return warnings;
-}
-
-std::vector<std::array<std::string, 4>> rows_of(const Comparison& comparison) {
-  auto before = figures_of(comparison.before);
-  auto after = figures_of(comparison.after);
-  std::vector<std::array<std::string, 4>> rows{{"", "old", "new", "change"}};
-  for (const char* name : {"moves_per_second", "max_rate", "p50", "p99", "p999", "max", "errors",
-                           "server_cpu_us_per_move", "server_memory_bytes", "server_commit_us"}) {
-    const auto old_value = before[name];
-    const auto new_value = after[name];
-    const auto shown = [&](const std::optional<double>& value) -> std::string {
-      if (!value) return "-";
-      return is_latency(name) ? format_latency(*value)
-                              : fmt::format("{:.10g}", std::round(*value * 10) / 10);
-    };
-    if (!old_value && !new_value) continue;
-    rows.push_back({name, shown(old_value), shown(new_value),
-                    old_value > 0 && new_value
-                        ? fmt::format("{:+.1f}%", 100 * (*new_value / *old_value - 1))
-                        : ""});
-  }
-  return rows;
-}
-
-std::string to_text(const Comparison& comparison) {
-  std::string text;
-  for (const auto& [name, before, after, change] : rows_of(comparison)) {
-    text += fmt::format("{:<22} {:>12} {:>12} {:>9}\n", name, before, after, change);
-  }
-  return text;
 }
 
 }  // namespace ttt::load
