@@ -42,7 +42,7 @@ ttt_add_tests(emu
   LINK lc2_duel lc2_grader lc2_programs lc2_rules lc2_shell nlohmann_json::nlohmann_json rapidcheck)
 
 ttt_add_tests(server
-  SOURCES events_test.cpp pairing_test.cpp people_test.cpp
+  SOURCES commit_queue_test.cpp events_test.cpp pairing_test.cpp people_test.cpp
           fairness_test.cpp first_move_test.cpp gateway_test.cpp inspector_test.cpp items_test.cpp lobby_test.cpp match_test.cpp net_test.cpp
           recovery_test.cpp budget_test.cpp cluster_test.cpp postgres_test.cpp programs_test.cpp rig.cpp requests_test.cpp rulings_test.cpp
           shared_store_test.cpp sqlite_file_test.cpp store_test.cpp uploads_test.cpp

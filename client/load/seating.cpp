@@ -101,8 +101,10 @@ class Friends final : public PeoplesTable {
     request.mutable_play()->set_game(game_);
     const std::size_t own = std::hash<std::string>()(people_[0].token);
     v1::Clock& clock = *request.mutable_play()->mutable_clock() = generous_clock(shared_.plan);
-    clock.set_initial_ms(clock.initial_ms() + static_cast<std::uint32_t>(own % kClocksToChooseFrom));
-    clock.set_increment_ms(clock.increment_ms() + static_cast<std::uint32_t>(own / kClocksToChooseFrom % 10'000));
+    clock.set_initial_ms(clock.initial_ms() +
+                         static_cast<std::uint32_t>(own % kClocksToChooseFrom));
+    clock.set_increment_ms(clock.increment_ms() +
+                           static_cast<std::uint32_t>(own / kClocksToChooseFrom % 10'000));
     open(viewers_[player], std::move(request));
   }
 

@@ -250,8 +250,72 @@ std::size_t decode(Workspace& memory, Word address) {
   return as(kOther, 0);
 }
 
+// Most of a game's instructions are this loop in PUTS, so it has a handler of its own.
+//
+//   WAIT  LDI   status, CRTSR
+//         BRzp  WAIT
+//         STI   letter, CRTDR
+//         ADD   place, place, #1
+//         LDR   letter, place, #0
+//         BRnp  WAIT
+constexpr int kPrintLoopWords = 6;
+static_assert(kPrintLoopWords <= kMostFused);
+
+// Call it when the word at `start` has been decoded as an LDI.
+bool is_print_loop(Workspace& memory, Word start) {
+  const Operation* loop = memory.operation_at(start);
+  const auto is = [&](Word at, Kind kind) {
+    return decode(memory, static_cast<Word>(start + at)) == static_cast<std::size_t>(kind);
+  };
+  const auto branches_back = [&](Word at, unsigned conditions) {
+    return is(at, kBranch) && loop[at].value == start &&
+           Instruction{memory.read(static_cast<Word>(start + at))}.first() == conditions;
+  };
+  if (!branches_back(1, kZero | kPositive) || !is(2, kSti) || !is(3, kAddImmediate) ||
+      !is(4, kLdr) || !branches_back(5, kNegative | kPositive)) {
+    return false;
+  }
+  const int status = loop[0].first;
+  const int letter = loop[2].first;
+  const int place = loop[3].first;
+  return status != letter && status != place && letter != place && loop[3].second == place &&
+         loop[3].value == 1 && loop[4].first == letter && loop[4].second == place &&
+         loop[4].value == 0;
+}
+
+// It runs whole rounds of the loop. A round that might have to stop is run as ordinary code.
+void run_print_loop(FastCore& core, const Operation* loop, Word last, int fuel) {
+  const Workspace& memory = core.memory;
+  Word status = 0;
+  Word data = 0;
+  if (!load(core, loop[0].value, status) || status != kDisplayStatus ||
+      !load(core, loop[2].value, data) || data != kDisplayData) {
+    return handler<kLdi, kBranch>(core, loop, last, fuel);
+  }
+  auto letter = static_cast<Word>(core.r[loop[2].first]);
+  auto place = static_cast<Word>(core.r[loop[3].first]);
+  char* printed = core.printed;
+  const char* const enough = core.printed_enough;
+  bool has_ended = false;
+  while (!has_ended && fuel > kPrintLoopWords && enough - printed > 2 &&
+         !memory.is_device(static_cast<Word>(place + 1))) {
+    printed = print(letter, printed);
+    letter = memory.read(++place);
+    fuel -= kPrintLoopWords;
+    has_ended = letter == 0;
+  }
+  core.printed = printed;
+  core.r[loop[0].first] = kReady;
+  core.r[loop[2].first] = letter;
+  core.r[loop[3].first] = place;
+  if (!has_ended) return handler<kLdi, kBranch>(core, loop, last, fuel);
+  return loop[kPrintLoopWords].run(core, loop + kPrintLoopWords, 0, fuel);
+}
+
 Handler decode_sequence(Workspace& memory, Word address) {
   const std::size_t first = decode(memory, address);
+  if (first == static_cast<std::size_t>(kLdi) && is_print_loop(memory, address))
+    return run_print_loop;
   if (first >= kGoingOn) return kSingles[first];
   const std::size_t second = decode(memory, static_cast<Word>(address + 1));
   if (second < kGoingOn &&

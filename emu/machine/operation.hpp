@@ -14,7 +14,7 @@ struct Operation;
 using Handler = void (*)(FastCore& core, const Operation* operation, Word last, int fuel);
 
 // A handler runs up to this many neighbouring operations.
-inline constexpr Word kMostFused = 3;
+inline constexpr Word kMostFused = 6;
 
 // The handler of a word that has not been decoded, or has changed since.
 void decode_and_run(FastCore& core, const Operation* operation, Word last, int fuel);

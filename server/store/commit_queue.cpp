@@ -5,6 +5,16 @@
 #include "model/assert.hpp"
 
 namespace ttt::server {
+namespace {
+
+// A commit costs more than all the rest of a move. Someone who thought for a second will not notice
+// a few milliseconds more, but a program that moves at once would be slowed by any wait.
+Time::duration patience_of(const LoggedKey& key) {
+  constexpr Time::duration kMostPatience = std::chrono::milliseconds(8);
+  return std::min(kMostPatience, Time::duration(Duration(key.thinking_ms)) / 100);
+}
+
+}  // namespace
 
 void CommitQueue::post(StoreMessage message, Outbox& answers) {
   auto* save = std::get_if<Save>(&message);
@@ -17,6 +27,7 @@ void CommitQueue::post(StoreMessage message, Outbox& answers) {
                    (!item.value || item.value->size() <= Item::kMostValueBytes),
                "an item is within its limits");
   }
+  if (save->key) patience_ = std::min(patience_, patience_of(*save->key));
   if (save->can_wait) return patient_saves_.push_back(std::move(*save));
   saves_.push_back(std::move(*save));
 }
@@ -31,6 +42,12 @@ void CommitQueue::begin_round() {
     round_saves_.push_back(std::move(patient_saves_.front()));
     patient_saves_.pop_front();
   }
+  // The keys of this round tell the pace of play, which the next round's other saves must go by.
+  std::optional<Time::duration> least;
+  for (const Save& save : round_saves_) {
+    if (save.key) least = std::min(least.value_or(Time::duration::max()), patience_of(*save.key));
+  }
+  patience_ = least.value_or(Time::duration::zero());
 }
 
 CommitQueue::Round CommitQueue::finish_round(Store& store, Outbox& answers) {

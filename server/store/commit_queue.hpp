@@ -26,6 +26,8 @@ class CommitQueue {
   // past the limit fail at once.
   void post(StoreMessage message, Outbox& answers);
   bool is_empty() const { return saves_.empty() && patient_saves_.empty() && reads_.empty(); }
+  // The next round may wait until this long after the last one began, so that more moves share it.
+  Time::duration patience() const { return patience_; }
   void begin_round();
 
   // These use none of the members that `post` uses, so another thread may call `post` meanwhile.
@@ -43,6 +45,7 @@ class CommitQueue {
   std::vector<StoreMessage> reads_;
   std::vector<Save> round_saves_;
   std::vector<StoreMessage> round_reads_;
+  Time::duration patience_{};
   bool has_failed_ = false;
 };
 

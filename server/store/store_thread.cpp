@@ -42,13 +42,15 @@ StoreThread::~StoreThread() {
 
 void StoreThread::post(std::vector<StoreMessage>& messages) {
   Outbox refusals(settings_.shard_count);
+  bool must_wake = false;
   {
     const std::scoped_lock lock(mutex_);
     for (StoreMessage& message : messages) queue_.post(std::move(message), refusals);
+    must_wake = earliest_round() < sleeps_until_;
   }
   send(refusals);
   messages.clear();
-  wake_.notify_one();
+  if (must_wake) wake_.notify_one();
 }
 
 void StoreThread::replace(std::unique_ptr<Store> store) {
@@ -66,7 +68,7 @@ void StoreThread::replace(std::unique_ptr<Store> store) {
 StoreStatus StoreThread::status() const {
   const std::scoped_lock lock(mutex_);
   StoreStatus status = status_;
-  if (!status.is_idle && Clock::now() - busy_since_ > kStuckAfter) status.is_working = false;
+  if (!status.is_idle && Clock::now() - round_began_at_ > kStuckAfter) status.is_working = false;
   status.read_failures = reader_.failures();
   status.is_idle &= queue_.is_empty();
   return status;
@@ -95,16 +97,21 @@ bool StoreThread::begin_round() {
   status_.is_idle = true;
   status_.is_spent = store_ && store_->is_spent();
   idle_.notify_all();
-  const Clock::time_point now = Clock::now();
-  Clock::time_point wake_at = now + kHousekeepingPeriod;
+  Clock::time_point now = Clock::now();
+  Clock::time_point tidy_at = now + kHousekeepingPeriod;
   for (const Clock::time_point due : {next_removal_, next_expiry_, next_indexing_}) {
-    if (due > now) wake_at = std::min(wake_at, due);
+    if (due > now) tidy_at = std::min(tidy_at, due);
   }
-  wake_.wait_until(lock, wake_at, [this] { return is_stopping_ || !queue_.is_empty(); });
+  while (!is_stopping_ && (now < earliest_round() || (queue_.is_empty() && now < tidy_at))) {
+    sleeps_until_ = now < earliest_round() ? earliest_round() : tidy_at;
+    wake_.wait_until(lock, sleeps_until_);
+    now = Clock::now();
+  }
+  sleeps_until_ = {};
   if (is_stopping_ && queue_.is_empty()) return false;
   queue_.begin_round();
   status_.is_idle = false;
-  busy_since_ = Clock::now();
+  round_began_at_ = now;
   return true;
 }
 

@@ -46,6 +46,7 @@ class StoreThread {
 
   void run();
   bool begin_round();
+  Clock::time_point earliest_round() const { return round_began_at_ + queue_.patience(); }
   void keep_house();
   void send(Outbox& answers) const;
 
@@ -63,7 +64,8 @@ class StoreThread {
   std::condition_variable idle_;
   CommitQueue queue_{settings_};
   StoreStatus status_;
-  Clock::time_point busy_since_;
+  Clock::time_point round_began_at_;
+  Clock::time_point sleeps_until_;
   bool is_stopping_ = false;
 
   std::thread thread_;

@@ -84,7 +84,7 @@ Server::Server(const Setup& setup)
               "-c",
               R"(exec "$@" 2>"$0")",
               directory_.path("log"),
-              setup.bin + "/ttt-server",
+              setup.server,
               "--listen",
               "127.0.0.1:0",
               "--http",
@@ -183,14 +183,6 @@ double Server::resident_kib() const {
 
 nlohmann::json results_of(test::Process& load) {
   return nlohmann::json::parse(output_of(load));
-}
-
-double floor_us() {
-  test::Process server(on_core(Core::kServer, {TTT_BENCH_DIR "/floor_server"}));
-  const std::string port = server.await_out_line("");
-  test::Process driver(on_core(Core::kDriver, {std::string(TTT_BENCH_DIR) + "/floor_driver", port,
-                                               std::to_string(server.pid()), "1000", "3"}));
-  return std::stod(driver.await_out_line("server_us="));
 }
 
 std::vector<double> medians(const std::function<std::vector<double>()>& measure) {

@@ -38,9 +38,14 @@ struct Setup {
   Core core = Core::kServer;
   std::string store_file;  // In place of a new one.
   Words flags;
-  bool has_own_games = true;          // `heavy` and `runaway`.
-  std::string bin = test::bin_dir();  // Where the server is. Its load always comes from this build.
+  bool has_own_games = true;                   // `heavy` and `runaway`.
+  std::string server = program("ttt-server");  // Its load always comes from this build.
 };
+
+// Native tic-tac-toe that sends the same frames as our server, and does nothing else.
+inline Setup twin(bool is_web_socket = false) {
+  return {.is_web_socket = is_web_socket, .server = TTT_BENCH_DIR "/twin"};
+}
 
 class Server {
  public:
@@ -71,9 +76,6 @@ nlohmann::json results_of(test::Process& load);
 // viewer.
 double us_a_move(const Setup& setup);
 double us_a_delivery(const Setup& setup, int spectators);
-
-// Microseconds of server CPU for a move that does nothing but cross its sockets.
-double floor_us();
 
 // Takes the figures three times, and gives the median of each.
 std::vector<double> medians(const std::function<std::vector<double>()>& measure);

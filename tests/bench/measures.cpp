@@ -16,20 +16,6 @@ namespace {
 
 using test::Process;
 
-std::vector<Row> moves() {
-  const auto m = medians([&]() -> std::vector<double> {
-    const double floor = floor_us();
-    const double plain = us_a_move({});
-    const double stored = us_a_move({.has_store = true});
-    return {floor, plain, plain / floor, stored, stored / floor};
-  });
-  return {{"The epoll floor: CPU a move", fmt::format("{:.1f} \u00B5s", m[0])},
-          {"CPU a move, 1,000 matches, no store",
-           fmt::format("{:.2f} x the floor ({:.1f} \u00B5s)", m[2], m[1]), "1.6 x", m[2] <= 1.6},
-          {"The same with SQLite, synced",
-           fmt::format("{:.2f} x the floor ({:.1f} \u00B5s)", m[4], m[3]), "2.25 x", m[4] <= 2.25}};
-}
-
 std::vector<Row> programs() {
   const auto m = medians([]() -> std::vector<double> {
     const double one = us_a_move({.programs = 1});
@@ -103,19 +89,19 @@ std::vector<Row> scale() {
   });
   return {{"CPU a move, 100,000 matches against 10,000",
            fmt::format("{:.2f} x ({:.1f} \u00B5s)", m[0], m[1]), "1.3 x", m[0] <= 1.3},
-          {"Memory a match, the same", fmt::format("{:.2f} x ({:.2f} KiB)", m[2], m[3]), "1.3 x",
-           m[2] <= 1.3}};
+          {"Memory a match, the same", fmt::format("{:.2f} x", m[2]), "1.3 x", m[2] <= 1.3},
+          {"Memory a match, at 100,000", fmt::format("{:.2f} KiB", m[3]), "1.9 KiB", m[3] <= 1.9}};
 }
 
 std::vector<Row> spectators() {
   const auto m = medians([]() -> std::vector<double> {
-    const double floor = floor_us();
+    const double move = us_a_move(twin());
     const double us = us_a_delivery({}, 5000);
-    return {us / floor, us};
+    return {us / move, us};
   });
   return {{"CPU a delivery, one match with 5,000 spectators",
-           fmt::format("{:.2f} x the floor's move ({:.1f} \u00B5s)", m[0], m[1]), "1 x",
-           m[0] <= 1}};
+           fmt::format("{:.2f} x the twin's move ({:.1f} \u00B5s)", m[0], m[1]), "0.6 x",
+           m[0] <= 0.6}};
 }
 
 // Starts the runaway again each time that its budget ends it.

@@ -34,6 +34,7 @@ std::vector<Row> fairness_beside_players();
 std::vector<Row> fairness_beside_standings();
 std::vector<Row> inspect();
 std::vector<Row> k6();
+std::vector<Row> moves();
 std::vector<Row> own_matches();
 std::vector<Row> players();
 std::vector<Row> prices();

@@ -1,4 +1,4 @@
-// The browser's path and TLS, each beside plain TCP.
+// The browser's path, beside plain TCP.
 #include <algorithm>
 #include <numeric>
 
@@ -45,17 +45,6 @@ std::vector<Row> web() {
            "12 KiB", m[4] <= 12},
           {"Share of the WebSockets on the busier of two threads", fmt::format("{:.0f}%", m[5]),
            "60%", m[5] <= 60}};
-}
-
-std::vector<Row> tls() {
-  const auto m = medians([]() -> std::vector<double> {
-    const double plain = us_a_move({});
-    const double secure = us_a_move({.has_tls = true});
-    const double secure_web = us_a_move({.is_web_socket = true, .has_tls = true});
-    return {secure / plain, secure, secure_web / plain, secure_web};
-  });
-  return {{"CPU a move with TLS, handshakes included", against_tcp(m[0], m[1])},
-          {"The same on WebSocket", against_tcp(m[2], m[3])}};
 }
 
 std::vector<Row> k6() {

@@ -58,6 +58,38 @@ TEST(FastPath, AgreesWithAPlainStepperOnRandomPrograms) {
   }
 }
 
+// Each case changes at most one word of PUTS or of its text, before the loop has run or after.
+TEST(FastPath, RunsTheLoopOfPutsExactlyWhateverIsDoneToIt) {
+  constexpr Word kPuts = 0x0450;
+  constexpr Word kPutsWords = 20;
+  const auto image = boot_image(assemble(R"(.ORIG x3000
+                                      AGAIN ADD R0, R5, #0
+                                            PUTS
+                                            BR  AGAIN
+                                            .END)")
+                                    .program);
+  for (std::uint32_t seed = 0; seed < ttt::test::from_environment("TTT_PROGRAMS", 1000); ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    Twins twins(image);
+    const auto poke = [&](unsigned address, unsigned value) {
+      twins.machine.poke(static_cast<Word>(address), static_cast<Word>(value));
+      twins.reference.memory[static_cast<Word>(address)] = static_cast<Word>(value);
+    };
+    // A long text at one of the later places runs into a device.
+    const Word text = std::array<Word, 3>{0x4000, 0xF3F0, 0xFFF0}[random() % 3];
+    for (unsigned at = 0, size = random() % (seed % 10 == 0 ? 1500 : 40); at < size; ++at)
+      poke(text + at, 1 + static_cast<unsigned>(random() % 300));
+    twins.machine.registers().r[5] = twins.reference.state.r[5] = text;
+
+    for (unsigned turn = 0; turn < 6; ++turn) {
+      if (const auto word = static_cast<Word>(kPuts + random() % kPutsWords); turn == seed % 8)
+        poke(word, twins.machine.peek(word) ^ 1U << random() % 16);
+      ASSERT_NO_FATAL_FAILURE(twins.run(random() % 12'000, 'k'));
+    }
+  }
+}
+
 TEST(FastPath, KeepsTheSameCallStackAsATrace) {
   for (std::uint32_t seed = 0; seed < ttt::test::from_environment("TTT_PROGRAMS", 1000) / 4;
        ++seed) {

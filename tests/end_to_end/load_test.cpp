@@ -183,7 +183,7 @@ TEST_F(Load, AnUnmetConditionOrNoMoveAtAllFails) {
   const auto idle =
       results_of(start_load({"--matches", "2", "--duration", "10ms", "--think", "1m"}), 1);
   EXPECT_TRUE(idle["latency_us"]["p99"].is_null());
-  expect_failure({"ttt-load", "--matches", "1", "--require", "p98<5ms"}, "did you mean 'p99'?", 2);
+  expect_failure({"ttt-load", "--matches", "1", "--require", "p59<5ms"}, "did you mean 'p50'?", 2);
 }
 
 TEST_F(Load, PlaysAnyGameAndSaysHowItWasChecked) {

@@ -110,7 +110,9 @@ TEST_P(InTmux, AMatchIsPlayedFromTheLobbyAndTheTerminalIsLeftAsItWas) {
   EXPECT_EQ(ask(state), before);
 
   launch("");
-  EXPECT_THAT(see("Server  " + address), HasSubstr("Name    Zo\u00EB and"));
+  see("Name    Zo\u00EB and");
+  type("\x1B[F");
+  see("Server  " + address);
   type("jhttp://127.0.0.1:1/#/join/AAAAAA\r");
   see("Cannot connect");
   type("\x1B[F");
