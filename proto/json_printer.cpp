@@ -52,7 +52,7 @@ std::uint64_t take_number(std::string_view& bytes, WireType type) {
   return type == kVarint ? take_varint(bytes) : take_fixed(bytes, type == kFixed32 ? 4 : 8);
 }
 
-Item take_item(std::string_view& binary) {
+[[gnu::always_inline]] inline Item take_item(std::string_view& binary) {
   if (binary.empty()) return {};
   const std::uint64_t tag = take_varint(binary);
   const auto type = static_cast<WireType>(tag & 7);

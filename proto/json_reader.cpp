@@ -24,20 +24,20 @@ class PlainReader {
   }
 
   bool read_object(const Shape& shape) {
-    if (!take("{")) return false;
-    if (take("}")) return true;
+    if (!take('{')) return false;
+    if (take('}')) return true;
     std::uint64_t seen = 0;  // A bit for each field, and the last for any of a oneof.
     do {
       const std::optional<std::string_view> name = take_string();
-      if (!name || !take(":")) return false;
+      if (!name || !take(':')) return false;
       const auto field = std::ranges::find(shape.fields, *name, &Shape::Field::name);
       if (field == shape.fields.end()) return false;
       const std::uint64_t bit = std::uint64_t{1}
                                 << (field->is_in_oneof ? 63 : (field - shape.fields.begin()) % 63);
       if ((std::exchange(seen, seen | bit) & bit) != 0) return false;
       if (!(field->is_repeated ? read_array(*field) : read_value(*field))) return false;
-    } while (take(","));
-    return take("}");
+    } while (take(','));
+    return take('}');
   }
 
  private:
@@ -47,15 +47,22 @@ class PlainReader {
     while (rest_.starts_with(' ')) rest_.remove_prefix(1);
   }
 
-  bool take(std::string_view token) {
+  bool take(char sign) {
     skip_spaces();
-    if (!rest_.starts_with(token)) return false;
-    rest_.remove_prefix(token.size());
+    if (!rest_.starts_with(sign)) return false;
+    rest_.remove_prefix(1);
+    return true;
+  }
+
+  bool take(std::string_view word) {
+    skip_spaces();
+    if (!rest_.starts_with(word)) return false;
+    rest_.remove_prefix(word.size());
     return true;
   }
 
   std::optional<std::string_view> take_string() {
-    if (!take("\"")) return std::nullopt;
+    if (!take('"')) return std::nullopt;
     const auto* end = std::ranges::find_if(
         rest_, [](char byte) { return byte < ' ' || byte > '~' || byte == '"' || byte == '\\'; });
     if (end == rest_.end() || *end != '"') return std::nullopt;
@@ -65,15 +72,15 @@ class PlainReader {
   }
 
   std::optional<std::uint64_t> take_number(std::uint64_t most) {
-    const bool is_quoted = take("\"");
+    const bool is_quoted = take('"');
     std::uint64_t value = 0;
     const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), value);
     if (error != std::errc() || value > most || (rest_.front() == '0' && end - rest_.begin() > 1)) {
       return std::nullopt;
     }
     rest_ = {end, rest_.end()};
-    return !is_quoted || (rest_.starts_with('"') && take("\"")) ? std::optional(value)
-                                                                : std::nullopt;
+    return !is_quoted || (rest_.starts_with('"') && take('"')) ? std::optional(value)
+                                                               : std::nullopt;
   }
 
   std::optional<std::uint64_t> take_scalar(const Shape::Field& field) {
@@ -95,12 +102,12 @@ class PlainReader {
   }
 
   bool read_array(const Shape::Field& field) {
-    if (!take("[")) return false;
-    if (take("]")) return true;
+    if (!take('[')) return false;
+    if (take(']')) return true;
     do {
       if (!read_value(field)) return false;
-    } while (take(","));
-    return take("]");
+    } while (take(','));
+    return take(']');
   }
 
   bool read_value(const Shape::Field& field) {

@@ -74,6 +74,7 @@ std::size_t JsonSocket::send(std::string_view frames) {
     Sender sender;
     std::string body;
     std::string json;
+    std::uint32_t channel;
   } last{};
 
   std::size_t taken = 0;
@@ -86,10 +87,11 @@ std::size_t JsonSocket::send(std::string_view frames) {
       last.sender = own_;
       last.body = body;
       last.json.clear();
+      last.channel = 0;
       frames_from(own_).append_json(last.json, body);
     }
     const fmt::format_int digits(channel);
-    last.json.replace(kChannelAt, last.json.find_first_of(",}", kChannelAt) - kChannelAt,
+    last.json.replace(kChannelAt, fmt::format_int(std::exchange(last.channel, channel)).size(),
                       digits.data(), digits.size());
     append(Opcode::kText, last.json);
     taken += kPrefixBytes + binary.size();

@@ -67,7 +67,7 @@ class Audience {
   bool will_ask_again_ = false;  // The newest player asked for a seat, instead of resuming one.
   PerSeat<std::uint8_t> holder_numbers_;
   PerSeat<bool> wants_rematch_;
-  Viewers viewers_;
+  [[no_unique_address]] Viewers viewers_;  // So that the next member fills its padding.
   PerSeat<std::optional<ReplyTo>> holders_;
   PerSeat<RequestNumber> rematch_requests_;
   std::uint32_t broadcast_bytes_ = 0;

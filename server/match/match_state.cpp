@@ -200,7 +200,7 @@ Change MatchState::press(v1::Seat seat, char key, Time now) const {
   TTT_ASSERT(record_->phase() == v1::PHASE_PLAYING && seat == machine_.turn(),
              "only the seat in turn presses a key");
   TTT_ASSERT(keys_used_.x + keys_used_.o == key_count(), "a key follows the last one played");
-  return {Change::Kind::kKey, {to_ms(time_.thinking(now)), key}};
+  return {.kind = Change::Kind::kKey, .key = {to_ms(time_.thinking(now)), key}};
 }
 
 Change MatchState::join(const Player& player) const {

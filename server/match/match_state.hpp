@@ -27,9 +27,9 @@ struct Change {
   };
 
   Kind kind;
-  LoggedKey key;
-  RecordPtr record;      // The new record. Null for a key, which does not change the record.
   PerSeat<bool> absent;  // The players who have ended the match by not making a first move.
+  LoggedKey key;
+  RecordPtr record;  // The new record. Null for a key, which does not change the record.
 };
 
 class MatchState {

@@ -54,12 +54,13 @@ void Worker::run() {
 }
 
 void Worker::begin_turn() {
-  update_time();
+  if (!is_turn_ending_) update_time();
   end_turn_soon();
 }
 
 Shard& Worker::shard() {
-  begin_turn();
+  update_time();
+  end_turn_soon();
   return shard_;
 }
 

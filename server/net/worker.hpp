@@ -40,8 +40,8 @@ class Worker {
   // Calls `use` on this worker's thread, with the socket moved to it.
   void adopt(Socket socket, std::function<void(Socket)> use);
 
-  // The rest must be called on the worker's own thread. `begin_turn` brings the shard's time up to
-  // date, and schedules `end_turn`. `shard` calls `begin_turn` before it returns the shard.
+  // The rest must be called on the worker's own thread. `begin_turn` and `shard` both schedule
+  // `end_turn`, and read the clock for the shard. `begin_turn` reads it only once in a turn.
   void run();
   void begin_turn();
   Shard& shard();

@@ -78,7 +78,8 @@ TEST(FastPath, RunsTheLoopOfPutsExactlyWhateverIsDoneToIt) {
     };
     // A long text at one of the later places runs into a device.
     const Word text = std::array<Word, 3>{0x4000, 0xF3F0, 0xFFF0}[random() % 3];
-    for (unsigned at = 0, size = random() % (seed % 10 == 0 ? 1500 : 40); at < size; ++at)
+    const std::size_t size = random() % (seed % 10 == 0 ? 1500 : 40);
+    for (unsigned at = 0; at < size; ++at)
       poke(text + at, 1 + static_cast<unsigned>(random() % 300));
     twins.machine.registers().r[5] = twins.reference.state.r[5] = text;
 

@@ -1,4 +1,5 @@
 #include <sys/resource.h>
+#include <sys/socket.h>
 
 #include <filesystem>
 #include <thread>
@@ -19,6 +20,19 @@ class Network : public Programs {
 
   std::string port() const { return address.substr(address.rfind(':')); }
 };
+
+// The kernel announces both at once, so a server that stopped at a short read would miss the close.
+TEST_F(Network, ACloseThatArrivesWithAFrameIsNoticedAtOnce) {
+  start_server();
+  Socket socket(address);
+  socket.send(kHello).next_frame();
+  server->signal(SIGSTOP);
+  server->await_stop();
+  socket.send("channel: 1 leave {}");
+  shutdown(socket.descriptor(), SHUT_WR);
+  server->signal(SIGCONT);
+  EXPECT_EQ(socket.read_to_end(), "") << "it was closed only for its silence";
+}
 
 TEST_F(Network, HostNamesWorkAndTheFirstServerThatAnswersIsUsed) {
   start_server();

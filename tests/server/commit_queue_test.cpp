@@ -22,7 +22,8 @@ class Commits : public testing::Test {
     queue.finish_round(store, answers);
   }
 
-  Settings settings;
+  Settings settings{.unix_microseconds = [] { return Serial{1}; },
+                    .stopwatch = [] { return Time(); }};
   MemoryStore store;
   Outbox answers{1};
   CommitQueue queue{settings};
