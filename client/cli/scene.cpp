@@ -89,7 +89,7 @@ class Painter {
         scene_.display.view(std::max<std::size_t>(look_.columns, 4) - 3, most_rows);
     pane.resize(std::max(pane.size(), std::min(kUsualPaneRows, most_rows)));
     std::vector<Square> squares = find_squares(pane, canvas_.rows(), kIndent);
-    for (std::string& line : pane) line = std::string(kIndent, ' ') + line + ' ';
+    for (std::string& line : pane) line.insert(0, kIndent, ' ').push_back(' ');
     AccentedLines lines(std::move(pane), kIndent, look_.has_colour);
     if (scene_.board != nullptr) {
       squares = lines.show_board(*scene_.board, canvas_.rows());

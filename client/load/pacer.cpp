@@ -56,7 +56,11 @@ void Pacer::on_game_over(Table& table, const std::optional<Fault>& fault) {
   if (fault) results_.add_error(fault->cause, fault->message);
   if (fault && plan_.stops_at_error) stop();
   if (!plan_.hold_seconds && stage_ < Stage::kStopping) {
-    fault ? failed_.push_back({world_.now() + kPauseAfterError, &table}) : table.start_game();
+    if (fault) {
+      failed_.emplace_back(world_.now() + kPauseAfterError, &table);
+    } else {
+      table.start_game();
+    }
   }
   advance();
 }

@@ -53,7 +53,7 @@ class Searcher {
 
   // With no load, it runs the plan as it is.
   bool holds_at(std::optional<double> load) {
-    if (load && search_.goal == Search::Goal::kRate) plan_.moves_per_second = *load;
+    if (load && search_.goal == Search::Goal::kRate) plan_.moves_per_second = load;
     if (load && search_.goal == Search::Goal::kMatches)
       plan_.matches = static_cast<std::uint32_t>(*load);
     last_ = trials_.run(plan_);

@@ -112,9 +112,9 @@ void Event::finish(Changes& changes) {
   update_listing(changes);
   // Its matches play on, but no longer count.
   while (!live_.empty()) remove_live(live_.begin()->first);
-  for (EntrantNumber each = 0; each < roster_.size(); ++each) {
-    if (std::exchange(roster_[each].uploaded, std::nullopt))
-      changes.items.push_back(Roster::item_for_program(roster_[each]));
+  for (Entrant& each : roster_) {
+    if (std::exchange(each.uploaded, std::nullopt))
+      changes.items.push_back(Roster::item_for_program(each));
   }
   for (const ReplyTo& asker : std::exchange(awaiting_end_, {})) {
     v1::ServerFrame answer;

@@ -41,6 +41,8 @@ class Roster {
   bool has_people() const { return has_people_; }  // As well as bots.
   Entrant& operator[](EntrantNumber number) { return entrants_[number]; }
   const Entrant& operator[](EntrantNumber number) const { return entrants_[number]; }
+  auto begin() { return entrants_.begin(); }
+  auto end() { return entrants_.end(); }
   auto begin() const { return entrants_.begin(); }
   auto end() const { return entrants_.end(); }
 

@@ -8,6 +8,18 @@ namespace {
 
 using Frame = v1::ClientFrame;
 
+std::optional<Refusal> objection_to_invite(const std::string& invite) {
+  if (const std::optional<Id> id = parse_id(invite); id && is_event(*id)) {
+    return Refusal{v1::ERROR_CODE_UNKNOWN_INVITE,
+                   "that is an event's ID, not an invite; 'ttt event join' takes it"};
+  }
+  if (parse_match_id(invite)) {
+    return Refusal{v1::ERROR_CODE_UNKNOWN_INVITE,
+                   "that is a match's ID, not an invite; 'ttt watch' takes it"};
+  }
+  return std::nullopt;
+}
+
 template <typename Body>
 std::optional<Refusal> objection_to(const Body& request, const Limits& limits) {
   if constexpr (requires { request.token(); }) {
@@ -23,14 +35,7 @@ std::optional<Refusal> objection_to(const Body& request, const Limits& limits) {
     if (auto objection = objection_to_clock(request.clock())) return objection;
   }
   if constexpr (requires { request.invite(); }) {
-    if (const std::optional<Id> id = parse_id(request.invite()); id && is_event(*id)) {
-      return Refusal{v1::ERROR_CODE_UNKNOWN_INVITE,
-                     "that is an event's ID, not an invite; 'ttt event join' takes it"};
-    }
-    if (parse_match_id(request.invite())) {
-      return Refusal{v1::ERROR_CODE_UNKNOWN_INVITE,
-                     "that is a match's ID, not an invite; 'ttt watch' takes it"};
-    }
+    if (auto objection = objection_to_invite(request.invite())) return objection;
   }
   if constexpr (requires { request.match(); }) {
     if (!request.match().empty() && !parse_id(request.match())) {

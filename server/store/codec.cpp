@@ -80,7 +80,8 @@ bool is_possible(const stored::Match& in, const Game& game) {
   const bool has_first_player = game.seats.front() == v1::SEAT_X ? in.has_x() : in.has_o();
   // An outline has no board, and is only listed.
   const bool has_program = in.x().program() != 0 || in.o().program() != 0;
-  if (has_program && !(in.has_x() && in.has_o() && (game.board || !game.image))) return false;
+  const bool can_seat_program = in.has_x() && in.has_o() && (game.board || !game.image);
+  if (has_program && !can_seat_program) return false;
   return in.id() != 0 && in.formats_after_first() < static_cast<std::uint32_t>(kNewestFormat) &&
          has_first_player && (game.seats.size() == 2 || in.has_x() != in.has_o()) &&
          (!in.has_outcome() ||

@@ -18,7 +18,7 @@ void expect_as_in(const nlohmann::json& each, const BoardReader& reader) {
   for (std::size_t at = 0; at < keys.size(); ++at) {
     if (reader.is_playable(at)) keys[at] = reader.keys_for(at);
   }
-  EXPECT_EQ(reader.cells(), each["cells"]);
+  EXPECT_EQ(reader.cells(), each["cells"].get<std::string>());
   EXPECT_EQ(nlohmann::json(keys), each["keys"]);
   EXPECT_EQ(nlohmann::json(reader.last_move()), each["last_move"]);
   EXPECT_EQ(nlohmann::json(reader.winning_line()), each["winning_line"]);

@@ -79,9 +79,8 @@ TEST_F(Players, DuelTheSameWayForTheSameSeed) {
             60);
   EXPECT_EQ(duel("7"), duel("7"));
   EXPECT_NE(duel("7"), duel("8"));
-  EXPECT_THAT(
-      output_of({"lc2", "duel", TTT_SOURCE_DIR "/docs/examples/nim.asm", starter(), "easy"}),
-      HasSubstr("95% interval"));
+  const std::string nim = TTT_SOURCE_DIR "/docs/examples/nim.asm";
+  EXPECT_THAT(output_of({"lc2", "duel", nim, starter(), "easy"}), HasSubstr("95% interval"));
   expect_failure({"lc2", "duel", "solo", "easy", "easy"}, "two seats and a board");
 }
 

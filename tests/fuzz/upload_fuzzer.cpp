@@ -16,9 +16,9 @@ void fuzz(std::string_view input) {
   }
   std::string messages;
   try {
-    const auto [game, warnings] = assemble_upload("upload/a", files, {});
-    messages = warnings;
-    GameMachine({.game = game, .format = Format::kVersion02}).run(2'000);
+    const Assembled upload = assemble_upload("upload/a", files, {});
+    messages = upload.warnings;
+    GameMachine({.game = upload.game, .format = Format::kVersion02}).run(2'000);
   } catch (const std::runtime_error& error) {
     messages = error.what();
   }

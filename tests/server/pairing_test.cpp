@@ -125,6 +125,25 @@ TEST(RoundRobinPairing, HasEveryonePlayEveryoneOnceInEachSeat) {
   }
 }
 
+// The ranking, with each entrant as minus their points, minus their wins, and their number.
+std::vector<std::array<int, 3>> count_plainly(const Scoreboard& scores, std::size_t entrants) {
+  std::vector<std::array<int, 3>> keys(entrants);
+  for (const EventGame& game : scores.games()) {
+    if (scores.is_removed(game.entrants.x) || scores.is_removed(game.entrants.o)) continue;
+    const bool is_draw = game.result == v1::RESULT_DRAW;
+    const PerSeat<bool> has_won{game.result == v1::RESULT_X || (game.absent.o && !game.absent.x),
+                                game.result == v1::RESULT_O || (game.absent.x && !game.absent.o)};
+    for (const v1::Seat seat : kSeats) {
+      keys[game.entrants[seat]][0] -= has_won[seat] ? 2 : static_cast<int>(is_draw);
+      keys[game.entrants[seat]][1] -= static_cast<int>(has_won[seat]);
+    }
+  }
+  for (std::size_t at = 0; at < keys.size(); ++at) keys[at][2] = static_cast<int>(at);
+  std::erase_if(keys, [&](const auto& key) { return scores.is_removed(key[2]); });
+  std::ranges::sort(keys);
+  return keys;
+}
+
 TEST(Scoring, EqualsAPlainCountOfTheGamesOfThoseWhoAreLeft) {
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     SCOPED_TRACE(seed);
@@ -135,21 +154,7 @@ TEST(Scoring, EqualsAPlainCountOfTheGamesOfThoseWhoAreLeft) {
       evening.end_one();
       if (evening.below(40) == 0) scores.remove(evening.below(evening.histories.size()));
     }
-    std::vector<std::array<int, 3>> keys(
-        evening.histories.size());  // Minus points, minus wins, number.
-    for (const EventGame& game : scores.games()) {
-      if (scores.is_removed(game.entrants.x) || scores.is_removed(game.entrants.o)) continue;
-      const bool is_draw = game.result == v1::RESULT_DRAW;
-      const PerSeat<bool> has_won{game.result == v1::RESULT_X || (game.absent.o && !game.absent.x),
-                                  game.result == v1::RESULT_O || (game.absent.x && !game.absent.o)};
-      for (const v1::Seat seat : kSeats) {
-        keys[game.entrants[seat]][0] -= has_won[seat] ? 2 : static_cast<int>(is_draw);
-        keys[game.entrants[seat]][1] -= static_cast<int>(has_won[seat]);
-      }
-    }
-    for (std::size_t at = 0; at < keys.size(); ++at) keys[at][2] = static_cast<int>(at);
-    std::erase_if(keys, [&](const auto& key) { return scores.is_removed(key[2]); });
-    std::ranges::sort(keys);
+    const auto keys = count_plainly(scores, evening.histories.size());
     ASSERT_EQ(scores.ranking().size(), keys.size());
     for (std::size_t place = 0; place < keys.size(); ++place) {
       const EntrantNumber entrant = scores.ranking()[place];

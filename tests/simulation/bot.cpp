@@ -62,14 +62,13 @@ void Bot::attend_event() {
     request.mutable_watch()->set_match(rumours_.event);
     event_channel_ = session_->open(request);
     wish(v1::Attend::WISH_ENTER);
-  } else if ((state_.has_outcome() || is_turned_away_) &&
-             std::exchange(asked_after_, match_) != match_) {
+  } else if (((state_.has_outcome() || is_turned_away_) &&
+              std::exchange(asked_after_, match_) != match_) ||
+             (dice_.one_in(40) && std::exchange(is_paused_, false))) {
     wish(v1::Attend::WISH_ENTER);
   } else if (dice_.is_hostile && dice_.one_in(100)) {
     is_paused_ = true;
     wish(v1::Attend::WISH_PAUSE);
-  } else if (dice_.one_in(40) && std::exchange(is_paused_, false)) {
-    wish(v1::Attend::WISH_ENTER);
   }
 }
 

@@ -81,7 +81,8 @@ struct Match {
   std::string json_update(std::size_t at, std::string_view display) const {
     char encoded[512];
     EVP_EncodeBlock(reinterpret_cast<unsigned char*>(encoded),
-                    reinterpret_cast<const unsigned char*>(display.data()), display.size());
+                    reinterpret_cast<const unsigned char*>(display.data()),
+                    static_cast<int>(display.size()));
     std::string text;
     text.reserve(800);
     text.append(R"(,"update":{"offset":")")
@@ -165,7 +166,7 @@ inline Viewer::~Viewer() {
   leave(*this);
 }
 
-inline void take_seat(Viewer& viewer, long channel, std::shared_ptr<Match> match, int seat) {
+inline void take_seat(Viewer& viewer, long channel, const std::shared_ptr<Match>& match, int seat) {
   leave(viewer);
   viewer.match = match;
   viewer.seat = seat;

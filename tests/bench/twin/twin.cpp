@@ -89,7 +89,8 @@ struct Connection : twin::Viewer {
     const bool is_long = (input[1] & 127) == 126;
     const std::size_t head = is_long ? 8 : 6, size = is_long ? size_at(2) : input[1] & 127;
     if (input.size() < head + size) return 0;
-    for (std::size_t at = 0; at < size; ++at) input[head + at] ^= input[head - 4 + at % 4];
+    for (std::size_t at = 0; at < size; ++at)
+      input[head + at] = static_cast<char>(input[head + at] ^ input[head - 4 + at % 4]);
     if ((input[0] & 15) == 1) twin::handle_json(*this, std::string_view(input).substr(head, size));
     return head + size;
   }
