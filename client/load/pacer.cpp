@@ -243,8 +243,9 @@ std::string Pacer::progress() const {
         plan_.hold_seconds
             ? ""
             : fmt::format(" of {:g} s", warm_at_ ? plan_.warm_up_seconds : plan_.duration_seconds);
-    line = fmt::format("{}{:.1f} s{}  {}  {:.0f} moves/s  p99 {}", warm_at_ ? "warming up, " : "",
-                       last.seconds, end, line, last.moves_per_second, format_latency(last.p99_us));
+    line = fmt::format("{}{:.1f} s{}  {}  {:.0f} moves/s{}", warm_at_ ? "warming up, " : "",
+                       last.seconds, end, line, last.moves_per_second,
+                       last.p99_us > 0 ? "  p99 " + format_latency(last.p99_us) : "");
   }
   line += fmt::format("  {} errors", results_.error_count());
   return plan_.threads > 1 ? fmt::format("{}  (the first of {} threads)", line, plan_.threads)

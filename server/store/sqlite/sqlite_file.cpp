@@ -120,6 +120,9 @@ SqliteFile::SqliteFile(const std::filesystem::path& path, std::span<const char* 
   sqlite3_db_config(database_.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
 
   database_.execute("PRAGMA synchronous = FULL");
+  // In KiB. A commit that outgrows the cache writes some pages twice, just when the disk is
+  // busiest.
+  database_.execute("PRAGMA cache_size = -32768");
   if (format == 0) database_.execute("PRAGMA auto_vacuum = INCREMENTAL");
   if (format < migrations.size()) {
     database_.transaction([&] {
