@@ -12,7 +12,7 @@ namespace ttt::load {
 namespace {
 
 constexpr double kWidthOfABin = 0.01;
-constexpr double kNoiseOfASearch = 0.08;  // One step back from a confirmation that failed.
+constexpr double kNoiseOfASearch = 0.08;  // A few steps back, for confirmations that failed.
 
 // Neighbouring samples are alike, so it goes by the means of a few long stretches.
 std::optional<double> noise_over_time(std::span<const Sample> samples, double Sample::* figure) {
@@ -91,7 +91,9 @@ std::optional<double> noise_in(const Report& report, const std::string& figure) 
   if (!percentile || results.latencies[percentile->timing].count() == 0) return std::nullopt;
   double Sample::* nearest = percentile->fraction > 0.99 ? &Sample::max_us : &Sample::p99_us;
   if (percentile->fraction == 0.5) nearest = &Sample::p50_us;
-  return std::max({kWidthOfABin, noise_over_time(results.samples, nearest).value_or(0),
+  const bool is_sampled = percentile->timing == Timing::kMove;
+  return std::max({kWidthOfABin,
+                   is_sampled ? noise_over_time(results.samples, nearest).value_or(0) : 0,
                    noise_of_sampling(results.latencies[percentile->timing], percentile->fraction)});
 }
 
@@ -106,6 +108,7 @@ std::optional<std::string> failure_of(const Comparison& comparison) {
   if (comparison.conditions.empty()) return std::nullopt;
   if (const std::uint64_t errors = comparison.after.results.error_count(); errors > 0)
     return fmt::format("the new run had {} errors", errors);
+  if (comparison.before.results.was_interrupted) return "the old run was cut short";
   for (const Verdict& verdict : judge(comparison)) {
     if (!verdict.is_met) return "not met: " + verdict.description;
   }
@@ -118,6 +121,12 @@ std::vector<std::string> warnings_for(const Comparison& comparison) {
        {std::pair{&comparison.before, "old"}, {&comparison.after, "new"}}) {
     for (const std::string& warning : warnings_for(*report))
       warnings.push_back(fmt::format("in the {} report, {}", age, warning));
+  }
+  const std::string& old_transport = comparison.before.transport;
+  const std::string& new_transport = comparison.after.transport;
+  if (!old_transport.empty() && !new_transport.empty() && old_transport != new_transport) {
+    warnings.push_back(
+        fmt::format("the runs' transports differ: {}, and then {}", old_transport, new_transport));
   }
   auto after = settings_of(comparison.after);
   const auto was_sought = [&](Search::Goal goal) {

@@ -12,6 +12,10 @@ namespace {
 
 constexpr std::size_t kMostListsWaiting = 30;
 
+// A list that is younger than this at the end of a run may simply be on its way.
+constexpr std::chrono::seconds kOverdue{1};
+constexpr std::chrono::seconds kLost{5};
+
 bool is_as_asked(const v1::MatchList& list, const v1::List& request) {
   return std::cmp_less_equal(list.matches_size(), request.page_size()) &&
          std::ranges::all_of(list.matches(), [&](const v1::MatchSummary& each) {
@@ -53,6 +57,13 @@ class Lines::Line final : public client::ConnectionObserver {
     const bool was_idle = lists_.empty();
     lists_.insert(lists_.end(), requests.begin(), requests.end());
     if (was_idle) ask_for_next_list();
+  }
+
+  void stop_waiting() {
+    const Clock::duration age = all_.world_.now() - list_asked_at_;
+    if (lists_.empty() || age < kOverdue) return;
+    all_.meter_.add(Timing::kList, age);
+    if (age >= kLost) all_.results_.add_error("no_answer", "a list never came");
   }
 
   void drop() { reconnect(Purpose::kDropping); }
@@ -215,6 +226,12 @@ void Lines::call_off(Viewer& viewer) {
 
 void Lines::ask_for_lists(std::size_t line, std::span<const v1::List> requests) {
   if (Line* connected = connect(line)) connected->ask_for(requests);
+}
+
+void Lines::stop_waiting() {
+  for (const std::unique_ptr<Line>& line : lines_) {
+    if (line) line->stop_waiting();
+  }
 }
 
 void Lines::drop(std::size_t line) {

@@ -45,6 +45,9 @@ class Lines {
   // Does nothing if the line is behind with its lists, or cannot connect yet.
   void ask_for_lists(std::size_t line, std::span<const v1::List> requests);
 
+  // Accounts for the lists that have not come by the end of the run.
+  void stop_waiting();
+
   void drop(std::size_t line);
   // Its person leaves and another arrives, on a new connection. A shared line stays as it is.
   void replace(std::size_t line);

@@ -134,6 +134,7 @@ void Pacer::make_moves(Clock::time_point now) {
 // No table is waiting for the server.
 void Pacer::next_stage(Clock::time_point now) {
   if (stage_ == Stage::kOpening) {
+    if (!are_all_open()) return wake_at(now + 1ms, now);
     begin(plan_.hold_seconds ? Stage::kFirstMoves : Stage::kPlaying, now);
     advance();
   } else if (stage_ == Stage::kFirstMoves) {
@@ -208,6 +209,7 @@ void Pacer::stop_waiting() {
 void Pacer::finish(Clock::time_point now) {
   if (std::exchange(stage_, Stage::kFinished) == Stage::kFinished) return;
   for (const auto& table : tables_) table->stop_waiting();
+  lines_.stop_waiting();
   meter_.stop_clock(now);
   meter_.flush();
   meter_.stalls.account_for(plan_, results_);

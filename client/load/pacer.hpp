@@ -28,6 +28,8 @@ class Pacer final : Table::Conductor {
   std::string progress() const;
 
   std::function<void(std::size_t matches)> on_holding;
+  // Is asked once its own matches are open, and then again until it returns true.
+  std::function<bool()> are_all_open = [] { return true; };
 
  private:
   enum class Stage { kOpening, kPlaying, kFirstMoves, kHolding, kPlayingOut, kStopping, kFinished };

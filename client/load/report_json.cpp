@@ -53,6 +53,7 @@ void visit_later_settings(auto& plan, const auto& visit) {
 
 void visit_later_results(auto& report, const auto& visit) {
   visit("warm_up_games", report.results.warm_up_games);
+  visit("late_moves", report.results.late_moves);
   visit("stalls", report.results.stalls);
   visit("stalled_seconds", report.results.stalled_seconds);
   visit("prevented_moves", report.results.prevented_moves);
@@ -258,6 +259,7 @@ Report from_json(const Json& json) {
   for (std::string& game : report.plan.games) game = lc2::printable(game);
   visit_results(results, Reader{json});
   visit_later_results(report, if_present(json));
+  if (results.late_moves > results.moves) throw std::invalid_argument("late_moves is impossible");
   for (const std::string& basis : results.checked_against) {
     if (basis != "model" && basis != "program" && basis != "viewers") {
       throw std::invalid_argument("checked_against has an unknown value");

@@ -40,9 +40,9 @@ void Results::add_obstacle(Obstacle found) {
 }
 
 void Results::add(const Results& other) {
-  for (const auto count : {&Results::games, &Results::moves, &Results::invalid_keys,
-                           &Results::unsent_moves, &Results::reconnections, &Results::retries,
-                           &Results::warm_up_games, &Results::prevented_moves}) {
+  for (const auto count : {&Results::games, &Results::moves, &Results::late_moves,
+                           &Results::invalid_keys, &Results::unsent_moves, &Results::reconnections,
+                           &Results::retries, &Results::warm_up_games, &Results::prevented_moves}) {
     this->*count += other.*count;
   }
   if (started_at == 0) {

@@ -40,12 +40,15 @@ struct Results {
   std::uint64_t error_count() const;
   bool was_bottleneck() const { return own_cpu >= 0.9; }
   bool has_missed_rate() const { return unsent_moves > moves / 100; }
-  double moves_per_second() const { return seconds > 0 ? static_cast<double>(moves) / seconds : 0; }
+  double moves_per_second() const {
+    return seconds > 0 ? static_cast<double>(moves - late_moves) / seconds : 0;
+  }
   const Latencies& of_moves() const { return latencies[Timing::kMove]; }
 
   std::uint64_t games = 0;
   std::uint64_t moves = 0;  // All keys but the invalid ones.
   std::uint64_t invalid_keys = 0;
+  std::uint64_t late_moves = 0;    // Of those, the ones that a closed loop finished after its time.
   std::uint64_t unsent_moves = 0;  // Due by --rate, but no match was ready.
   std::uint64_t reconnections = 0;
   std::uint64_t retries = 0;

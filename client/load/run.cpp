@@ -25,6 +25,7 @@ constexpr auto kTimeBetweenProgressLines = 30s;
 struct Crew {
   const Routes& routes;
   const Referees referees;
+  std::atomic<std::uint32_t> yet_to_open;
   std::atomic<std::uint32_t> yet_to_hold;
   std::atomic<std::size_t> matches_held = 0;
 };
@@ -50,6 +51,10 @@ class Socket final : public World::Link {
 class Thread final : World {
  public:
   Thread(Plan share, Crew& crew) : plan_(std::move(share)), crew_(crew) {
+    pacer_.are_all_open = [this] {
+      finish_opening();
+      return crew_.yet_to_open == 0;
+    };
     pacer_.on_holding = [this](std::size_t matches) {
       crew_.matches_held += matches;
       if (--crew_.yet_to_hold == 0)
@@ -61,6 +66,7 @@ class Thread final : World {
     await_signal();
     tick();
     io_.run();
+    finish_opening();  // It may have failed first, and the others must not wait for it.
     if (plan_.thread == 0) std::fputs(clear_line(), stderr);
     return pacer_.results();
   }
@@ -68,6 +74,10 @@ class Thread final : World {
  private:
   Clock::time_point now() const override { return Clock::now(); }
   void finish() override { io_.stop(); }
+
+  void finish_opening() {
+    if (std::exchange(is_opening_, false)) --crew_.yet_to_open;
+  }
 
   void wake_at(Clock::time_point time) override {
     alarm_.expires_at(time);
@@ -126,6 +136,7 @@ class Thread final : World {
   Clock::time_point interrupted_at_;
   Clock::time_point progress_at_ = now();
   std::string progress_;
+  bool is_opening_ = true;
   bool is_terminal_ = isatty(STDERR_FILENO) != 0;
   Pacer pacer_{plan_, crew_.referees, *this};
 };
@@ -133,7 +144,7 @@ class Thread final : World {
 }  // namespace
 
 Results run(const Plan& plan, const Routes& routes) {
-  Crew crew{routes, Referees(plan), plan.threads};
+  Crew crew{routes, Referees(plan), plan.threads, plan.threads};
   const auto run_share = [&](std::uint32_t thread) {
     return Thread(plan.share_of(thread), crew).run();
   };

@@ -12,7 +12,6 @@ namespace {
 
 constexpr int kMostHalvings = 10;
 constexpr double kCloseEnough = 0.04;
-constexpr int kMostConfirmations = 5;
 constexpr double kConfirmationLength = 3;
 constexpr std::uint32_t kMostMatchesAtFirst = 1'000;
 
@@ -35,11 +34,13 @@ std::optional<Obstacle> obstacle_in(const Report& report) {
                   "--threads, or run several"};
 }
 
-// Too much load can make a server silent or unreachable, but must never make it wrong.
+// Too much load can make a server silent or unreachable, but must never make it wrong. A server
+// that falls silent may end games for their deadlines, so then only its turns and results are
+// excused.
 bool is_server_wrong(const Results& results) {
-  return std::ranges::any_of(results.errors,
-                             [](const auto& each) { return each.first.starts_with("wrong_"); }) &&
-         !results.errors.contains("no_answer");
+  const auto has = [&](const char* cause) { return results.errors.contains(cause); };
+  return has("wrong_byte") || has("wrong_list") ||
+         ((has("wrong_turn") || has("wrong_result")) && !has("no_answer"));
 }
 
 class Searcher {
@@ -56,7 +57,7 @@ class Searcher {
     if (load && search_.goal == Search::Goal::kRate) plan_.moves_per_second = load;
     if (load && search_.goal == Search::Goal::kMatches)
       plan_.matches = static_cast<std::uint32_t>(*load);
-    last_ = trials_.run(plan_);
+    last_ = run_step();
     const Results& results = last_.results;
     const std::optional<Obstacle> obstacle = obstacle_in(last_);
     note_step(obstacle);
@@ -64,7 +65,7 @@ class Searcher {
         results.obstacle || (search_.goal == Search::Goal::kMatches && lowest > 0);
     is_cut_short_ = results.was_interrupted || is_server_wrong(results) ||
                     (!results.errors.empty() && !may_be_overload);
-    if (obstacle && load) {
+    if (obstacle && load && !results.was_interrupted) {
       search_.gave_out = {obstacle->kind, fmt::format("at {} {}, {}", with_commas(*load),
                                                       search_.unit(), obstacle->detail)};
     }
@@ -94,9 +95,9 @@ class Searcher {
     }
   }
 
-  Report confirm(double step_back) {
+  Report confirm(double step_back, int most_tries) {
     plan_.duration_seconds *= kConfirmationLength;
-    for (int step = 0; step < kMostConfirmations && !is_cut_short_ && !search_.answer; ++step) {
+    for (int step = 0; step < most_tries && !is_cut_short_ && !search_.answer; ++step) {
       const double load = std::round(lowest * std::pow(step_back, step));
       if (load < plan_.threads) break;
       if (holds_at(load)) search_.answer = load;
@@ -115,6 +116,14 @@ class Searcher {
   double highest = 0;
 
  private:
+  // An earlier step may have killed the server, and the steps so far are still worth reporting.
+  Report run_step() try { return trials_.run(plan_); } catch (const std::runtime_error& error) {
+    if (search_.steps.empty()) throw;
+    Report failed{plan_, {}, last_.conditions, last_.transport, last_.release};
+    failed.results.add_error("connection", error.what());
+    return failed;
+  }
+
   void note_step(const std::optional<Obstacle>& obstacle) {
     auto figures = figures_of(last_);
     search_.steps.push_back({.matches = plan_.matches,
@@ -144,7 +153,7 @@ Report find_rate(Plan plan, const Trials& trials) {
   searcher.highest = searcher.last().results.moves_per_second();
   const bool was_bottleneck = searcher.last().results.was_bottleneck();
   searcher.narrow();
-  Report report = searcher.confirm(0.85);
+  Report report = searcher.confirm(0.85, 5);
   if (report.search->answer && !report.search->gave_out) {
     report.results.limits_hit.insert(
         was_bottleneck ? "ttt-load gave out before the server did, so the server may take more"
@@ -164,7 +173,8 @@ Report find_matches(Plan plan, const Trials& trials) {
   }
   searcher.highest = next;
   searcher.narrow();
-  Report report = searcher.confirm(0.92);
+  // The steps are small, so that one unlucky run costs the answer little.
+  Report report = searcher.confirm(0.97, 12);
   if (report.search->answer && !report.search->gave_out) {
     report.search->gave_out = {"ceiling", "nothing gave out, so raise --matches to find its limit"};
   }

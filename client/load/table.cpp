@@ -155,6 +155,7 @@ void Table::time_move(Viewer& viewer) {
   }
   if (!is_move_in_flight_ || !std::ranges::all_of(players(), &Viewer::is_current)) return;
   ++shared_.results.moves;
+  if (shared_.is_stopping && !shared_.plan.moves_per_second) ++shared_.results.late_moves;
   finish_move();
 }
 

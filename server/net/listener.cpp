@@ -2,7 +2,6 @@
 
 #include <boost/asio/read.hpp>
 
-#include "net/draining_socket.hpp"
 #include "net/proxy_header.hpp"
 
 namespace ttt::server {
@@ -92,7 +91,6 @@ Listener::Listener(asio::io_context& io, const Address& address, std::string_vie
     acceptor_.open(endpoint.protocol());
     acceptor_.set_option(tcp::acceptor::reuse_address(true));
     acceptor_.set_option(tcp::no_delay(true));  // Accepted sockets inherit it.
-    report_unread_bytes(acceptor_);
     acceptor_.bind(endpoint);
     acceptor_.listen();
   } catch (const boost::system::system_error& error) {

@@ -9,7 +9,7 @@ struct Stream::Tls {
       : context(std::move(settings)), stream(std::move(socket), *context) {}
 
   TlsContext context;
-  asio::ssl::stream<DrainingSocket> stream;
+  asio::ssl::stream<Socket> stream;
   std::string record;  // Being written.
 };
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "net/draining_socket.hpp"
+#include "net/asio.hpp"
 
 namespace ttt::server {
 
@@ -42,7 +42,7 @@ class Stream {
  private:
   struct Tls;
 
-  DrainingSocket plain_;
+  Socket plain_;
   std::unique_ptr<Tls> tls_;  // Under TLS, this holds the socket instead of `plain_`.
 };
 

@@ -157,7 +157,7 @@ Report search_matches(std::uint32_t capacity, const std::function<void(Results&)
 
 TEST(Searches, FindTheMostMatchesAndSayWhatGaveOut) {
   const auto slow = [](Results& results) { results.latencies[Timing::kMove].add(9ms); };
-  const std::map<std::string, std::function<void(Results&)>> troubles{
+  const std::vector<std::pair<std::string, std::function<void(Results&)>>> troubles{
       {"requirement", slow},
       {"generator",
        [&](Results& results) {
@@ -165,6 +165,7 @@ TEST(Searches, FindTheMostMatchesAndSayWhatGaveOut) {
          results.own_cpu = 1;
        }},
       {"errors", [](Results& results) { results.add_error("no_answer", ""); }},
+      {"errors", [](Results& /*results*/) { throw std::runtime_error("the server has gone"); }},
       {"ports", [](Results& results) { results.add_obstacle({"ports", "none left"}); }}};
   for (const auto& [kind, trouble] : troubles) {
     const Report found = search_matches(12'345, trouble);
@@ -182,6 +183,13 @@ TEST(Searches, FindTheMostMatchesAndSayWhatGaveOut) {
       search_matches(5'000, [](Results& results) { results.add_error("wrong_byte", ""); });
   EXPECT_FALSE(wrong.search->answer);
   EXPECT_THAT(failure_of(wrong).value(), HasSubstr("wrong_byte"));
+  EXPECT_TRUE(failure_of(search_matches(5'000, [](Results& results) {
+    results.add_error("wrong_byte", "");
+    results.add_error("no_answer", "");
+  }))) << "overload excuses no wrong byte";
+  EXPECT_FALSE(search_matches(5'000, [](Results& results) {
+                 results.was_interrupted = true;
+               }).search->gave_out);
 }
 
 TEST(Plans, DivideTheirPeopleExactlyAmongThreads) {

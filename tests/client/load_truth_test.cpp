@@ -138,6 +138,18 @@ TEST(LoadTruth, EachKindOfWaitIsTimedApart) {
   EXPECT_THAT(milliseconds(report, "open.p50"), near(13));
 }
 
+TEST(LoadTruth, AListThatNeverComesIsAnError) {
+  const Report report =
+      run_against({.list = 1h}, {.matches = 10, .think_ms = 50, .mix = {.visitors = 0.5}});
+  EXPECT_THAT(failure_of(report).value(), HasSubstr("a list never came"));
+}
+
+TEST(LoadTruth, MovesAnsweredAfterTheTimeIsUpDoNotRaiseTheRate) {
+  const Report report = run_against({.move = [](std::uint64_t) { return 3s; }}, {.matches = 100});
+  EXPECT_THAT(report.results.moves_per_second(), near(100 * 3 / 10.0, 0.05))
+      << "three each in 10 s";
+}
+
 TEST(LoadTruth, ThinkingIsNotLatency) {
   Plan plan{.matches = 1000, .duration_seconds = 8, .think_ms = 3000, .moves_per_second = 100};
   const Report enough = run_against({}, plan, {"p99<2ms"});
@@ -177,6 +189,10 @@ TEST(LoadTruth, AComparisonTellsAChangeFromNoise) {
   const Comparison same{run(1, 1), run(2, 1), {"p50<+10%", "moves_per_second>-5%", "p99<1s"}};
   EXPECT_EQ(failure_of(same), std::nullopt);
   EXPECT_THAT(judge(same)[0].description, HasSubstr("within the runs' noise"));
+
+  Comparison cut_short{same.before, same.after, {"p99<1s"}};
+  cut_short.before.results.was_interrupted = true;
+  EXPECT_EQ(failure_of(cut_short), "the old run was cut short");
 
   const Comparison slower{run(1, 1), run(2, 1.5), {"p99<+10%"}};
   EXPECT_THAT(judge(slower)[0].actual.value(), near(50, 0.3));

@@ -23,10 +23,10 @@ struct Configuration {
 // Each ceiling is about one above its usual count, which varies by about 0.5 between runs. The test
 // prints the counts. Lower a ceiling when a change lowers its count.
 constexpr auto kConfigurations = std::to_array<Configuration>({
-    {"Tcp", false, false, 7.5, 20.5},
-    {"WebSocket", true, false, 8.5, 26.4},
-    {"TcpWithSqlite", false, true, 31.3, 49},
-    {"WebSocketWithSqlite", true, true, 32, 55},
+    {"Tcp", false, false, 8.7, 20.5},
+    {"WebSocket", true, false, 9.7, 26.4},
+    {"TcpWithSqlite", false, true, 32.5, 49},
+    {"WebSocketWithSqlite", true, true, 33.3, 55},
 });
 
 constexpr std::string_view kMoves = "142576";
