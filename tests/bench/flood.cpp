@@ -80,7 +80,10 @@ void Flood::fill(google::protobuf::Message& request, const Client& client) {
         {"match", plan_.long_match},
         {"search", client.last_channel % 4 < 2 ? "" : "nobody"},
         {"invite", "AAAAAA"}}) {
-    if (const auto* field = fields->FindFieldByName(name)) setter->SetString(&request, field, text);
+    const auto* field = fields->FindFieldByName(name);
+    // Two kinds of request may give one name to fields of different types.
+    if (field != nullptr && field->cpp_type() == google::protobuf::FieldDescriptor::CPPTYPE_STRING)
+      setter->SetString(&request, field, text);
   }
   for (const auto& [name, number] : {std::pair<const char*, std::uint32_t>{"version", 1},
                                      {"step", plan_.last_step},
