@@ -126,6 +126,8 @@ class Lines::Line final : public client::ConnectionObserver {
     const auto found = viewers_.find(channel);
     Viewer* viewer = found == viewers_.end() ? nullptr : found->second;
     if (viewer != nullptr && viewer->stage == Viewer::Stage::kDone) return;
+    // A key may cross an opponent's resignation. The ending comes too, and the table judges that.
+    if (error.code() == v1::ERROR_CODE_MATCH_OVER) return;
     note_remedy(error.code(), all_.results_);
     if (error.retry()) {
       ++all_.results_.retries;

@@ -138,6 +138,12 @@ TEST(LoadTruth, EachKindOfWaitIsTimedApart) {
   EXPECT_THAT(milliseconds(report, "open.p50"), near(13));
 }
 
+// Whether a resignation is an error depends on whose it was, which the refusal cannot tell.
+TEST(LoadTruth, AKeyThatComesTooLateIsJudgedByHowTheMatchEnded) {
+  const Report report = run_against({.overtaken_key = 20}, {.matches = 4});
+  EXPECT_THAT(report.results.errors, ElementsAre(testing::Key("wrong_result")));
+}
+
 TEST(LoadTruth, AListThatNeverComesIsAnError) {
   const Report report =
       run_against({.list = 1h}, {.matches = 10, .think_ms = 50, .mix = {.visitors = 0.5}});

@@ -180,10 +180,15 @@ class StandIn final : World {
     v1::Player& player = *match->state.mutable_players(seat == v1::SEAT_X ? 0 : 1);
     if (key.number() != player.next_key()) return;
     const std::uint64_t number = keys_++;
-    if (number == planted_.refused_key) {
-      answer.mutable_error()->set_code(v1::ERROR_CODE_NOT_YOUR_TURN);
+    const auto refuse = [&](v1::ErrorCode code) {
+      answer.mutable_error()->set_code(code);
       answer.mutable_error()->set_scope(v1::SCOPE_REQUEST);
-      return channel.first->send({}, answer);
+      channel.first->send({}, answer);
+    };
+    if (number == planted_.refused_key) return refuse(v1::ERROR_CODE_NOT_YOUR_TURN);
+    if (number == planted_.overtaken_key) {
+      refuse(v1::ERROR_CODE_MATCH_OVER);
+      return resign(*match);
     }
     player.set_next_key(key.number() + 1);
     const std::size_t offset = match->display.size();

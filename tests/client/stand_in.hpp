@@ -26,6 +26,7 @@ struct Planted {
 
   std::uint64_t garbled_key = UINT64_MAX;
   std::uint64_t refused_key = UINT64_MAX;
+  std::uint64_t overtaken_key = UINT64_MAX;  // By a resignation.
   std::optional<Milliseconds> interrupt_at;
 };
 
