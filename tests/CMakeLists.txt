@@ -45,7 +45,7 @@ ttt_add_tests(server
   SOURCES commit_queue_test.cpp events_test.cpp pairing_test.cpp people_test.cpp
           fairness_test.cpp first_move_test.cpp gateway_test.cpp inspector_test.cpp items_test.cpp lobby_test.cpp match_test.cpp net_test.cpp
           recovery_test.cpp budget_test.cpp cluster_test.cpp postgres_test.cpp programs_test.cpp rig.cpp requests_test.cpp rulings_test.cpp
-          shared_store_test.cpp sqlite_file_test.cpp store_test.cpp uploads_test.cpp
+          shared_store_test.cpp sqlite_file_test.cpp store_test.cpp stream_test.cpp uploads_test.cpp
   LINK fake_server test_processes server_net server_postgres server_sqlite)
 
 ttt_add_library(simulator . simulation/asker.cpp simulation/bot.cpp simulation/contest.cpp simulation/node.cpp simulation/readers.cpp simulation/servers.cpp

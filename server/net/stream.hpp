@@ -37,13 +37,16 @@ class Stream {
 
   // A secret that only the two ends of this TLS connection share, or nothing without TLS.
   std::string binding();
-  Socket& socket();
+  Socket& socket() { return socket_; }
 
  private:
   struct Tls;
 
-  Socket plain_;
-  std::unique_ptr<Tls> tls_;  // Under TLS, this holds the socket instead of `plain_`.
+  template <typename Call, typename Done>
+  void repeat(Call call, Done done);
+
+  Socket socket_;
+  std::unique_ptr<Tls> tls_;
 };
 
 }  // namespace ttt::server
