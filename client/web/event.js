@@ -16,7 +16,7 @@ import {
   titleOf,
   whatIsLeft,
 } from './event_words.js';
-import { nameField } from './forms.js';
+import { nameForm } from './forms.js';
 import { establishSecret, savedSecret } from './identity.js';
 import { deadEnd } from './notices.js';
 import { Organiser } from './organiser.js';
@@ -32,16 +32,7 @@ export class EventView {
   #terms = element('small');
   #left = element('p', { class: 'left', role: 'timer' });
   #status = element('p', { class: 'status', role: 'status' }, 'Connecting…');
-  #form = element(
-    'form',
-    { hidden: '' },
-    nameField(),
-    element(
-      'div',
-      { class: 'buttons' },
-      element('button', { class: 'push default' }, 'Enter the Event'),
-    ),
-  );
+  #form = nameForm('Enter the Event');
   #play = button('Play', () => this.#enter(), { class: 'push default', hidden: '' });
   #pause = button('Pause', () => this.#attend('WISH_PAUSE'), { hidden: '' });
   #size = element('small');

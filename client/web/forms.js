@@ -37,15 +37,26 @@ export function nameField(onEnter) {
 }
 
 /**
- * Takes an invite's code, or its whole link.
- * @param {App} app
- * @param {string} [code] One to correct.
+ * Asks for a name before an action. It starts hidden.
+ * @param {string} action
  */
-export function inviteForm(app, code = '') {
+export const nameForm = (action) =>
+  element(
+    'form',
+    { hidden: '' },
+    nameField(),
+    element('div', { class: 'buttons' }, element('button', { class: 'push default' }, action)),
+  );
+
+/**
+ * @param {{label: string, placeholder: string, action: string, value?: string}} words
+ * @param {(typed: string) => void} onSubmit
+ */
+export function codeForm({ label, placeholder, action, value = '' }, onSubmit) {
   const field = element('input', {
     required: '',
-    value: code,
-    placeholder: 'K7QX2M',
+    value,
+    placeholder,
     autocapitalize: 'characters',
     autocomplete: 'off',
     spellcheck: 'false',
@@ -53,12 +64,22 @@ export function inviteForm(app, code = '') {
   const form = element(
     'form',
     { class: 'code' },
-    element('label', { class: 'field' }, 'Invite code', field),
-    element('button', { class: 'push' }, 'Join'),
+    element('label', { class: 'field' }, label, field),
+    element('button', { class: 'push' }, action),
   );
   form.addEventListener('submit', (event) => {
     event.preventDefault();
-    app.go(`#/join/${field.value.replace(/.*\/(join|event)\//i, '').replace(/[^0-9a-z]/gi, '')}`);
+    onSubmit(field.value);
   });
   return form;
 }
+
+/**
+ * Takes an invite's code, or its whole link.
+ * @param {App} app
+ * @param {string} [value] A code to correct.
+ */
+export const inviteForm = (app, value) =>
+  codeForm({ label: 'Invite code', placeholder: 'K7QX2M', action: 'Join', value }, (typed) =>
+    app.go(`#/join/${typed.replace(/.*\/(join|event)\//i, '').replace(/[^0-9a-z]/gi, '')}`),
+  );

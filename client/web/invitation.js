@@ -3,7 +3,7 @@
 // them.
 import { Channel } from './channel.js';
 import { element, titledWindow } from './dom.js';
-import { nameField } from './forms.js';
+import { nameForm } from './forms.js';
 import { deadEnd } from './notices.js';
 import { describeClock, labelled } from './words.js';
 
@@ -13,16 +13,7 @@ import { describeClock, labelled } from './words.js';
 export class Invitation {
   #offer = element('p', { role: 'status' }, 'Looking for that invite…');
   #terms = element('small');
-  #form = element(
-    'form',
-    { hidden: '' },
-    nameField(),
-    element(
-      'div',
-      { class: 'buttons' },
-      element('button', { class: 'push default' }, 'Join the Match'),
-    ),
-  );
+  #form = nameForm('Join the Match');
   element = titledWindow(
     'An Invitation',
     'notice',

@@ -4,6 +4,7 @@ import { ask } from './ask.js';
 import { stopAttending } from './attendance.js';
 import { showDialog, showFailure } from './dialogs.js';
 import { button, element, setText, tagged, titledWindow } from './dom.js';
+import { codeForm } from './forms.js';
 import { replaceSecret, savedSecret } from './identity.js';
 import { letterOf } from './protocol.js';
 import { saveName } from './seats.js';
@@ -123,24 +124,10 @@ export class Me {
   }
 
   #codeForm() {
-    const field = element('input', {
-      required: '',
-      placeholder: 'From your other device',
-      autocapitalize: 'characters',
-      autocomplete: 'off',
-      spellcheck: 'false',
-    });
-    const form = element(
-      'form',
-      { class: 'code' },
-      element('label', { class: 'field' }, 'Code', field),
-      element('button', { class: 'push' }, 'Use'),
+    return codeForm(
+      { label: 'Code', placeholder: 'From your other device', action: 'Use' },
+      (typed) => this.#app.show(handover(this.#app, typed.replace(/.*\/me\//i, '').slice(0, 100))),
     );
-    form.addEventListener('submit', (event) => {
-      event.preventDefault();
-      this.#app.show(handover(this.#app, field.value.replace(/.*\/me\//i, '').slice(0, 100)));
-    });
-    return form;
   }
 
   async #showRecord() {
