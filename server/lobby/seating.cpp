@@ -80,6 +80,12 @@ void Lobby::pair_or_create(SeatRequest& request) {
   const auto refuse = [this, reply_to = request.reply_to](const Refusal& refusal) {
     context_.outbox.refuse_channel(reply_to, refusal);
   };
+  // A request is sent to the node of its token's earlier match, but its upload is not.
+  if (request.kind == SeatRequest::Kind::kHost && !request.has_upload() &&
+      (is_upload(request.game) || is_upload(request.against))) {
+    return refuse({v1::ERROR_CODE_BAD_REQUEST,
+                   "that token has had a match already; upload again with a new token"});
+  }
   const auto named = games_.find(request.game);
   if (!request.upload && named == games_.end()) return refuse(unknown_game());
   const Payer payer = request.reply_to.payer;
@@ -150,6 +156,10 @@ std::variant<MatchId, Refusal> Lobby::create(MatchRecord draft, Payer payer,
                                              std::optional<Enter> first, UploadedPlayers uploaded) {
   TTT_ASSERT(draft.readers.empty() || context_.format >= Format::kVersion03,
              "there are no actors while an older node runs");
+  for (const v1::Seat seat : kSeats) {
+    TTT_ASSERT(draft.program_in(seat) != Player::Program::kUploaded || uploaded[seat],
+               "an uploaded player comes with its program");
+  }
   // Each match stores its own copy of an uploaded player.
   if (draft.uploaded_players() > 0 && !context_.ledger.may_upload(payer)) {
     return Refusal{v1::ERROR_CODE_TOO_MANY_UPLOADS};

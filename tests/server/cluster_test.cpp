@@ -4,6 +4,7 @@
 #include "server/rig.hpp"
 #include "server/shared_memory_store.hpp"
 #include "server/tally.hpp"
+#include "shard/upload_job.hpp"
 
 namespace ttt::server {
 namespace {
@@ -118,6 +119,32 @@ TEST_F(TwoNodes, TakeNoRequestFromAStranger) {
   settle();
   EXPECT_TRUE(stranger.endpoint().is_closing());
   EXPECT_EQ(nodes[0].counters().live_matches, 0);
+}
+
+TEST_F(TwoNodes, MakeNoMatchFromARequestWhoseUploadStayedOnTheOtherNode) {
+  for (FakeServer& node : nodes) {
+    node.settings.takes_uploads = true;
+    node.settings.limits.recent_matches = 0;
+  }
+  start();
+  introduce();
+  const auto errors_through = [&](FakeServer& node) {
+    FakeSocket ann(node.shard(0).gateway(), Peer{});
+    ask(ann, test::kHello);
+    ask(ann, R"(upload { file: "mine.asm" piece: ".ORIG x3000\nHALT\n.END" })");
+    ann.receive(
+        test::frame(fmt::format("channel: 1 host {{ {} against: 'upload/mine' }}", as("ann"))));
+    Outbox& outbox = node.shard(0).outbox();
+    for (UploadJob& job : std::exchange(outbox.for_assembler(), {}))
+      carry_out(std::move(job), node.settings, outbox);
+    std::vector<v1::ErrorCode> errors = ask(ann, "").take_errors();
+    ask(ann, "channel: 1 resign {}");
+    inboxes.erase(&ann);
+    return errors;
+  };
+  EXPECT_THAT(errors_through(nodes[0]), testing::IsEmpty());
+  EXPECT_THAT(errors_through(nodes[1]), ElementsAre(v1::ERROR_CODE_BAD_REQUEST));
+  EXPECT_EQ(database.rows.records().size(), 1);
 }
 
 // The match and ann are on the first node, and it is bob's turn.

@@ -64,11 +64,13 @@ class World {
     bots_.clear();
     for (int round = 0; round < 10; ++round) take_turns(1s);
     const Counters left = servers_.counters();
-    require(
-        left.connections + left.channels + left.spectators + left.timers + left.match_bytes == 0 &&
-            left.matches_in_memory == left.damaged_matches &&
-            left.damaged_matches == rumours_.damaged.size(),
-        "no connection, channel, timer or match leaks");
+    require(left.connections + left.channels + left.spectators == 0,
+            "no connection or channel leaks");
+    require(left.timers == 0, "no timer leaks");
+    require(left.match_bytes == 0 && left.matches_in_memory == left.damaged_matches,
+            "no match leaks");
+    require(left.damaged_matches == rumours_.damaged.size(),
+            "each damaged match is set aside once");
     for (Node& node : servers_.nodes()) {
       const Lobby& lobby = node.server().shard(kLobbyShard).lobby();
       require(lobby.is_empty() || !lobby.damaged().empty(), "nothing leaks in the lobby");
