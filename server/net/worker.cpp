@@ -48,7 +48,7 @@ void Worker::start(std::shared_ptr<Connection> connection, Peer peer,
   connections_.front()->start(connections_.begin(), peer, over_limit);
 }
 
-void Worker::run() {
+void Worker::run() noexcept {
   tick();
   io_.run();
 }

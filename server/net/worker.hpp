@@ -42,7 +42,8 @@ class Worker {
 
   // The rest must be called on the worker's own thread. `begin_turn` and `shard` both schedule
   // `end_turn`, and read the clock for the shard. `begin_turn` reads it only once in a turn.
-  void run();
+  // An exception in `run` ends the process. Unwinding would wait for the other workers for ever.
+  void run() noexcept;
   void begin_turn();
   Shard& shard();
   void start(std::shared_ptr<Connection> connection, Peer peer,

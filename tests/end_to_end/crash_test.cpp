@@ -155,6 +155,8 @@ TEST_F(Crashes, ABanOnAFullDiskHoldsAtOnceAndIsStoredLater) {
 }
 
 TEST_F(Crashes, AServerThatRunsOutOfMemorySaysSo) {
+  // Otherwise mimalloc 3 takes a gigabyte at the start, which a later limit does not reach.
+  environment.emplace_back("MIMALLOC_ARENA_RESERVE=0");
   start_server({"--store", "none"});
   if (lc2::read_file(fmt::format("/proc/{}/maps", server->pid())).find("san.so") !=
       std::string::npos) {
