@@ -48,7 +48,7 @@ void Worker::start(std::shared_ptr<Connection> connection, Peer peer,
   connections_.front()->start(connections_.begin(), peer, over_limit);
 }
 
-void Worker::run() noexcept {
+void Worker::run() noexcept {  // NOLINT(bugprone-exception-escape)
   tick();
   io_.run();
 }

@@ -151,6 +151,7 @@ TEST_P(InTmux, SomeoneWhoWaitsPlaysTheLc2AtUltimateWithOneClickAMove) {
   see("LC-2 medium [bot]");
   EXPECT_THAT(see("they may choose any."), HasSubstr("---------+---------"));
   click("   4  5  6 | 4  ");
+  see("  X  ");  // A click sends two keys, and it is still X's turn between them.
   see("X - Which square?");
   EXPECT_THAT(see("Your turn."), AllOf(HasSubstr("  X  "), Not(HasSubstr("choose any"))));
 }
