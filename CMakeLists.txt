@@ -7,6 +7,7 @@ option(TTT_BUILD_PROGRAMS "Build the programs, and not only the libraries" ${PRO
 option(TTT_STATIC "Build only ttt, as one file that needs no library" OFF)
 cmake_dependent_option(TTT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} "NOT TTT_STATIC" OFF)
 option(TTT_FUZZ "Build the fuzzers instead of the tests; needs Clang" OFF)
+option(TTT_MERGE_TARGETS "Compile in fewer, larger units; only ttt and ttt-server can be linked" OFF)
 option(TTT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 if(TTT_BUILD_PROGRAMS AND NOT TTT_STATIC)
   set(TTT_BUILD_SERVER ON)

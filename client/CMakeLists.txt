@@ -30,6 +30,7 @@ ttt_add_program(ttt cli/actions.cpp cli/admin.cpp cli/codes.cpp cli/conversation
 target_link_libraries(ttt PRIVATE lc2_command_line lc2_players lc2_programs lc2_prompt
                       nlohmann_json::nlohmann_json ttt_cli ttt_servers OpenSSL::Crypto)
 ttt_leave_unoptimised(ttt)
+ttt_merge_into(ttt ttt_client ttt_servers ttt_view ttt_cli)
 
 if(TTT_STATIC)
   pkg_check_modules(linked REQUIRED libcrypto protobuf)

@@ -48,6 +48,11 @@ ttt_leave_unoptimised(server_admin)
 ttt_add_part(app fast_allocator spdlog::spdlog PkgConfig::prometheus server_admin server_settings
              server_sqlite)
 
+ttt_merge_into(server_shard server_model server_messages server_games server_match server_items
+               server_people server_lobby server_events server_gateway server_cluster)
+ttt_merge_into(server_postgres server_store)
+ttt_merge_into(ttt-server server_net server_admin server_sqlite)
+
 # The page is plain files, compiled in, so building needs no Node.
 file(GLOB page_files CONFIGURE_DEPENDS ../client/web/*.html ../client/web/*.css ../client/web/*.js
      ../client/web/*.svg)

@@ -81,6 +81,32 @@ function(ttt_link_optimised_code_first program)
   endwhile()
 endfunction()
 
+# Every unit pays again for the headers and templates that it shares with the others. So with
+# TTT_MERGE_TARGETS, `target` also compiles the sources of the libraries named after it, all as one
+# unit. It must already link them. Such a build cannot tell when a library uses one that it may not.
+function(ttt_merge_into target)
+  if(NOT TTT_MERGE_TARGETS)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+  set(empty ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+  set_source_files_properties(${empty} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                                  SKIP_PRECOMPILE_HEADERS ON)
+  foreach(library IN LISTS ARGN)
+    get_target_property(sources ${library} SOURCES)
+    set_target_properties(${library} PROPERTIES SOURCES ${empty})
+    foreach(source IN LISTS sources)
+      get_source_file_property(is_generated ${source} GENERATED)
+      if(is_generated)
+        target_sources(${library} PRIVATE ${source})
+      else()
+        target_sources(${target} PRIVATE ${source})
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
 # Generates C++ from .proto files into a library. Our warnings are not for generated code.
 add_custom_target(schemas)
 function(ttt_add_schemas target)

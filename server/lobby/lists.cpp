@@ -10,7 +10,7 @@
 namespace ttt::server {
 namespace {
 
-constexpr std::uint32_t kMostListed = 100;
+constexpr std::uint32_t kLargestPage = 100;
 constexpr std::size_t kLongestSearch = 200;
 
 bool parse_number(std::string_view digits, std::int64_t& number) {
@@ -50,7 +50,7 @@ std::variant<ListQuery, Refusal> query_for(const v1::List& request, const ReplyT
       .is_for_lobby = request.lobby_order() || request.waiting() || !request.search().empty() ||
                       !request.game().empty(),
       .only_waiting = request.waiting(),
-      .size = request.page_size() == 0 ? kMostListed : std::min(request.page_size(), kMostListed),
+      .size = request.page_size() == 0 ? kLargestPage : std::min(request.page_size(), kLargestPage),
       .search = {request.search(), request.game()}};
   if (!request.page_token().empty() && !parse_token(request.page_token(), query)) {
     return bad_request("that page token did not come from a list");
